@@ -1,0 +1,36 @@
+/** One seat's accepted command for a turn. */
+export interface CollectedIntent<Command = unknown> {
+  participantId: string;
+  submissionId: string;
+  command: Command;
+}
+
+/** A game's rules. State, config, observations and commands are plain JSON, and every function is deterministic. */
+export interface GameDefinition<Config, State, Observation, Command, LegalCommand = Command> {
+  id: string;
+  /** Change it when the rules change: a stored session or replay runs only under the version that made it. */
+  version: string;
+  /** The first state. It may keep and change `config`. */
+  create(config: Config, seed: number): State;
+  /** Who acts this turn; empty once the game is over. Every seat is shown this list. */
+  participants(state: State): readonly string[];
+  /** Everyone in the game, read once at the start. Default: the first turn's participants. */
+  seats?(state: State): readonly string[];
+  /** What this seat may see, and nothing more: leave out other hands and the random state. */
+  observe(state: State, participantId: string): Observation;
+  /** What this seat may play now; a sample will do where there are very many. The seat is shown this list. */
+  legalCommands(state: State, participantId: string): readonly LegalCommand[];
+  /** The only check on a remote command, which may be any JSON at all. A throw counts as `false`. */
+  isCommandLegal(state: State, participantId: string, command: Command): boolean;
+  /** Plays the whole batch, sorted by seat, and returns the next state. It may mutate `state` and the commands. */
+  resolveTurn(state: State, intents: readonly CollectedIntent<Command>[]): State;
+  /** Played for a seat that runs out of time. Without it the game has no deadline. */
+  defaultCommand?(state: State, participantId: string): Command;
+  /** By seat; higher is better. Search bots also ask about unfinished games. */
+  scores?(state: State): Record<string, number>;
+  /** A faster deep copy for bots. Sessions never use it. */
+  clone?(state: State): State;
+}
+
+/** A game whose types are not known, as a registry or host holds it. Every game is assignable to it. */
+export type AnyGame = GameDefinition<unknown, unknown, unknown, unknown>;
