@@ -16,7 +16,7 @@ const requests = {
     cases: (suite.cases ?? []).map((row) => ({ ...row, sides: Object.keys(row.sides) })),
   }),
 
-  async prepare(index: number, side: string): Promise<unknown> {
+  async prepare(this: void, index: number, side: string): Promise<unknown> {
     work = await suite.cases![index]!.sides[side]!();
     const result = work();
     isAsync = result instanceof Promise;
@@ -24,7 +24,7 @@ const requests = {
   },
 
   /** Milliseconds for this many calls. */
-  async time(calls: number, cpu: boolean): Promise<number> {
+  async time(this: void, calls: number, cpu: boolean): Promise<number> {
     const now = cpu ? cpuMilliseconds : () => performance.now();
     const start = now();
     if (isAsync) for (let call = 0; call < calls; call++) await work();
@@ -45,7 +45,7 @@ function repeat(once: Work, calls: number): void {
 export type Requests = typeof requests;
 
 process.on('message', ({ name, args }: { name: keyof Requests; args: unknown[] }) => {
-  const handle = requests[name] as (...values: unknown[]) => unknown;
-  void Promise.resolve(handle(...args)).then((value) => process.send!({ value }));
+  const reply: unknown = Reflect.apply(requests[name], undefined, args);
+  void Promise.resolve(reply).then((value) => process.send!({ value }));
 });
 process.on('disconnect', () => process.exit());
