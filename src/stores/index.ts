@@ -1,1 +1,2 @@
-export {};
+export { memoryStore } from './memory.js';
+export type { SessionStore, StoredSession } from './store.js';
