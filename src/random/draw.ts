@@ -1,0 +1,73 @@
+// Stored games depend on which outputs each function consumes and what it makes of them: neither may ever change.
+import { describe } from './describe.js';
+import type { RandomState } from './state.js';
+import { nextWord } from './xoshiro.js';
+
+const WORD = 0x1_0000_0000;
+
+/** A number from 0 up to, but without, 1, with 53 random bits. Advances `random` in place. */
+export function randomFloat(random: RandomState): number {
+  return ((nextWord(random) >>> 11) * WORD + nextWord(random)) / 2 ** 53;
+}
+
+/** An integer from `min` to `max`, both included, each equally likely. Any safe integers do. Advances `random` in place. */
+export function randomInt(random: RandomState, min: number, max: number): number {
+  if (!Number.isSafeInteger(min) || !Number.isSafeInteger(max) || min > max) throw badBounds(min, max);
+  return max - min < WORD ? min + below(random, max - min + 1) : wideInt(random, min, max);
+}
+
+/** One of `items`, each equally likely. Throws if there are none. Advances `random` in place. */
+export function randomPick<Item>(random: RandomState, items: readonly Item[]): Item {
+  assertArray('randomPick', items);
+  if (items.length === 0) throw new RangeError('randomPick items must not be empty');
+  return items[below(random, items.length)] as Item;
+}
+
+/** A new array of `items`, with each order equally likely. Advances `random` in place. */
+export function shuffle<Item>(random: RandomState, items: readonly Item[]): Item[] {
+  assertArray('shuffle', items);
+  const shuffled = items.slice();
+  for (let last = shuffled.length - 1; last > 0; last--) {
+    const chosen = below(random, last + 1);
+    const item = shuffled[chosen] as Item;
+    shuffled[chosen] = shuffled[last] as Item;
+    shuffled[last] = item;
+  }
+  return shuffled;
+}
+
+/**
+ * Daniel Lemire's method, for a `count` up to 2³²: the high word of output × count, drawn again in the few cases that
+ * would favour some results. It hardly ever divides.
+ */
+function below(random: RandomState, count: number): number {
+  for (;;) {
+    const word = nextWord(random);
+    const low = Math.imul(word, count) >>> 0;
+    // The product may be rounded, but by far less than half a high word, so rounding to the nearest is exact.
+    if (low >= count || low >= WORD % count) return ((word * count - low) / WORD + 0.5) >>> 0;
+  }
+}
+
+/** Draws a block of 2³² and a place in it, until that is in range. `max - min` is no use here: it may be inexact. */
+function wideInt(random: RandomState, min: number, max: number): number {
+  const firstBlock = Math.floor(min / WORD);
+  const blocks = Math.floor(max / WORD) - firstBlock + 1;
+  for (;;) {
+    const value = (firstBlock + below(random, blocks)) * WORD + nextWord(random);
+    if (value >= min && value <= max) return value;
+  }
+}
+
+function badBounds(min: number, max: number): RangeError {
+  const [name, value] = Number.isSafeInteger(min) ? ['max', max] : ['min', min];
+  return new RangeError(
+    Number.isSafeInteger(value)
+      ? `randomInt min must not be above max, but min is ${min} and max is ${max}`
+      : `randomInt ${name} must be a safe integer, but is ${describe(value)}`,
+  );
+}
+
+function assertArray(caller: string, items: unknown): void {
+  if (!Array.isArray(items)) throw new TypeError(`${caller} items must be an array, but is ${describe(items)}`);
+}
