@@ -1,1 +1,2 @@
-export {};
+export { resolveArrival } from './resolve.js';
+export type { ArrivalRule } from './rule.js';
