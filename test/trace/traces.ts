@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { runSettlementCascade } from 'quiesce';
+
+/** A job named `kind:key`, with the jobs it causes. Those are kept out of its payload. */
+export function job(name, fields = {}, ...effects) {
+  const [kind, key] = name.split(':');
+  return { job: { kind, key, ...fields }, effects };
+}
+
+/** The trace that the kernel makes of a forest of `job`s. */
+export function traceOf(...seeds) {
+  const effectsOf = new Map();
+  const admit = ({ job, effects }) => (effectsOf.set(job, effects), job);
+  const resolve = (job, { enqueue }) => effectsOf.get(job).forEach((effect) => enqueue(admit(effect)));
+  return runSettlementCascade({}, seeds.map(admit), resolve, { maxSteps: 1e6 }).trace;
+}
+
+export function chainOf(length) {
+  const resolve = (_, { step, enqueue }) => step + 1 < length && enqueue({ kind: 'tick', key: String(step + 1) });
+  return runSettlementCascade({}, [{ kind: 'tick', key: '0' }], resolve, { maxSteps: length }).trace;
+}
+
+export const throughJson = (value) => JSON.parse(JSON.stringify(value));
+
+/** The hero steps on a plate and a trap, while a belt runs. */
+export const turn = traceOf(
+  job('arrival:hero', {}, job('switch:plate', {}, job('gate:east'), job('gate:west')), job('trap:spikes')),
+  job('belt:crate', {}, job('arrival:crate')),
+);
+
+const anyFields = fc.record(
+  {
+    priority: fc.constantFrom(0, 1, Infinity),
+    policy: fc.constantFrom('repeat', 'coalesce', 'once'),
+    amount: fc.constantFrom(1, [1], [2], { deep: [1] }),
+  },
+  { requiredKeys: [] },
+);
+
+/** Few names, so that ties and repeats are common. Each job's cause is an earlier job, or none. */
+export const anyTrace = fc
+  .array(fc.tuple(fc.constantFrom('a:x', 'a:y', 'b:x'), anyFields, fc.nat()), { maxLength: 30, size: 'max' })
+  .map((rows) => {
+    const nodes = [job('root:')];
+    for (const [name, fields, cause] of rows) {
+      const node = job(name, structuredClone({ ...fields }));
+      nodes[cause % nodes.length].effects.push(node);
+      nodes.push(node);
+    }
+    return traceOf(...nodes[0].effects);
+  });
