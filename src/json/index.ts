@@ -1,1 +1,3 @@
-export {};
+export { canonicalJson } from './canonical.js';
+export { assertJsonObject, assertJsonValue } from './copy.js';
+export type { JsonObject, JsonValue } from './value.js';

@@ -1,1 +1,10 @@
-export {};
+export { collectIntent, type IntentCollectionResult, validateIntentSubmission } from './collect.js';
+export { IntentCollector, type IntentCollectorResult } from './collector.js';
+export { makeTurnId, type SessionCursor, type TurnCursor } from './cursor.js';
+export { type PendingEnvelope, pendingEnvelope, type TurnEnvelope, turnEnvelope, type TurnResult } from './envelope.js';
+export { IntentCollectionError, type IntentErrorCode, ProtocolMismatchError } from './errors.js';
+export { parseTurnResult } from './parse.js';
+export { isParticipantId, PARTICIPANT_ID_PATTERN } from './participants.js';
+export { type CommandSubmission, createSubmission } from './submission.js';
+export { PROTOCOL_ID, PROTOCOL_VERSION } from './version.js';
+export { createIntentWindow, type IntentWindow } from './window.js';

@@ -1,0 +1,20 @@
+import { hasOwn, isRecord } from './value.js';
+
+/** Whether two plain JSON values have the same canonical JSON: key order does not count. */
+export function equalJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) if (!equalJson(a[index], b[index])) return false;
+    return true;
+  }
+  if (!isRecord(a) || !isRecord(b)) return false;
+  let unmatched = 0;
+  for (const key in a) {
+    if (!hasOwn(a, key)) continue;
+    if (!hasOwn(b, key) || !equalJson(a[key], b[key])) return false;
+    unmatched++;
+  }
+  for (const key in b) if (hasOwn(b, key)) unmatched--;
+  return unmatched === 0;
+}

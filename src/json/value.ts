@@ -1,0 +1,31 @@
+/** Plain JSON: what `JSON.stringify` and `JSON.parse` carry without loss. Numbers are finite and arrays have no holes. */
+export type JsonValue = null | boolean | number | string | JsonValue[] | JsonObject;
+
+/** A plain or null-prototype object whose values are plain JSON. */
+export interface JsonObject {
+  [key: string]: JsonValue;
+}
+
+/** Any object but an array: something whose fields can be inspected. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Not an instance of a class. Arrays and objects from another realm (a frame, a test runner's sandbox) are plain too. */
+export function isPlain(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  if (Array.isArray(value)) return Array.isArray(prototype);
+  if (prototype === Object.prototype || prototype === null) return true;
+  return Object.getPrototypeOf(prototype) === null && Object.hasOwn(prototype, 'isPrototypeOf');
+}
+
+/** `Object.hasOwn` in the one spelling that engines optimise away inside `for...in`. */
+export function hasOwn(object: object, key: string): boolean {
+  return Object.prototype.hasOwnProperty.call(object, key);
+}
+
+/** Assignment that keeps `__proto__` as data. */
+export function setOwn<Value>(object: Record<string, Value>, key: string, value: Value): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+}

@@ -1,0 +1,42 @@
+/** Collecting as a pure function, for a host that stores the window between requests. */
+import type { CollectedIntent } from '../game/definition.js';
+import { hasOwn } from '../json/value.js';
+import { admit, type Seats } from './admit.js';
+import { cloneIntent, type CommandSubmission } from './submission.js';
+import { type IntentWindow, type TurnProgress, windowProgress } from './window.js';
+
+/** The window to keep, with who is still awaited or else the whole batch in lexical order of seat. */
+export type IntentCollectionResult<Command = unknown> =
+  | ({ status: 'pending'; window: IntentWindow<Command> } & TurnProgress)
+  | { status: 'ready'; window: IntentWindow<Command>; intents: CollectedIntent<Command>[] };
+
+/** Throws the `IntentCollectionError` that `collectIntent` would, and collects nothing. */
+export function validateIntentSubmission(window: IntentWindow, submission: CommandSubmission): void {
+  admit(window, seatsOf(window), submission);
+}
+
+/**
+ * Adds a submission to a copy of the window, or throws an `IntentCollectionError`. An exact retry returns the very
+ * window it was given: resolve the turn only when the status is `ready` and the window is a new one.
+ */
+export function collectIntent<Command>(
+  window: IntentWindow<Command>,
+  submission: CommandSubmission<Command>,
+): IntentCollectionResult<Command> {
+  const intent = admit(window, seatsOf(window), submission);
+  const next = intent === undefined ? window : withIntent(window, intent);
+  const { submittedParticipants, awaitingParticipants } = windowProgress(next);
+  if (awaitingParticipants.length > 0) {
+    return { status: 'pending', window: next, submittedParticipants, awaitingParticipants };
+  }
+  return { status: 'ready', window: next, intents: next.participants.map((seat) => cloneIntent(next.intents[seat]!)) };
+}
+
+function seatsOf<Command>({ participants, intents }: IntentWindow<Command>): Seats<Command> {
+  return { get: (seat) => (!participants.includes(seat) ? undefined : hasOwn(intents, seat) ? intents[seat] : null) };
+}
+
+function withIntent<Command>(window: IntentWindow<Command>, intent: CollectedIntent<Command>): IntentWindow<Command> {
+  const { sessionId, turnId, revision, participants, intents } = window;
+  return { sessionId, turnId, revision, participants, intents: { ...intents, [intent.participantId]: intent } };
+}

@@ -1,0 +1,110 @@
+/** A submission, and the checks on it that windows and sessions share. Each of those has its own order for them. */
+import type { CollectedIntent } from '../game/definition.js';
+import { cloneJson } from '../json/clone.js';
+import { checkJsonObject, copyJson } from '../json/copy.js';
+import { describeError, describeValue } from '../json/describe.js';
+import { equalJson } from '../json/equal.js';
+import { WIRE } from '../json/rules.js';
+import type { JsonObject } from '../json/value.js';
+import { assertText, type SessionCursor, type TurnCursor } from './cursor.js';
+import { IntentCollectionError } from './errors.js';
+import { headerProblem, PROTOCOL_ID, PROTOCOL_VERSION, type ProtocolHeader } from './version.js';
+
+const MAX_SUBMISSION_ID_LENGTH = 1024;
+
+/** One seat's command for one turn. Sending it again is always safe. */
+export interface CommandSubmission<Command = unknown> extends ProtocolHeader, SessionCursor {
+  participantId: string;
+  /** Chosen by the sender: new for each command, the same for each retry. At most 1,024 characters. */
+  submissionId: string;
+  command: Command;
+  extensions?: JsonObject;
+}
+
+/** Addresses a command to the turn of an envelope or window. Whoever receives it does the checking. */
+export function createSubmission<const Command>(
+  cursor: SessionCursor,
+  participantId: string,
+  submissionId: string,
+  command: Command,
+  extensions?: object,
+): CommandSubmission<Command> {
+  const submission: CommandSubmission<Command> = {
+    protocol: PROTOCOL_ID,
+    protocolVersion: PROTOCOL_VERSION,
+    sessionId: cursor.sessionId,
+    turnId: cursor.turnId,
+    revision: cursor.revision,
+    participantId,
+    submissionId,
+    command,
+  };
+  if (extensions !== undefined) submission.extensions = extensions as JsonObject;
+  return submission;
+}
+
+export function checkProtocol(submission: unknown): void {
+  const problem = headerProblem(submission, 'submission');
+  if (problem !== undefined) throw new IntentCollectionError('invalid_protocol', problem);
+}
+
+export function checkSessionId(sessionId: string, submission: CommandSubmission): void {
+  if (submission.sessionId === sessionId) return;
+  const message = `submission.sessionId is ${describeValue(submission.sessionId)}, but this is session ${describeValue(sessionId)}`;
+  throw new IntentCollectionError('wrong_session', message);
+}
+
+export function isForTurn({ turnId, revision }: TurnCursor, submission: CommandSubmission): boolean {
+  return submission.revision === revision && submission.turnId === turnId;
+}
+
+export function checkTurn(open: TurnCursor, submission: CommandSubmission): void {
+  if (isForTurn(open, submission)) return;
+  const field = submission.revision === open.revision ? 'turnId' : 'revision';
+  const message = `submission.${field} is ${describeValue(submission[field])}, but the open turn has ${describeValue(open[field])}; read the turn again`;
+  throw new IntentCollectionError('stale_turn', message);
+}
+
+export function unknownParticipant(participantId: unknown, place: string): IntentCollectionError {
+  const message = `participantId ${describeValue(participantId)} is not a seat in this ${place}`;
+  return new IntentCollectionError('unknown_participant', message);
+}
+
+export function conflictingIntent({ participantId, submissionId }: CollectedIntent): IntentCollectionError {
+  const message = `seat "${participantId}" has already submitted ${describeValue(submissionId)}, and this is not its exact retry; an intent is final, and a new turn needs a new submissionId`;
+  return new IntentCollectionError('conflicting_intent', message);
+}
+
+/** The intent in a submission, with its own copy of the command. */
+export function readIntent<Command>(submission: CommandSubmission<Command>): CollectedIntent<Command> {
+  try {
+    const intent = copyIntent(submission);
+    checkExtensions(submission.extensions);
+    return intent;
+  } catch (error) {
+    throw new IntentCollectionError('invalid_submission', describeError(error));
+  }
+}
+
+/** Checks the id and the command of an intent from outside. The seat is the caller's to check. */
+export function copyIntent<Command>(intent: CollectedIntent<Command>): CollectedIntent<Command> {
+  const { participantId, submissionId, command } = intent;
+  if (typeof submissionId === 'string' && submissionId.length > MAX_SUBMISSION_ID_LENGTH) {
+    throw new TypeError(`submissionId has ${submissionId.length} characters; the limit is ${MAX_SUBMISSION_ID_LENGTH}`);
+  }
+  assertText(submissionId, 'submissionId');
+  return { participantId, submissionId, command: copyJson(command, 'command', WIRE) };
+}
+
+/** A copy to hand out: a game may change its commands, and the kept one must still match a retry. */
+export function cloneIntent<Command>(intent: CollectedIntent<Command>): CollectedIntent<Command> {
+  return { participantId: intent.participantId, submissionId: intent.submissionId, command: cloneJson(intent.command) };
+}
+
+export function isSameIntent(a: CollectedIntent, b: CollectedIntent): boolean {
+  return a.submissionId === b.submissionId && equalJson(a.command, b.command);
+}
+
+export function checkExtensions(extensions: unknown): void {
+  if (extensions !== undefined) checkJsonObject(extensions, 'extensions', WIRE);
+}
