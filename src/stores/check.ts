@@ -1,0 +1,21 @@
+import { laws } from './laws.js';
+import type { SessionStore } from './store.js';
+
+/**
+ * The conformance suite for a store, under any test runner. Rejects with the first law that the store breaks.
+ * It leaves sessions behind, under fresh ids that start with `check-`: give it a test database, empty or not.
+ */
+export async function checkStore(makeStore: () => SessionStore | PromiseLike<SessionStore>): Promise<void> {
+  if (typeof makeStore !== 'function') {
+    throw new TypeError('checkStore needs a function that returns the store, as in checkStore(() => store)');
+  }
+  const store = await makeStore();
+  for (const [law, check] of Object.entries(laws)) {
+    try {
+      await check(store, `check-${crypto.randomUUID()}`);
+    } catch (cause) {
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw new Error(`the store breaks the law "${law}": ${reason}`, { cause });
+    }
+  }
+}

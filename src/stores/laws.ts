@@ -1,0 +1,153 @@
+/** What a host relies on in a store. Each law gets an id that no session has, and throws if it does not hold. */
+import type { SessionStore } from './store.js';
+
+const RACERS = 8;
+const RACES = 10;
+
+export const laws: Record<string, (store: SessionStore, id: string) => Promise<void>> = {
+  async 'an unknown session is absent'(store, id) {
+    await expectAbsent(store, id);
+  },
+
+  async 'expecting 0 creates, at version 1'(store, id) {
+    await expectCommit(store.commit(id, 0, '"first"'), true, 'a commit that expects 0');
+    await expectStored(store, id, 1, '"first"', []);
+  },
+
+  async 'commit is a compare-and-set'(store, id) {
+    await expectCommit(store.commit(id, 1, '"early"', '"early"'), false, 'a commit that expects 1 of no session');
+    await expectAbsent(store, id);
+    await store.commit(id, 0, '"first"');
+    await expectCommit(store.commit(id, 1, '"second"', '"turn"'), true, 'a commit that expects 1 at version 1');
+    for (const wrong of [0, 1, 3]) {
+      for (const turnText of [undefined, '"wrong"']) {
+        const commit = store.commit(id, wrong, '"wrong"', turnText);
+        await expectCommit(commit, false, `a commit that expects ${wrong} at version 2`);
+        await expectStored(store, id, 2, '"second"', ['"turn"']);
+      }
+    }
+  },
+
+  async 'of racing commits, exactly one wins the compare-and-set'(store, id) {
+    const turns: string[] = [];
+    for (let version = 0; version < RACES; version++) {
+      const texts = Array.from({ length: RACERS }, (_, racer) => `[${version},${racer}]`);
+      const won = await Promise.all(texts.map((text) => store.commit(id, version, text, text)));
+      expectSame(won.filter(Boolean).length, 1, `the number of winners among commits that expect ${version}`);
+      turns.push(texts[won.indexOf(true)]!);
+      await expectStored(store, id, version + 1, turns.at(-1)!, turns);
+    }
+  },
+
+  async 'turns come back whole, in the order of their commits'(store, id) {
+    // Enough to show versions that are sorted as text, or a page of 100 taken for the whole; with repeats and gaps.
+    const turnTexts = Array.from({ length: 150 }, (_, version) => (version % 5 === 4 ? undefined : `${version % 7}`));
+    for (const [version, turnText] of turnTexts.entries()) await store.commit(id, version, '"same"', turnText);
+    const turns = turnTexts.filter((text) => text !== undefined);
+    (await store.turns(id)).reverse();
+    await expectStored(store, id, turnTexts.length, '"same"', turns);
+  },
+
+  async 'a session and its turn appear together'(store, id) {
+    const countSession = async (): Promise<number> => (await store.load(id))?.version ?? 0;
+    const countTurns = async (): Promise<number> => (await store.turns(id)).length;
+    for (let version = 0; version < RACES; version++) {
+      const [first, second] = version % 2 === 0 ? [countSession, countTurns] : [countTurns, countSession];
+      const watch = async (): Promise<void> => {
+        for (let look = 0; look < RACERS; look++) {
+          if ((await first()) > (await second())) throw new Error('a reader saw half of a commit; use one transaction');
+        }
+      };
+      await Promise.all([store.commit(id, version, '"session"', '"turn"'), watch()]);
+    }
+  },
+
+  async 'different ids are different sessions'(store, id) {
+    const endings = [
+      '',
+      ' ',
+      'a',
+      'A',
+      'e',
+      '\u00e9',
+      'e\u0301',
+      '😀',
+      '😁',
+      ':1',
+      '/a',
+      '/../a',
+      '%',
+      '_',
+      '*',
+      "'--",
+    ];
+    const longest = ['a', 'b'].map((last) => id.padEnd(255, '語') + last);
+    const ids = [...endings.map((ending) => id + ending), ...longest];
+    for (const [index, each] of ids.entries()) {
+      await expectCommit(store.commit(each, 0, `${index}`, `${index}`), true, `creating ${show(each)}`);
+    }
+    for (const [index, each] of ids.entries()) await expectStored(store, each, 1, `${index}`, [`${index}`]);
+  },
+
+  async 'JSON text comes back exactly'(store, id) {
+    const texts = [
+      '{"z":1,"a":{"y":1e+21,"b":2}}',
+      JSON.stringify(['\0', '\ud800', '\udfff', '\r\n\t', '\\', '\\x00']),
+      JSON.stringify(`'); DROP TABLE sessions; -- $1 ? %s "`),
+      JSON.stringify('\u00e9 e\u0301 語 😀 \u2028 \ufeff \ufffd \uffff'),
+      JSON.stringify('large'.repeat(250_000)),
+    ];
+    for (const [version, text] of texts.entries()) {
+      await store.commit(id, version, text, text);
+      await expectStored(store, id, version + 1, text, texts.slice(0, version + 1));
+    }
+  },
+
+  async 'other text comes back exactly, or is refused whole'(store, id) {
+    for (const [index, odd] of ['', ' a\r\n', 'a\0b', 'a\ud800b', '\udfff', '\ufeffa'].entries()) {
+      for (const [place, text, turnText] of [['text', odd, '"turn"'] as const, ['turn', '"session"', odd] as const]) {
+        const each = `${id}-${index}-${place}`;
+        try {
+          await store.commit(each, 0, text, turnText);
+        } catch {
+          await expectAbsent(store, each);
+          continue;
+        }
+        await expectStored(store, each, 1, text, [turnText]);
+      }
+    }
+  },
+};
+
+async function expectCommit(commit: Promise<boolean>, expected: boolean, what: string): Promise<void> {
+  expectSame(await commit, expected, `the result of ${what}`);
+}
+
+async function expectAbsent(store: SessionStore, id: string): Promise<void> {
+  expectSame(await store.load(id), undefined, 'load() of a session that was not created');
+  expectSame((await store.turns(id)).length, 0, 'turns().length of a session that was not created');
+}
+
+async function expectStored(
+  store: SessionStore,
+  id: string,
+  version: number,
+  text: string,
+  turns: readonly string[],
+): Promise<void> {
+  const stored = await store.load(id);
+  expectSame(stored?.version, version, 'load().version');
+  expectSame(stored?.text, text, 'load().text');
+  const storedTurns = await store.turns(id);
+  expectSame(storedTurns.length, turns.length, 'turns().length');
+  for (const [index, turn] of turns.entries()) expectSame(storedTurns[index], turn, `turns()[${index}]`);
+}
+
+function expectSame(actual: unknown, expected: unknown, what: string): void {
+  if (actual !== expected) throw new Error(`${what} is ${show(actual)}, but should be ${show(expected)}`);
+}
+
+function show(value: unknown): string {
+  const text = typeof value === 'bigint' ? `${value}n` : String(JSON.stringify(value));
+  return text.length > 100 ? `${text.slice(0, 80)}… (${text.length} characters)` : text;
+}
