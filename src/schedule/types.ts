@@ -1,0 +1,52 @@
+import type { AnyVerb, Refusal } from './verb.js';
+
+/** Verbs by name. An interface of your own will do. */
+export type VerbTable<Verbs> = { [Name in keyof Verbs]: AnyVerb };
+
+/** The state that every one of the verbs can work on. */
+export type StateOf<Verbs extends VerbTable<Verbs>> = Verbs[keyof Verbs]['plan'] extends (
+  state: infer State,
+  ...rest: never[]
+) => unknown
+  ? State & object
+  : never;
+
+/** What `check` and `queue` take: who does what. `input` may be left out where the verb takes none. */
+export type ScheduleAction<Verbs extends VerbTable<Verbs>, Name extends keyof Verbs = keyof Verbs> = {
+  [Each in Name]: Verbs[Each]['plan'] extends (state: never, input: infer Input, actor: infer Actor) => unknown
+    ? { actor: Actor; verb: Each } & (undefined extends Input ? { input?: Input } : { input: Input })
+    : never;
+}[Name];
+
+/** What `queue` returns: the plan that `run` will apply, or why there is none. */
+export type QueueResult<Plan> = { spent: true; plan: Plan } | { spent: false; reason: string };
+
+/** A part of the turn that follows the actions, such as the monsters' moves. */
+export interface ScheduleStep<State> {
+  /** Unique in its schedule. `'actions'` is taken. */
+  id: string;
+  run(state: State): void;
+}
+
+export interface ScheduleOptions<State, Verbs> {
+  verbs: Verbs;
+  /** Run in this order, after the queued plans. Default: none. */
+  steps?: readonly ScheduleStep<State>[];
+}
+
+/** One schedule serves any number of worlds: each state object has a queue of its own. */
+export interface Schedule<State, Verbs extends VerbTable<Verbs>> {
+  /** The verb's `check` alone: a reason to refuse, or `undefined`. It plans nothing and draws nothing. */
+  check(this: void, state: State, action: ScheduleAction<Verbs>): string | undefined;
+  /** Checks and plans now; the world shows nothing until `run`. Throws if this actor already has a plan waiting. */
+  queue<Name extends keyof Verbs>(
+    this: void,
+    state: State,
+    action: { verb: Name } & ScheduleAction<Verbs>,
+  ): QueueResult<Exclude<ReturnType<Verbs[Name]['plan']>, Refusal>>;
+  /**
+   * Applies the queued plans in order, as the step `'actions'`, then runs the other steps. Returns the ids of the steps
+   * that ran: none if nothing was queued. The queue is empty afterwards, also when a step throws.
+   */
+  run(this: void, state: State): string[];
+}
