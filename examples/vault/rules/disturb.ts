@@ -1,0 +1,15 @@
+// The one place that knows who cares when a cell changes. A rule that fills, empties, opens or closes a cell calls it.
+import { tileAt } from '../board.js';
+import { job, type Context } from '../jobs.js';
+import { isPowered } from '../world.js';
+import { nextPass } from './belts.js';
+
+export function disturb({ state: turn, enqueue }: Context, cell: number): void {
+  const { world, board } = turn;
+  const { kind, name, tag, lasers } = tileAt(board, cell);
+  if (kind === 'plate') enqueue(job('plate', name, cell));
+  if (kind === 'gate' && world.open.includes(cell) && !isPowered(turn, tag)) enqueue(job('gate', name, cell));
+  for (const laser of lasers) enqueue(job('beam', tileAt(board, laser.cell).name, laser.cell));
+  const pass = nextPass(turn);
+  if (pass) enqueue(pass);
+}

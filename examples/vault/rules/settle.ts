@@ -1,0 +1,63 @@
+// The cascade: everything that follows from this turn's moves, until nothing more happens.
+import { runSettlementCascade, type SettlementTraceEntry } from 'quiesce';
+import type { Context, FuseJob, Job, Turn } from '../jobs.js';
+import { arrive } from './arrivals.js';
+import { blast, burnFuse, recheckFuse } from './barrels.js';
+import { nextPass, runBelts } from './belts.js';
+import { flipSwitch, weighPlate, workGate } from './circuits.js';
+import { defeat, hurt } from './damage.js';
+import { openDoor, win } from './goal.js';
+import { burn, burnBy, traceBeam, watchEye } from './lasers.js';
+import { fly } from './throwing.js';
+
+/** A guard against a miswired level, not a rule: several times what the busiest turn needs. */
+const MAX_STEPS = 300;
+
+/** Called once before the first job, with nothing, and then after each job. It may read the world, not change it. */
+export type Observer = (job?: Job) => void;
+
+export function settle(turn: Turn, observer?: Observer): readonly SettlementTraceEntry<Job>[] {
+  const { world, board, seeds } = turn;
+  // What goes on even when nobody moves.
+  for (const fuse of world.fuses) seed(seeds, recheckFuse(world, fuse));
+  for (const laser of board.lasers) seed(seeds, burnBy(turn, laser));
+  seed(seeds, nextPass(turn));
+
+  observer?.();
+  const { trace, deferred } = runSettlementCascade(
+    turn,
+    seeds,
+    (job, context) => {
+      resolve(job, context);
+      observer?.(job);
+    },
+    { maxSteps: MAX_STEPS },
+  );
+  world.fuses = deferred as FuseJob[];
+  return trace;
+}
+
+function seed(seeds: Job[], job: Job | undefined): void {
+  if (job) seeds.push(job);
+}
+
+// prettier-ignore
+function resolve(job: Job, context: Context): void {
+  switch (job.kind) {
+    case 'arrive': return arrive(job, context);
+    case 'fly':    return fly(job, context);
+    case 'switch': return flipSwitch(job, context);
+    case 'plate':  return weighPlate(job, context);
+    case 'eye':    return watchEye(job, context);
+    case 'gate':   return workGate(job, context);
+    case 'door':   return openDoor(job, context);
+    case 'beam':   return traceBeam(job, context);
+    case 'burn':   return burn(job, context);
+    case 'fuse':   return burnFuse(job, context);
+    case 'blast':  return blast(job, context);
+    case 'hurt':   return hurt(job, context);
+    case 'defeat': return defeat(job, context);
+    case 'belts':  return runBelts(context);
+    case 'win':    return win(context);
+  }
+}
