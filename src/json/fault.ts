@@ -21,8 +21,9 @@ function adviceFor(value: unknown): string {
   if (typeof value === 'number') return '; numbers must be finite';
   if (value instanceof Set || ArrayBuffer.isView(value)) return '; use an array';
   if (value instanceof Promise) return '; rules must be synchronous';
-  if (value instanceof Date || typeof value === 'bigint') return '; use a number or a string';
-  return typeof value === 'object' ? '; use a plain object' : '';
+  if (typeof value === 'bigint') return '; use a number or a string';
+  if (typeof value !== 'object') return '';
+  return 'toJSON' in value! ? '; use what its toJSON() returns' : '; use a plain object';
 }
 
 export function faultToError(fault: Fault, label: string, rules: JsonRules): TypeError {

@@ -86,6 +86,17 @@ export function readIntent<Command>(submission: CommandSubmission<Command>): Col
   }
 }
 
+/** A copy for a receiver that gets to it later, by when the sender may have reused its objects. */
+export function snapshotSubmission(submission: CommandSubmission): CommandSubmission {
+  const snapshot = { ...submission };
+  try {
+    snapshot.command = copyJson(snapshot.command, 'command', WIRE);
+  } catch {
+    // `readIntent` refuses it, after the refusals that come first.
+  }
+  return snapshot;
+}
+
 /** Checks the id and the command of an intent from outside. The seat is the caller's to check. */
 export function copyIntent<Command>(intent: CollectedIntent<Command>): CollectedIntent<Command> {
   const { participantId, submissionId, command } = intent;

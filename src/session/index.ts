@@ -1,1 +1,6 @@
-export {};
+export { SessionError, type SessionErrorCode } from './error.js';
+export { readSession, type SubmitOutcome, submitToSession } from './play.js';
+export { createReplay, type ReplayVerdict, verifyReplay } from './replay.js';
+export type { Replay, Session, TurnRecord } from './session.js';
+export { type SessionOptions, startSession } from './start.js';
+export type { SessionResult, SessionStatus } from './view.js';

@@ -1,0 +1,101 @@
+/**
+ * A store, read and written as records. The store is asked on every load, since other hosts may share it; only the
+ * parsing is skipped, when it returns a text that this host has just read or written.
+ */
+import { describeValue } from '../json/describe.js';
+import { SessionError } from '../session/error.js';
+import type { TurnRecord } from '../session/session.js';
+import type { SessionStore } from '../stores/store.js';
+import { type HostRecord, parseRecord } from './record.js';
+import { Queues } from './queues.js';
+import { isHostableId } from './session-id.js';
+
+const MAX_REMEMBERED_LENGTH = 2_097_152;
+const MAX_UNEXPLAINED_LOSSES = 10;
+
+/** What one commit stores. */
+export interface Change {
+  readonly record: HostRecord;
+  readonly turn?: TurnRecord;
+}
+
+interface Loaded {
+  readonly version: number;
+  readonly record: HostRecord;
+}
+
+export class Records {
+  readonly #store: SessionStore;
+  readonly #recent = new Map<string, { text: string; record: HostRecord }>();
+  readonly #queues = new Queues();
+  #rememberedLength = 0;
+
+  constructor(store: SessionStore) {
+    this.#store = store;
+  }
+
+  async load(sessionId: string): Promise<Loaded> {
+    const known = this.#recent.get(sessionId);
+    const stored = known !== undefined || isHostableId(sessionId) ? await this.#store.load(sessionId) : undefined;
+    if (!stored) {
+      throw new SessionError('unknown_session', `there is no session ${describeValue(sessionId)}`);
+    }
+    const { version, text } = stored;
+    if (known?.text === text) return { version, record: known.record };
+    const record = parseRecord(sessionId, text);
+    this.#remember(text, record);
+    return { version, record };
+  }
+
+  async create(record: HostRecord): Promise<void> {
+    if (await this.#commit(0, { record })) return;
+    throw new SessionError('session_exists', `session ${describeValue(record.session.sessionId)} already exists`);
+  }
+
+  /**
+   * Commits the change that `decide` makes of the stored record, if any, and then gives its reply. A change from
+   * `prelude` is committed first and on its own, once at most. Both are asked again if another host commits first.
+   */
+  update<Reply>(
+    sessionId: string,
+    decide: (record: HostRecord) => { reply: Reply; change?: Change },
+    prelude?: (record: HostRecord) => Change | undefined,
+  ): Promise<Reply> {
+    return this.#queues.run(sessionId, async () => {
+      let { version, record } = await this.load(sessionId);
+      for (let unexplainedLosses = 0; unexplainedLosses < MAX_UNEXPLAINED_LOSSES;) {
+        const first = prelude?.(record);
+        if (first === undefined) {
+          const { reply, change } = decide(record);
+          if (change === undefined || (await this.#commit(version, change))) return reply;
+        } else if (await this.#commit(version, first)) {
+          [version, record, prelude] = [version + 1, first.record, undefined];
+          continue;
+        }
+        const lostAt = version;
+        ({ version, record } = await this.load(sessionId));
+        // Losing to another commit is progress for the session. Losing to none is a broken store, not worth a spin.
+        if (version === lostAt) unexplainedLosses++;
+      }
+      throw new Error(`the store keeps refusing to commit at the version it loads; test it with checkStore`);
+    });
+  }
+
+  async #commit(version: number, { record, turn }: Change): Promise<boolean> {
+    const text = JSON.stringify(record);
+    const won = await this.#store.commit(record.session.sessionId, version, text, turn && JSON.stringify(turn));
+    if (won) this.#remember(text, record);
+    return won;
+  }
+
+  // Forgetting everything at once bounds memory with no bookkeeping per read; it costs each live session one parse.
+  #remember(text: string, record: HostRecord): void {
+    const { sessionId } = record.session;
+    this.#rememberedLength += text.length - (this.#recent.get(sessionId)?.text.length ?? 0);
+    if (this.#rememberedLength > MAX_REMEMBERED_LENGTH) {
+      this.#recent.clear();
+      this.#rememberedLength = text.length;
+    }
+    this.#recent.set(sessionId, { text, record });
+  }
+}

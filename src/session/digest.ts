@@ -1,0 +1,100 @@
+/**
+ * A 64-bit digest of a state: the same for all states with the same canonical JSON. It detects divergence and is no
+ * signature. It hashes the value rather than its text, and adds up an object's properties rather than sorting them.
+ *
+ * Stored replays hold these digests, so any change here is a new replay format.
+ */
+import { hasOwn } from '../json/value.js';
+
+interface Hash {
+  high: number;
+  low: number;
+}
+
+const NULL = 1;
+const FALSE = 2;
+const TRUE = 3;
+const INTEGER = 4;
+const NUMBER = 5;
+const STRING = 6;
+const ARRAY = 7;
+const OBJECT = 8;
+const END = 9;
+
+/** Sixteen hexadecimal digits. `state` is already known to be plain JSON. */
+export function digestState(state: unknown): string {
+  const hash: Hash = { high: 0, low: 0 };
+  addValue(hash, state);
+  finish(hash);
+  return hex(hash.high) + hex(hash.low);
+}
+
+function addValue(hash: Hash, value: unknown): void {
+  if (typeof value === 'number') {
+    if ((value | 0) === value) addWords(hash, INTEGER, value | 0);
+    else addText(hash, NUMBER, String(value));
+  } else if (typeof value === 'string') addText(hash, STRING, value);
+  else if (typeof value === 'boolean') addWords(hash, value ? TRUE : FALSE, 0);
+  else if (value === null) addWords(hash, NULL, 0);
+  else if (Array.isArray(value)) {
+    addWords(hash, ARRAY, value.length);
+    for (let index = 0; index < value.length; index++) addValue(hash, value[index]);
+  } else addObject(hash, value as Record<string, unknown>);
+}
+
+function addObject(hash: Hash, object: Record<string, unknown>): void {
+  addWords(hash, OBJECT, 0);
+  const start = { high: hash.high, low: hash.low };
+  let high = start.high;
+  let low = start.low;
+  for (const key in object) {
+    if (!hasOwn(object, key)) continue;
+    hash.high = start.high;
+    hash.low = start.low;
+    addText(hash, STRING, key);
+    addValue(hash, object[key]);
+    finish(hash);
+    high = (high + hash.high) | 0;
+    low = (low + hash.low) | 0;
+  }
+  hash.high = high;
+  hash.low = low;
+}
+
+function addText(hash: Hash, tag: number, text: string): void {
+  addWords(hash, tag, text.length);
+  let { high, low } = hash;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    high = mixHigh(high, unit);
+    low = mixLow(low, unit);
+  }
+  hash.high = high;
+  hash.low = low;
+}
+
+function addWords(hash: Hash, tag: number, word: number): void {
+  hash.high = mixHigh(mixHigh(hash.high, tag), word);
+  hash.low = mixLow(mixLow(hash.low, tag), word);
+}
+
+// Without more rounds, two properties that swap small values could keep their sum.
+function finish(hash: Hash): void {
+  addWords(hash, END, hash.high ^ hash.low);
+  addWords(hash, END, 0);
+}
+
+function mixHigh(lane: number, word: number): number {
+  const product = Math.imul(lane ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+function mixLow(lane: number, word: number): number {
+  const product = Math.imul(lane ^ word, 0x85ebca6b);
+  return product ^ (product >>> 13);
+}
+
+function hex(word: number): string {
+  const digit = (shift: number): number => '0123456789abcdef'.charCodeAt((word >>> shift) & 15);
+  return String.fromCharCode(digit(28), digit(24), digit(20), digit(16), digit(12), digit(8), digit(4), digit(0));
+}

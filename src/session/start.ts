@@ -1,0 +1,43 @@
+import type { GameDefinition } from '../game/definition.js';
+import { cloneJson } from '../json/clone.js';
+import { assertText } from '../protocol/cursor.js';
+import { checkSeed, copyConfig, createState, readParticipants, readSeats } from './rules.js';
+import { type Session, SESSION_FORMAT } from './session.js';
+import { checkViews } from './view.js';
+
+/** `config` may be left out if the game accepts `undefined`. */
+export type ConfigOption<Config> = undefined extends Config ? { config?: Config } : { config: Config };
+
+/** What a session starts from. Whoever knows the seed can foresee the dice, so keep it from the players. */
+export type SessionOptions<Config> = { sessionId: string; seed: number } & ConfigOption<Config>;
+
+/** A game at revision 0. Throws, naming the path, if its config, state or any seat's view is not fit to store or show. */
+export function startSession<Config, State, Observation, Command, LegalCommand>(
+  game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
+  options: SessionOptions<NoInfer<Config>>,
+): Session<State, Command, Config> {
+  assertText(game.id, 'game.id');
+  assertText(game.version, 'game.version');
+  assertText(options.sessionId, 'sessionId');
+  const seed = checkSeed(options.seed);
+  const config = copyConfig(options.config as Config);
+  const state = createState(game, config, seed);
+  const copy = cloneJson(state);
+  const seats = readSeats(game, copy);
+  const session: Session<State, Command, Config> = {
+    format: SESSION_FORMAT,
+    sessionId: options.sessionId,
+    game: game.id,
+    version: game.version,
+    ...(config === undefined ? {} : { config }),
+    seed,
+    seats,
+    revision: 0,
+    voided: false,
+    participants: readParticipants(game, copy, seats),
+    receipts: [],
+    state,
+  };
+  checkViews(game, session, copy);
+  return session;
+}
