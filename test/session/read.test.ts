@@ -1,0 +1,89 @@
+import { parseTurnResult, readSession, startSession, submitToSession } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { nested, thrownBy, throughJson } from '../support.js';
+import { at, config, play, start, tally, WHOLE_GAME } from './tally.js';
+
+const opening = {
+  protocol: 'agilabs.turns',
+  protocolVersion: '1.0',
+  kind: 'turn',
+  sessionId: 's',
+  turnId: 's:0',
+  revision: 0,
+  turn: { total: 0, die: 0 },
+};
+
+it('shows each seat its own view, and no command of another', () => {
+  const { read } = play([at(0, 'b', 2)]);
+  expect(read('a')).toStrictEqual({
+    ...opening,
+    extensions: { session: { over: false, yourTurn: true, legalCommands: tally.legalCommands() } },
+  });
+  const waiting = { ...opening, extensions: { session: { over: false, yourTurn: false } } };
+  expect(read('watcher')).toStrictEqual(waiting);
+  expect(read('b')).toStrictEqual({
+    ...waiting,
+    kind: 'pending',
+    submittedParticipants: ['b'],
+    awaitingParticipants: ['a'],
+    acceptedParticipantId: 'b',
+  });
+  expect(thrownBy(() => read('stranger')).code).toBe('unknown_participant');
+});
+
+it('lets every seat read after the end', () => {
+  const { read } = play(WHOLE_GAME);
+  for (const seat of ['a', 'b', 'watcher']) {
+    expect(read(seat)).toMatchObject({ kind: 'turn', revision: 3, turn: { total: 8 } });
+    expect(read(seat).extensions).toStrictEqual({ session: { over: true, yourTurn: false } });
+  }
+});
+
+it('never shows legal commands that a client would refuse to parse', () => {
+  const game = (depth) => ({ ...tally, legalCommands: () => nested(depth) });
+  expect(parseTurnResult(readSession(game(126), start(), 'a')).kind).toBe('turn');
+  expect(() => start(game(127))).toThrow('nested more than 126');
+});
+
+describe('startSession', () => {
+  it('gives plain JSON, and the game its own config', () => {
+    const game = { ...tally, create: (own, seed) => (own.order.pop(), tally.create(own, seed)) };
+    const session = start(game);
+    expect(session).toStrictEqual(throughJson(session));
+    expect([session.state.order.length, session.config.order.length, config.order.length]).toEqual([2, 3, 3]);
+  });
+
+  it('seats the first participants by default, and needs no config', () => {
+    const game = { ...tally, seats: undefined, create: (_, seed) => tally.create(config, seed) };
+    const session = startSession(game, { sessionId: 's', seed: -0 });
+    expect(session).toMatchObject({ seats: ['b', 'a'], seed: 0 });
+    expect(session).not.toHaveProperty('config');
+  });
+
+  it.each([
+    [{}, { sessionId: '' }, 'sessionId must be a non-blank string'],
+    [{}, { seed: NaN }, 'seed must be a finite number, but is NaN'],
+    [{}, { config: { order: new Set() } }, 'config.order is a Set'],
+    [{ version: 1 }, {}, 'game.version must be a non-blank string'],
+    [{ create: () => ({ order: [], at: new Date() }) }, {}, 'state.at is a Date'],
+    [{ seats: () => [] }, {}, 'seats() is empty at the start'],
+    [{ seats: () => ['a'] }, {}, 'participants() names "b", who has no seat; define seats()'],
+    [{ observe: (state) => ({ all: [state] }) }, {}, 'observation.all[0].random is a random state'],
+    [{ observe() {} }, {}, 'observation is undefined'],
+  ])('refuses case %#', (rules, options, message) => {
+    expect(() => startSession({ ...tally, ...rules }, { sessionId: 's', config, seed: 1, ...options })).toThrow(
+      message,
+    );
+  });
+});
+
+it.each([
+  [{ format: 2 }, 'session has format 2, which is newer than the 1 that this release reads; upgrade quiesce'],
+  [{ format: undefined }, 'session.format must be 1, but is undefined'],
+  [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"'],
+  [{ state: undefined }, 'session.state is missing'],
+  [{ receipts: {} }, 'session.receipts must be an array'],
+])('refuses a stored session with %j', (fields, message) => {
+  expect(() => readSession(tally, { ...start(), ...fields }, 'a')).toThrow(message);
+  expect(() => submitToSession(tally, { ...start(), ...fields }, at(0, 'a'))).toThrow(message);
+});
