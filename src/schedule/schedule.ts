@@ -22,7 +22,7 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
   function verbOf(action: AnyAction): NamedVerb {
     const verb = verbs.get(action?.verb);
     if (verb === undefined) throw unknownVerb(action?.verb, verbs);
-    if (action.actor === undefined) throw new TypeError(`action ${describe(verb.name)} needs an actor`);
+    if (action.actor === undefined || Number.isNaN(action.actor)) throw noActor(verb.name, action.actor);
     return verb;
   }
 
@@ -66,7 +66,9 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
     try {
       for (let entry = waiting.first; entry; entry = entry.next) {
         const { verb, plan, actor } = entry;
-        if (isPromise(verb.methods.apply(state, plan, actor))) throw notSynchronous('verb', verb.name, 'apply');
+        const returned: unknown = verb.methods.apply(state, plan, actor);
+        if (isPromise(returned)) throw notSynchronous('verb', verb.name, 'apply');
+        if (reasonOf(returned) !== undefined) throw refusedTooLate(verb.name);
       }
       for (const step of steps) if (isPromise(step.run(state))) throw notSynchronous('step', step.id, 'run');
       return ids.slice();
@@ -91,6 +93,16 @@ function isPromise(value: unknown): boolean {
 function unknownVerb(name: unknown, verbs: Map<unknown, NamedVerb>): TypeError {
   return new TypeError(
     `unknown verb ${describe(name)}; this schedule has ${[...verbs.keys()].map(describe).join(', ')}`,
+  );
+}
+
+function noActor(name: string, actor: unknown): TypeError {
+  return new TypeError(`action ${describe(name)} needs an actor, but has ${describe(actor)}`);
+}
+
+function refusedTooLate(name: string): TypeError {
+  return new TypeError(
+    `verb ${describe(name)}: apply returned a refusal, but the turn is spent by then; refuse in plan`,
   );
 }
 

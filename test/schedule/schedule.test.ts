@@ -1,0 +1,232 @@
+import fc from 'fast-check';
+import { createRandom, createSchedule, defineVerb, randomInt, refuse } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+
+const walk = defineVerb({
+  check: (_, by) => (by === 0 ? 'nowhere' : undefined),
+  plan(world, by, actor) {
+    const to = (world.at[actor] ?? 0) + by * randomInt(world.random, 1, 2);
+    return to < 0 ? refuse('wall') : { to };
+  },
+  apply(world, { to }, actor) {
+    world.at[actor] = to;
+    world.log.push(`${actor} to ${to}`);
+  },
+});
+const wait = defineVerb({ plan() {}, apply() {} });
+const guards = {
+  id: 'guards',
+  run(world) {
+    if (world.cursed) throw new Error('cursed');
+    world.log.push('guards');
+  },
+};
+const traps = { id: 'traps', run: (world) => world.log.push('traps') };
+const schedule = createSchedule({ verbs: { walk, wait }, steps: [guards, traps] });
+const newWorld = (seed = 1) => ({ at: {}, log: [], cursed: false, random: createRandom(seed) });
+const waiting = (actor) => ({ actor, verb: 'wait' });
+
+function outcomeOf(call) {
+  try {
+    return call();
+  } catch (error) {
+    return /already has a plan|cursed/.exec(error.message)?.[0] ?? error;
+  }
+}
+
+/** The contract, for one world, written as plainly as can be. */
+function modelOf(world) {
+  let plans = [];
+  return {
+    check: ({ input }) => (input === 0 ? 'nowhere' : undefined),
+    queue({ actor, input }) {
+      if (plans.some((each) => each.actor === actor)) return 'already has a plan';
+      if (input === 0) return { spent: false, reason: 'nowhere' };
+      const plan = walk.plan(world, input, actor);
+      if (!('to' in plan)) return { spent: false, reason: 'wall' };
+      plans.push({ actor, plan });
+      return { spent: true, plan };
+    },
+    run() {
+      if (plans.length === 0) return [];
+      for (const { actor, plan } of plans) walk.apply(world, plan, actor);
+      plans = [];
+      if (world.cursed) return 'cursed';
+      world.log.push('guards', 'traps');
+      return ['actions', 'guards', 'traps'];
+    },
+  };
+}
+
+const actions = fc.record({
+  actor: fc.constantFrom('a', 'b', 'c', ''),
+  verb: fc.constant('walk'),
+  input: fc.integer({ min: -2, max: 2 }),
+});
+
+describe('laws', () => {
+  it('keeps the worlds on one schedule apart, through refusals and throws', () => {
+    const call = fc.tuple(fc.nat(2), fc.constantFrom('queue', 'queue', 'queue', 'check', 'run', 'curse'), actions);
+    fc.assert(
+      fc.property(fc.array(call, { maxLength: 60, size: 'max' }), (calls) => {
+        const [worlds, twins] = [[0, 1, 2].map(newWorld), [0, 1, 2].map(newWorld)];
+        const models = twins.map(modelOf);
+        for (const [index, method, action] of calls) {
+          if (method === 'curse') twins[index].cursed = worlds[index].cursed = !worlds[index].cursed;
+          else expect(outcomeOf(() => schedule[method](worlds[index], action))).toEqual(models[index][method](action));
+          expect(worlds).toEqual(twins);
+        }
+      }),
+    );
+  });
+
+  it('changes nothing in check, and nothing but the dice in queue', () => {
+    fc.assert(
+      fc.property(fc.integer(), actions, (seed, action) => {
+        const world = newWorld(seed);
+        schedule.check(world, action);
+        expect(world).toEqual(newWorld(seed));
+        schedule.queue(world, action);
+        expect({ ...world, random: null }).toEqual({ ...newWorld(seed), random: null });
+      }),
+    );
+  });
+});
+
+describe('a turn', () => {
+  it('applies plans in queue order, then runs the steps in theirs', () => {
+    const world = newWorld();
+    const plans = ['z', 'a'].map((actor) => schedule.queue(world, { actor, verb: 'walk', input: 10 }).plan);
+    expect(schedule.run(world)).toEqual(['actions', 'guards', 'traps']);
+    expect(world.log).toEqual([`z to ${plans[0].to}`, `a to ${plans[1].to}`, 'guards', 'traps']);
+  });
+
+  it('moves no guard after a refusal, and lets that actor try again', () => {
+    const world = newWorld();
+    expect(schedule.queue(world, { actor: 'a', verb: 'walk', input: -1 })).toEqual({ spent: false, reason: 'wall' });
+    expect([schedule.run(world), world.log]).toEqual([[], []]);
+    expect(schedule.queue(world, waiting('a')).spent).toBe(true);
+  });
+
+  it.each([undefined, null, 0, '', false, { reason: 'wall', spent: false }])('takes %j as a plan', (plan) => {
+    const applied = [];
+    const { queue, run } = createSchedule({ verbs: { act: { plan: () => plan, apply: (_, it) => applied.push(it) } } });
+    const world = {};
+    expect(queue(world, { actor: 0, verb: 'act' })).toEqual({ spent: true, plan });
+    expect([run(world), applied]).toEqual([['actions'], [plan]]);
+  });
+
+  it('takes an empty string as a reason, and null as none', () => {
+    const act = { check: (_, input) => input, plan: () => refuse(''), apply() {} };
+    const { check, queue } = createSchedule({ verbs: { act } });
+    expect(['', null].map((input) => check({}, { actor: 'a', verb: 'act', input }))).toEqual(['', undefined]);
+    expect(queue({}, { actor: 'a', verb: 'act', input: null })).toEqual({ spent: false, reason: '' });
+  });
+
+  it('keeps the queue with the schedule and the very object, not with a copy', () => {
+    const world = newWorld();
+    schedule.queue(world, waiting('a'));
+    expect(schedule.run({ ...world })).toEqual([]);
+    expect(createSchedule({ verbs: { wait } }).run(world)).toEqual([]);
+    expect(schedule.run(world)).toHaveLength(3);
+  });
+
+  it('lets a step check on its own world, and play a whole turn on another', () => {
+    const seen = [];
+    const peek = (world) => {
+      if (world.imagined) return;
+      const copy = { ...structuredClone(world), imagined: true };
+      nested.queue(copy, waiting('a'));
+      seen.push(nested.run(copy), nested.check(world, { actor: 'a', verb: 'walk', input: 0 }));
+      expect(() => nested.run(world)).toThrow('inside run');
+    };
+    const nested = createSchedule({ verbs: { walk, wait }, steps: [{ id: 'peek', run: peek }] });
+    const world = newWorld();
+    nested.queue(world, waiting('a'));
+    nested.run(world);
+    expect([seen, nested.run(world)]).toEqual([[['actions', 'peek'], 'nowhere'], []]);
+  });
+
+  it('calls verbs and steps as methods, and is not changed by its options or results changing', () => {
+    const world = newWorld();
+    const record = function () {
+      world.log.push(this.id);
+    };
+    const steps = [{ id: 'step', run: record }];
+    const own = createSchedule({ verbs: { act: { id: 'verb', check: record, plan: record, apply: record } }, steps });
+    steps.pop();
+    for (let turn = 0; turn < 2; turn++) {
+      own.queue(world, { actor: 'a', verb: 'act' });
+      expect(own.run(world).splice(0)).toEqual(['actions', 'step']);
+    }
+    expect(world.log.slice(4)).toEqual(['verb', 'verb', 'verb', 'step']);
+  });
+});
+
+describe('misuse', () => {
+  it('finds a second plan among any number of actors, and keeps the first', () => {
+    const world = newWorld();
+    const actors = Array.from({ length: 40 }, (_, index) => (index % 2 ? index : { index }));
+    for (const actor of actors) schedule.queue(world, waiting(actor));
+    for (const actor of actors) expect(() => schedule.queue(world, waiting(actor))).toThrow('already has a plan');
+    expect(schedule.run(world)).toHaveLength(3);
+  });
+
+  /** One turn of a schedule in which one hook misbehaves, the first time only. */
+  function sabotage(hook, misbehave) {
+    const world = {};
+    let armed = true;
+    const at = (name) => () => {
+      if (name !== hook || !armed) return;
+      armed = false;
+      return misbehave(own, world);
+    };
+    const act = { check: at('check'), plan: at('plan'), apply: at('apply') };
+    const own = createSchedule({ verbs: { act }, steps: [{ id: 'late', run: at('run') }] });
+    const turn = () => (own.queue(world, { actor: 'a', verb: 'act' }), own.run(world));
+    return { turn, run: () => own.run(world) };
+  }
+  const fail = () => {
+    throw new Error('mine');
+  };
+
+  describe.each([
+    ['check', 'verb "act"', 'queue'],
+    ['plan', 'verb "act"', 'queue'],
+    ['apply', 'verb "act"', 'run'],
+    ['run', 'step "late"', 'run'],
+  ])('inside %s', (hook, owner, outer) => {
+    it.each([
+      ['mine', fail],
+      [`${owner}: ${hook} returned a promise`, async () => {}],
+      [`queue was called from inside ${outer}`, (own, world) => own.queue(world, { actor: 'b', verb: 'act' })],
+      [`run was called from inside ${outer}`, (own, world) => own.run(world)],
+    ])('throws "%s", and leaves the queue empty and usable', (message, misbehave) => {
+      const { turn, run } = sabotage(hook, misbehave);
+      expect(turn).toThrow(message);
+      expect([run(), turn()]).toEqual([[], ['actions', 'late']]);
+    });
+  });
+
+  it.each([
+    [() => schedule.queue({}, { actor: 'a', verb: 'fly' }), 'unknown verb "fly"; this schedule has "walk", "wait"'],
+    [() => schedule.check({}, { actor: 'a', verb: 'constructor' }), 'unknown verb "constructor"'],
+    [() => schedule.check({}, null), 'unknown verb undefined'],
+    [() => schedule.queue({}, { verb: 'wait' }), 'action "wait" needs an actor'],
+    [() => schedule.queue({}, waiting(NaN)), 'action "wait" needs an actor, but has NaN'],
+    [() => schedule.queue(undefined, waiting('a')), 'queue state must be an object, but is undefined'],
+    [() => schedule.run(3), 'run state must be an object, but is 3'],
+    [() => sabotage('check', () => true).turn(), 'verb "act": check returned true; return a string to refuse'],
+    [() => sabotage('apply', () => refuse('late')).turn(), 'verb "act": apply returned a refusal'],
+    [() => refuse(), 'refuse reason must be a string'],
+    [() => createSchedule(), 'schedule verbs must be an object of verbs by name, but is undefined'],
+    [() => createSchedule({ verbs: [wait] }), 'but is an array'],
+    [() => createSchedule({ verbs: { wait: { plan() {} } } }), 'verb "wait": apply must be a function'],
+    [() => createSchedule({ verbs: { wait: { ...wait, check: true } } }), 'verb "wait": check must be a function'],
+    [() => createSchedule({ verbs: {}, steps: { guards } }), 'schedule steps must be an array, but is an object'],
+    [() => createSchedule({ verbs: {}, steps: [guards, () => {}] }), 'schedule steps[1].id must be a string'],
+    [() => createSchedule({ verbs: {}, steps: [{ id: 'x' }] }), 'step "x": run must be a function'],
+    [() => createSchedule({ verbs: {}, steps: [guards, guards] }), 'duplicate step id "guards"'],
+    [() => createSchedule({ verbs: {}, steps: [{ ...guards, id: 'actions' }] }), 'the queued plans run under that id'],
+  ])('%# says what is wrong', (call, message) => expect(call).toThrow(message));
+});
