@@ -14,7 +14,7 @@ import type { Advance, Session } from '../session/session.js';
 import { startSession } from '../session/start.js';
 import type { SessionResult } from '../session/view.js';
 import { memoryStore } from '../stores/memory.js';
-import { checkedClock, type HostRecord, checkTimeout, openTurn, parseTurns } from './record.js';
+import { checkedClock, type HostRecord, checkTimeout, openTurn, parseTurns, withSession } from './record.js';
 import { type Change, Records } from './records.js';
 import { checkHostableId } from './session-id.js';
 import type { Host, HostOptions, NewSession, Seat } from './types.js';
@@ -87,7 +87,7 @@ export function createHost(options: HostOptions): Host {
     const accept = (record: HostRecord): { reply: SessionResult; change?: Change } => {
       const { session, result, turn } = submitToSession(gameOf(record.session), record.session, submission);
       if (session === record.session) return { reply: withDeadline(result, record) };
-      const change = turn === undefined ? { record: { ...record, session } } : advance(record, { session, turn });
+      const change = turn === undefined ? { record: withSession(record, session) } : advance(record, { session, turn });
       return { reply: withDeadline(result, change.record), change };
     };
     return records.update(sessionId, accept, lenientExpiry);

@@ -21,6 +21,11 @@ export function openTurn(game: AnyGame, session: Session, turnTimeoutMs: number 
   return { format: RECORD_FORMAT, turnTimeoutMs, deadline: isTimed ? now() + turnTimeoutMs : null, session };
 }
 
+/** The record of a session whose turn stays open. */
+export function withSession({ turnTimeoutMs, deadline }: HostRecord, session: Session): HostRecord {
+  return { format: RECORD_FORMAT, turnTimeoutMs, deadline, session };
+}
+
 /** A clock that gave NaN or a Date would store a deadline that never comes. */
 export function checkedClock(now: () => number): () => number {
   return () => {

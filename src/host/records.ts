@@ -9,6 +9,7 @@ import type { SessionStore } from '../stores/store.js';
 import { type HostRecord, parseRecord } from './record.js';
 import { Queues } from './queues.js';
 import { isHostableId } from './session-id.js';
+import { type RecordText, writeRecord } from './write.js';
 
 const MAX_REMEMBERED_LENGTH = 2_097_152;
 const MAX_UNEXPLAINED_LOSSES = 10;
@@ -26,7 +27,7 @@ interface Loaded {
 
 export class Records {
   readonly #store: SessionStore;
-  readonly #recent = new Map<string, { text: string; record: HostRecord }>();
+  readonly #recent = new Map<string, RecordText>();
   readonly #queues = new Queues();
   #rememberedLength = 0;
 
@@ -43,7 +44,7 @@ export class Records {
     const { version, text } = stored;
     if (known?.text === text) return { version, record: known.record };
     const record = parseRecord(sessionId, text);
-    this.#remember(text, record);
+    this.#remember({ record, text });
     return { version, record };
   }
 
@@ -82,20 +83,22 @@ export class Records {
   }
 
   async #commit(version: number, { record, turn }: Change): Promise<boolean> {
-    const text = JSON.stringify(record);
-    const won = await this.#store.commit(record.session.sessionId, version, text, turn && JSON.stringify(turn));
-    if (won) this.#remember(text, record);
+    const { sessionId } = record.session;
+    const written = writeRecord(record, this.#recent.get(sessionId));
+    const won = await this.#store.commit(sessionId, version, written.text, turn && JSON.stringify(turn));
+    if (won) this.#remember(written);
     return won;
   }
 
   // Forgetting everything at once bounds memory with no bookkeeping per read; it costs each live session one parse.
-  #remember(text: string, record: HostRecord): void {
-    const { sessionId } = record.session;
+  #remember(entry: RecordText): void {
+    const { text } = entry;
+    const { sessionId } = entry.record.session;
     this.#rememberedLength += text.length - (this.#recent.get(sessionId)?.text.length ?? 0);
     if (this.#rememberedLength > MAX_REMEMBERED_LENGTH) {
       this.#recent.clear();
       this.#rememberedLength = text.length;
     }
-    this.#recent.set(sessionId, { text, record });
+    this.#recent.set(sessionId, entry);
   }
 }

@@ -1,6 +1,6 @@
 /** Collecting as a pure function, for a host that stores the window between requests. */
 import type { CollectedIntent } from '../game/definition.js';
-import { hasOwn } from '../json/value.js';
+import { hasOwn, setOwn } from '../json/value.js';
 import { admit, type Seats } from './admit.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';
 import { type IntentWindow, type TurnProgress, windowProgress } from './window.js';
@@ -38,5 +38,11 @@ function seatsOf<Command>({ participants, intents }: IntentWindow<Command>): Sea
 
 function withIntent<Command>(window: IntentWindow<Command>, intent: CollectedIntent<Command>): IntentWindow<Command> {
   const { sessionId, turnId, revision, participants, intents } = window;
-  return { sessionId, turnId, revision, participants, intents: { ...intents, [intent.participantId]: intent } };
+  // In order of seat, so that the window's JSON does not tell, or depend on, who was first.
+  const next: Record<string, CollectedIntent<Command>> = {};
+  for (const seat of participants) {
+    if (seat === intent.participantId) setOwn(next, seat, intent);
+    else if (hasOwn(intents, seat)) setOwn(next, seat, intents[seat]!);
+  }
+  return { sessionId, turnId, revision, participants, intents: next };
 }

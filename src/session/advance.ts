@@ -6,7 +6,7 @@ import { digestState } from './digest.js';
 import { SessionError } from './error.js';
 import { receiptOf, sessionProgress } from './receipts.js';
 import { readDefaultCommand, readParticipants, resolveState } from './rules.js';
-import type { Advance, Session } from './session.js';
+import { type Advance, changeSession, type Session } from './session.js';
 import { checkViews } from './view.js';
 
 /** Plays a whole batch. The caller checks the views on `copy`, a disposable copy of the new state. */
@@ -20,7 +20,7 @@ export function resolveBatch<State, Command, Config>(
   const copy = cloneJson(state);
   const participants = readParticipants(game, copy, session.seats);
   return {
-    session: { ...session, revision: revision + 1, voided: false, participants, state },
+    session: changeSession(session, { revision: revision + 1, voided: false, participants, state }),
     turn: { revision, intents: intents.map(cloneIntent), digest: digestState(state) },
     copy,
   };
@@ -49,7 +49,7 @@ export function voidTurn(session: Session): Advance {
   const { revision } = session;
   const receipts = session.receipts.filter((receipt) => receipt.revision !== revision);
   return {
-    session: { ...session, revision: revision + 1, voided: true, receipts },
+    session: changeSession(session, { revision: revision + 1, voided: true, receipts }),
     turn: { revision, intents: [], voided: true },
   };
 }

@@ -16,7 +16,7 @@ import { resolutionFailed, resolveBatch } from './advance.js';
 import { SessionError } from './error.js';
 import { cursorOf, openIntents, receiptOf, withReceipt } from './receipts.js';
 import { checkLegal } from './rules.js';
-import type { Session, TurnRecord } from './session.js';
+import { changeSession, type Session, type TurnRecord } from './session.js';
 import { checkSameGame, checkSessionOutline } from './stored.js';
 import { checkViews, type SessionResult, viewOf } from './view.js';
 
@@ -62,7 +62,7 @@ export function submitToSession<Config, State, Observation, Command, LegalComman
   checkLegal(game, before, intent);
 
   const receipt = { participantId: seat, submissionId, command, revision: session.revision };
-  const accepted = { ...session, receipts: withReceipt(session.receipts, receipt) };
+  const accepted = changeSession(session, { receipts: withReceipt(session.receipts, receipt) });
   const intents = openIntents(accepted);
   if (intents.length < session.participants.length) {
     return { session: accepted, result: viewOf(game, accepted, seat, before) };

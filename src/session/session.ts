@@ -33,6 +33,34 @@ export interface Session<State = unknown, Command = unknown, Config = unknown> {
   readonly state: State;
 }
 
+/** The fields that change as a game is played. */
+type Position<State, Command> = Pick<
+  Session<State, Command>,
+  'revision' | 'voided' | 'participants' | 'receipts' | 'state'
+>;
+
+/** `{ ...session, ...changes }`, spelt out because spreading took a fifth of a small turn. */
+export function changeSession<State, Command, Config>(
+  session: Session<State, Command, Config>,
+  changes: Partial<Position<State, Command>>,
+): Session<State, Command, Config> {
+  const next: Session<State, Command, Config> & { config?: Config } = {
+    format: session.format,
+    sessionId: session.sessionId,
+    game: session.game,
+    version: session.version,
+    seed: session.seed,
+    seats: session.seats,
+    revision: changes.revision ?? session.revision,
+    voided: changes.voided ?? session.voided,
+    participants: changes.participants ?? session.participants,
+    receipts: changes.receipts ?? session.receipts,
+    state: changes.state === undefined ? session.state : changes.state,
+  };
+  if (session.config !== undefined) next.config = session.config;
+  return next;
+}
+
 /** What happened at one revision. */
 export interface TurnRecord<Command = unknown> {
   revision: number;

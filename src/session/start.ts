@@ -29,7 +29,6 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
     sessionId: options.sessionId,
     game: game.id,
     version: game.version,
-    ...(config === undefined ? {} : { config }),
     seed,
     seats,
     revision: 0,
@@ -37,6 +36,7 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
     participants: readParticipants(game, copy, seats),
     receipts: [],
     state,
+    ...(config === undefined ? {} : { config }),
   };
   checkViews(game, session, copy);
   return session;

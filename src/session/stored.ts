@@ -44,6 +44,7 @@ export function checkWholeSession(session: Session): void {
   assertText(session.game, 'session.game');
   assertText(session.version, 'session.version');
   checkSeed(session.seed);
+  if (typeof session.voided !== 'boolean') throw new TypeError('session.voided must be a boolean');
   const seats = new Set(sortParticipantIds(session.seats, 'session.seats'));
   const checkSeatList = (ids: readonly string[], label: string): void => {
     const wrong = ids.findIndex((id) => !seats.has(id));

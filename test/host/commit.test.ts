@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { createHost, createReplay, memoryStore, verifyReplay } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
 import { afterResolving, at, config, play, tally, WHOLE_GAME } from '../session/tally.js';
@@ -11,6 +12,25 @@ it('plays as the pure session does, with one load and one commit a submission', 
   const pure = play(WHOLE_GAME);
   expect(await read('watcher')).toStrictEqual(pure.read('watcher'));
   expect(await host.replay('s')).toStrictEqual(createReplay(pure.session, pure.turns));
+});
+
+it('stores just the session that the pure functions give, whichever host takes each submission', async () => {
+  const seats = ['a', 'b', 'c', 'd', 'e'];
+  const game = { ...tally, seats: () => seats, participants: () => seats };
+  const turn = fc.tuple(fc.shuffledSubarray(seats, { minLength: 5 }), fc.infiniteStream(fc.nat(1)));
+  const property = fc.asyncProperty(fc.array(turn, { maxLength: 3 }), async (turns) => {
+    const { host, another, store, submit } = await table({ game });
+    const hosts = [host, another()];
+    const sent = [];
+    for (const [revision, [order, picks]] of turns.entries()) {
+      for (const seat of order) {
+        sent.push(at(revision, seat, sent.length % 4));
+        await submit(sent.at(-1), hosts[picks.next().value]);
+        expect(JSON.parse((await store.load('s')).text).session).toStrictEqual(play(sent, game).session);
+      }
+    }
+  });
+  await fc.assert(property);
 });
 
 it('queues the commits of one host, so that none loses', async () => {
