@@ -3,31 +3,29 @@ import { isRandomState, type RandomState } from './state.js';
 
 /** The next unsigned 32-bit output of xoshiro128** 1.1, by David Blackman and Sebastiano Vigna. */
 export function nextWord(random: RandomState): number {
-  if (typeof random !== 'object' || random === null || !isRandomState(random)) throw notAGenerator(random);
+  if (random === undefined || random === null) throw unusable(random);
   const { s0, s1, s2, s3 } = random;
   // Without this, a damaged state would quietly give other numbers, and an all-zero one the same number for ever.
   if ((s0 | 0) !== s0 || (s1 | 0) !== s1 || (s2 | 0) !== s2 || (s3 | 0) !== s3 || (s0 | s1 | s2 | s3) === 0) {
-    throw corrupt(random);
+    throw unusable(random);
   }
   const even = s0 ^ s2;
   const odd = s1 ^ s3;
   random.s0 = s0 ^ odd;
   random.s1 = s1 ^ even;
   random.s2 = even ^ (s1 << 9);
-  random.s3 = rotateLeft(odd, 11);
-  return Math.imul(rotateLeft(Math.imul(s1, 5), 7), 9) >>> 0;
+  random.s3 = (odd << 11) | (odd >>> 21);
+  const scaled = Math.imul(s1, 5);
+  return Math.imul((scaled << 7) | (scaled >>> 25), 9) >>> 0;
 }
 
-function rotateLeft(word: number, bits: number): number {
-  return (word << bits) | (word >>> (32 - bits));
-}
-
-function notAGenerator(value: unknown): TypeError {
-  const given = typeof value === 'object' && value !== null ? 'another kind of object' : describe(value);
-  return new TypeError(`random must be a state made by createRandom, but is ${given}`);
-}
-
-function corrupt({ s0, s1, s2, s3 }: RandomState): TypeError {
+function unusable(value: unknown): TypeError {
+  const isObject = typeof value === 'object' && value !== null;
+  if (!isObject || !isRandomState(value)) {
+    const given = isObject ? 'another kind of object' : describe(value);
+    return new TypeError(`random must be a state made by createRandom, but is ${given}`);
+  }
+  const { s0, s1, s2, s3 } = value as RandomState;
   const words = [s0, s1, s2, s3].map(describe).join(', ');
   return new TypeError(
     `random state is corrupt: s0 to s3 must be signed 32-bit integers, not all zero, but are ${words}`,

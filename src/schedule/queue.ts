@@ -43,19 +43,19 @@ export class Queue<Verb> {
  */
 export class Queues<Verb> {
   #newest: Queue<Verb> | undefined = undefined;
-  readonly #older = new WeakMap<object, Queue<Verb>>();
+  #older: WeakMap<object, Queue<Verb>> | undefined = undefined;
 
   find(state: object): Queue<Verb> | undefined {
-    return this.#newest?.state === state ? this.#newest : this.#older.get(state);
+    return this.#newest?.state === state ? this.#newest : this.#older?.get(state);
   }
 
   open(state: object): Queue<Verb> {
-    if (this.#newest) this.#older.set(this.#newest.state, this.#newest);
+    if (this.#newest) (this.#older ??= new WeakMap()).set(this.#newest.state, this.#newest);
     return (this.#newest = new Queue(state));
   }
 
   close(queue: Queue<Verb>): void {
     if (this.#newest === queue) this.#newest = undefined;
-    else this.#older.delete(queue.state);
+    else this.#older?.delete(queue.state);
   }
 }

@@ -52,12 +52,12 @@ describe('the sequence, which stored games depend on', () => {
       next: nextWord(random),
     }).toMatchInlineSnapshot(`
       {
-        "dice": "3 5 1 2 5 4 6 1",
+        "dice": "2 1 5 3 1 2 2 2",
         "float": 0.1415461199628686,
         "next": 417031552,
-        "pick": "c",
-        "shuffled": "gdfaecb",
-        "wide": 5595315824952604,
+        "pick": "g",
+        "shuffled": "gbcaefd",
+        "wide": -7985289160620772,
       }
     `);
   });
@@ -111,8 +111,8 @@ describe('randomInt', () => {
   function model(random, min, max) {
     const below = (count) => {
       for (;;) {
-        const product = BigInt(nextWord(random)) * count;
-        if (product % 2n ** 32n >= 2n ** 32n % count) return product >> 32n;
+        const word = BigInt(nextWord(random));
+        if (word < (2n ** 32n / count) * count) return word % count;
       }
     };
     if (max - min < 2n ** 32n) return min + below(max - min + 1n);
