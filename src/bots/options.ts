@@ -1,0 +1,13 @@
+import { describeValue } from '../json/describe.js';
+
+export function assertCount(value: number, name: string, least: number): void {
+  if (!Number.isSafeInteger(value) || value < least) {
+    throw new RangeError(`${name} must be a safe integer from ${least}, but is ${describeValue(value)}`);
+  }
+}
+
+export function assertFunction(value: unknown, name: string, advice: string): void {
+  if (typeof value !== 'function') {
+    throw new TypeError(`${name} must be a function, but is ${describeValue(value)}; ${advice}`);
+  }
+}

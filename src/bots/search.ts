@@ -1,0 +1,143 @@
+/** One decision's Monte Carlo tree search: select and expand down the tree, simulate at random, backpropagate. */
+import type { CollectedIntent, GameDefinition } from '../game/definition.js';
+import { cloneJson } from '../json/clone.js';
+import { describePath, describeValue } from '../json/describe.js';
+import { randomPick } from '../random/draw.js';
+import type { RandomState } from '../random/state.js';
+import { assertHasCommands, type BotView } from './bot.js';
+import { forkRandom } from './fork.js';
+import { actingSeats } from './seats.js';
+import { type Arm, Node } from './tree.js';
+
+/** Past this many arms, some 100 MB, the tree is still refined but grows no more. */
+const MAX_ARMS = 1_000_000;
+
+/** Each turn fades a gain or loss by too little to outweigh any score. Without it, a bot sure to win never would. */
+const FADE_PER_TURN = 2 ** -44;
+
+export class Search<State, Command> {
+  private readonly root = new Node<Command>();
+  private readonly random: RandomState;
+  private startScores: Record<string, number> | undefined = undefined;
+  private armCount = 0;
+
+  constructor(
+    private readonly game: GameDefinition<never, State, unknown, Command>,
+    private readonly view: BotView<unknown, Command>,
+    private readonly maxDepth: number,
+    private readonly deadline: number,
+  ) {
+    this.random = forkRandom(view.random);
+  }
+
+  isOutOfTime(): boolean {
+    return this.deadline !== Infinity && performance.now() >= this.deadline;
+  }
+
+  /** Plays one imagined world, which it changes, and learns from the result. */
+  iterate(state: State): void {
+    const { game } = this;
+    this.startScores ??= { ...game.scores!(state) };
+    const path: Arm<Command>[] = [];
+    let node: Node<Command> | undefined = this.root;
+    let seats = actingSeats(game, state);
+    if (!seats.includes(this.view.participantId)) throw this.badWorld('it does not act');
+    let depth = 0;
+    while (seats.length > 0) {
+      const intents = new Array<CollectedIntent<Command>>(seats.length);
+      for (let place = 0; place < seats.length; place++) {
+        const seat = seats[place]!;
+        const command =
+          node === undefined
+            ? randomPick(this.random, this.list(state, seat))
+            : this.select(node, state, seat, path, seats.length > 1);
+        intents[place] = { participantId: seat, submissionId: 'search', command: cloneJson(command) };
+      }
+      state = game.resolveTurn(state, intents);
+      if (++depth === this.maxDepth || this.isOutOfTime()) break;
+      if (node !== undefined) node = this.expand(path, seats.length);
+      seats = actingSeats(game, state);
+    }
+    this.backpropagate(path, game.scores!(state), depth);
+  }
+
+  /** The command that was tried most, and of those the one that did best. */
+  bestCommand(): Command {
+    const { arms } = this.root.choiceOf(this.view.participantId);
+    return arms.reduce((best, arm) => ((arm.visits - best.visits || arm.mean - best.mean) > 0 ? arm : best)).command;
+  }
+
+  private list(state: State, seat: string): readonly Command[] {
+    const commands = this.game.legalCommands(state, seat);
+    assertHasCommands(commands, seat);
+    return commands;
+  }
+
+  private select(
+    node: Node<Command>,
+    state: State,
+    seat: string,
+    path: Arm<Command>[],
+    isSimultaneous: boolean,
+  ): Command {
+    const choice = node.choiceOf(seat);
+    const known = choice.arms.length;
+    let arm: Arm<Command>;
+    if (node !== this.root || seat !== this.view.participantId) {
+      arm = choice.select(this.list(state, seat), this.random, isSimultaneous);
+    } else {
+      // The real list, since an imagined world may list another sample. That world may also forbid some of it.
+      arm = choice.select(this.view.legalCommands, this.random, isSimultaneous);
+      if (!this.game.isCommandLegal(state, seat, cloneJson(arm.command))) {
+        arm = choice.select(this.allowedIn(state), this.random, isSimultaneous);
+      }
+    }
+    this.armCount += choice.arms.length - known;
+    path.push(arm);
+    return arm.command;
+  }
+
+  private allowedIn(state: State): Command[] {
+    const { legalCommands, participantId } = this.view;
+    const allowed = legalCommands.filter((command) =>
+      this.game.isCommandLegal(state, participantId, cloneJson(command)),
+    );
+    if (allowed.length === 0) throw this.badWorld('none of its commands is legal');
+    return allowed;
+  }
+
+  /** The node that the last batch on the path leads to, or `undefined` where the tree ends. */
+  private expand(path: readonly Arm<Command>[], batchSize: number): Node<Command> | undefined {
+    const first = path.length - batchSize;
+    for (let index = first; index < path.length; index++) if (path[index]!.visits === 0) return undefined;
+    const grows = this.armCount < MAX_ARMS;
+    const arm = path[first]!;
+    let node = grows ? (arm.next ??= new Node()) : arm.next;
+    for (let index = first + 1; index < path.length; index++) node = node?.branch(path[index]!, grows);
+    return node;
+  }
+
+  private backpropagate(path: readonly Arm<Command>[], scores: Record<string, number>, depth: number): void {
+    const fade = 1 - depth * FADE_PER_TURN;
+    for (const arm of path) {
+      const { choice } = arm;
+      choice.startScore ??= scoreOf(this.startScores!, choice.seat);
+      arm.credit((scoreOf(scores, choice.seat) - choice.startScore) * fade);
+    }
+  }
+
+  private badWorld(problem: string): Error {
+    const seat = this.view.participantId;
+    return new Error(`imagine gave seat "${seat}" a state where ${problem}; the state must agree with the observation`);
+  }
+}
+
+/** Scaled down, and infinity with it, so that no difference of differences overflows. */
+function scoreOf(scores: Record<string, number> | undefined, seat: string): number {
+  const score = scores?.[seat];
+  if (typeof score !== 'number' || Number.isNaN(score)) {
+    const problem = `${describePath('scores', [seat])} must be a number, but is ${describeValue(score)}`;
+    throw new TypeError(`${problem}; mctsBot needs a score for every seat, also in an unfinished game`);
+  }
+  return (Number.isFinite(score) ? score : Math.sign(score) * Number.MAX_VALUE) / 8;
+}

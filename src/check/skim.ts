@@ -1,0 +1,53 @@
+/**
+ * The quick trial, for the rare bug that takes many games to meet. It copies no state between turns, and only raises a
+ * suspicion, for `examine` to settle.
+ */
+import { actingSeats } from '../bots/seats.js';
+import { copyJson } from '../json/copy.js';
+import { STATE } from '../json/rules.js';
+import { copyConfig } from '../session/rules.js';
+import { countValues } from './budget.js';
+import { checkSecondGame, resolve } from './examine.js';
+import { checkInvariant, checkListedIsLegal, checkNotStuck } from './frame.js';
+import type { Player } from './players.js';
+import type { Subject, Trial } from './trial.js';
+import { asViolation } from './violation.js';
+
+export function skim(subject: Subject, seed: number, player: Player): Trial {
+  const { game, config, invariant, budget } = subject;
+  const trial: Trial = { seed, turns: [], state: undefined, violation: undefined };
+  try {
+    let state = game.create(copyConfig(config), seed);
+    let effort = 0;
+    for (let revision = 0; ; revision++) {
+      trial.state = state;
+      if (invariant) checkInvariant(invariant, state);
+      const participants = actingSeats(game, state);
+      const legalCommands = participants.map((seat) => {
+        const commands = game.legalCommands(state, seat);
+        checkNotStuck(commands, seat);
+        return commands;
+      });
+      if (revision % 32 === 0) effort = effortOfTurn(state, participants.length);
+      budget.spend(effort);
+      const turn = participants.length > 0 ? player({ state, participants, legalCommands }, revision) : undefined;
+      if (turn === undefined) break;
+      if (turn.defaulted === undefined) {
+        for (const { participantId, command } of turn.intents) checkListedIsLegal(game, state, participantId, command);
+      }
+      trial.turns.push(turn);
+      state = resolve(game, state, turn.intents);
+    }
+    trial.state = copyJson(state, 'state', STATE);
+    checkSecondGame(subject, trial, []);
+  } catch (error) {
+    trial.violation = asViolation(error);
+  }
+  return trial;
+}
+
+/** Nearly all of it is the rules' own time, which can only be guessed: a rich state has more rules for each value. */
+function effortOfTurn(state: unknown, seats: number): number {
+  const size = countValues(state);
+  return 5 + 3 * seats + size * Math.min(1, size / 256);
+}

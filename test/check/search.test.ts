@@ -1,0 +1,145 @@
+import { checkGame, createRandom, randomInt, runSettlementCascade, SettlementLimitError } from 'quiesce';
+import { describe, expect, it, vi } from 'vitest';
+import { commandsOf, faultOf, solo } from './helpers.js';
+
+/** A bell and an echo that feed each other, once both are armed. */
+function ring(armed) {
+  const resolve = ({ kind }, { enqueue }) => armed && enqueue({ kind: kind === 'bell' ? 'echo' : 'bell', key: 'hall' });
+  runSettlementCascade(null, [{ kind: 'bell', key: 'hall' }], resolve, { maxSteps: 50 });
+}
+
+/** Goes wrong when the last commands spell the code: of six levers, in about one game in 10,000 for six in ten turns. */
+function lock(code, goWrong) {
+  return solo({
+    commands: [0, 1, 2, 3, 4, 5],
+    turns: 10,
+    start: () => ({ pulled: '' }),
+    play(state, lever) {
+      state.pulled = `${state.pulled}${lever}`.slice(-code.length);
+      goWrong(state, state.pulled === code);
+    },
+  });
+}
+
+describe('the defaults find a bug of one game in 10,000', () => {
+  it.each([1, 2, 3])('a trigger loop, from seed %i', (seed) => {
+    const error = faultOf(
+      lock('402513', (_, armed) => ring(armed)),
+      { seed },
+    );
+    expect([error.code, commandsOf(error).join('')]).toEqual(['threw', '402513']);
+    expect(error.cause).toBeInstanceOf(SettlementLimitError);
+    expect(error.message).toContain('bell:hall -> echo:hall');
+  });
+
+  let nextId = 0;
+  it.each([
+    ['nondeterministic', (state) => Math.random() < 0.01 && state.gold++],
+    ['nondeterministic', (state) => state.bag.push(nextId++)],
+    ['not_json', (state) => (state.gold = NaN)],
+    ['invariant', (state) => state.gold--],
+  ])('%s: %s', (code, bug) => {
+    const error = faultOf(
+      lock('351204', (state, armed) => armed && bug(state)),
+      { invariant: ({ gold }) => !(gold < 0) },
+    );
+    expect([error.code, commandsOf(error).join('')]).toEqual([code, '351204']);
+  });
+
+  it('one that lies in the dice, and again from the seed it gives', () => {
+    const start = (seed) => ({ cursed: randomInt(createRandom(seed), 1, 10_000) === 1 });
+    const game = solo({ turns: 3, start, play: (state) => ring(state.cursed) });
+    const { seed, replay } = faultOf(game);
+    expect(faultOf(game, { seed, games: 1 }).replay).toEqual(replay);
+  });
+
+  it('one that takes the same command 25 times running', () => {
+    const play = (state, command) => ring((state.gold = command === 'loot' ? state.gold + 1 : 0) === 25);
+    expect(commandsOf(faultOf(solo({ turns: 40, play })))).toEqual(Array(25).fill('loot'));
+  });
+});
+
+describe.each([1, 2, 3, 4])('shrinking, from seed %i', (seed) => {
+  it('straightens a walk to a key and then a door', () => {
+    const steps = { north: [0, -1], south: [0, 1], east: [1, 0], west: [-1, 0] };
+    const clamp = (value) => Math.max(0, Math.min(7, value));
+    const game = solo({
+      commands: Object.keys(steps),
+      turns: 500,
+      start: () => ({ x: 0, y: 0, hasKey: false }),
+      play(state, command) {
+        state.x = clamp(state.x + steps[command][0]);
+        state.y = clamp(state.y + steps[command][1]);
+        state.hasKey ||= state.x === 6 && state.y === 2;
+        ring(state.hasKey && state.x === 2 && state.y === 6);
+      },
+    });
+    expect(faultOf(game, { seed }).replay.turns).toHaveLength(16);
+  });
+
+  it('trades small steps for large ones', () => {
+    const game = solo({
+      commands: [1, 2, 3, 10],
+      turns: 100,
+      play: (state, gain) => ring((state.gold += gain) === 50),
+    });
+    expect(faultOf(game, { seed }).replay.turns.length).toBeLessThanOrEqual(10);
+  });
+
+  it('keeps seats in step when they alternate', () => {
+    const game = solo({
+      turns: 200,
+      seats: () => ['a', 'b'],
+      participants: ({ turn }) => (turn < 200 ? [turn % 2 ? 'b' : 'a'] : []),
+      play: (state, command) => ring((state.gold += Number(state.turn % 2 === 0 && command === 'loot')) === 4),
+    });
+    expect(faultOf(game, { seed }).replay.turns).toHaveLength(8);
+  });
+
+  it('does not slip into a shorter, different error', () => {
+    let seenLoop = false;
+    const play = (state, command) => {
+      if (seenLoop && state.turn === 1 && command === 'never') throw new TypeError('other');
+      ring((seenLoop ||= state.turn === 5) && state.turn === 5);
+    };
+    const game = solo({
+      play,
+      legalCommands: () => (seenLoop ? ['rest', 'never'] : ['rest', 'rest']),
+      isCommandLegal: () => true,
+    });
+    expect(faultOf(game, { seed }).cause).toBeInstanceOf(SettlementLimitError);
+  });
+});
+
+describe('the budget', () => {
+  it('plays exactly the games asked for, each up to maxTurns', () => {
+    expect(checkGame(solo({ turns: Infinity }), { games: 3, maxTurns: 7 })).toEqual({ games: 3, turns: 21 });
+    expect(checkGame(solo({ turns: Infinity }), { games: 1 })).toEqual({ games: 1, turns: 1000 });
+  });
+
+  it('plays the same games for a seed, and other games for another', () => {
+    const played = (seed) => {
+      const states = [];
+      checkGame(solo({ start: (seed) => ({ seed }), play: (state, command) => state.bag.push(command) }), {
+        seed,
+        games: 3,
+        invariant: (state) => states.push(JSON.stringify(state)),
+      });
+      return states;
+    };
+    expect(played(1)).toEqual(played(1));
+    expect(played(1).filter((state) => played(2).includes(state))).toEqual([]);
+  });
+
+  it('gives up on slow rules by the clock, unless games is set', () => {
+    const slow = solo({ play: () => vi.advanceTimersByTime(5) });
+    expect(checkGame(slow, {}).games).toBeLessThan(30);
+    expect(checkGame(slow, { games: 100 }).games).toBe(100);
+  });
+
+  it('stops shrinking by the clock too', () => {
+    const slow = solo({ turns: 60, play: (state) => (vi.advanceTimersByTime(5), ring(state.turn === 60)) });
+    expect(faultOf(slow).replay.turns).toHaveLength(60);
+    expect(performance.now()).toBeLessThan(20_000);
+  });
+});
