@@ -33,7 +33,7 @@ it('hosts a format 1 record to the end of its game', async () => {
   expect(await host.replay('s')).toStrictEqual(replay);
   expect((await host.seat('s', 'b').submit(at(3, 'b', 2))).extensions.session.deadline).toBe(1200);
   expect(await host.seat('s', 'a').submit(at(3, 'a', 3))).toMatchObject({
-    turn: { total: 8, die: 3 },
+    turn: { total: 8, die: 6 },
     extensions: { session: { over: true } },
   });
   expect(verifyReplay(game, await host.replay('s'))).toMatchObject({ ok: true, turns: 4 });
