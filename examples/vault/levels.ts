@@ -30,7 +30,7 @@ export const levels: readonly Level[] = [
   {
     id: 'carousel',
     title: 'The carousel',
-    hint: 'Belts carry you four cells a turn. Step off at the battery, and take it to the plug.',
+    hint: 'Belts carry you four cells a turn. The battery belongs on the plug.',
     limit: 90,
     map: `
       ## ## ## ## ## ## ## ## ## ## ## ## ##
@@ -47,7 +47,7 @@ export const levels: readonly Level[] = [
   {
     id: 'powder',
     title: 'The powder store',
-    hint: 'Only a blast clears rubble. A beam lights a fuse, a crate stops a beam, and the eye needs the beam.',
+    hint: 'A beam lights a fuse, and a blast clears rubble. The eye needs the beam.',
     limit: 100,
     map: `
       ## ## ## ## ## v! ## ## ## ## ## ## ##
@@ -63,7 +63,7 @@ export const levels: readonly Level[] = [
   {
     id: 'gallery',
     title: 'The gallery',
-    hint: 'Things fly through bars, and flip a switch where they land. Guards will chase you into a beam.',
+    hint: 'A throw passes bars, and flips a switch. Guards will chase you into a beam.',
     limit: 120,
     map: `
       ## ## ## ## ## ## ## vb ## vb ## ## ## ##
@@ -100,7 +100,7 @@ export const levels: readonly Level[] = [
 export const miswired: Level = {
   id: 'miswired',
   title: 'Miswired',
-  hint: 'The eye is wired to the laser that lights it. Step on the switch, and the turn never comes to rest.',
+  hint: 'The eye cuts the laser that lights it. Step on the switch and see.',
   limit: 40,
   map: `
     ## ## ## ## ## ## ## ## ##

@@ -14,7 +14,7 @@ export const solutions: Record<string, { solo: [string]; duo: [string, string] }
     duo: ['eeewswwwSeeens.sn.seeweweeeneeswwwwwwwwww', 'sseseeeeeeennnenesssswwwwwswwnwws.w...n.s'],
   },
   powder: {
-    solo: ['sseeeee.weeeenseen...nw...w.sswwwswwwwssweseee'],
+    solo: ['sseeeeennses.eene...e...ns...swwwwwswwwwssWseee'],
     duo: [
       'se.ee.s.ee.e.w.s.nnwwswwsnssswsn.seeeewe.....wwnwseee',
       'eneeee.weeeenne...es...swWwwwwsew..nsnsewwwwwssseee.e',

@@ -21,12 +21,12 @@ export function readVerbs(verbs: unknown): Map<unknown, NamedVerb> {
 }
 
 /** The ids that a turn goes through, `'actions'` first. */
-export function readStepIds(steps: readonly ScheduleStep<never>[]): string[] {
-  if (!Array.isArray(steps as unknown)) {
+export function readStepIds(steps: unknown): string[] {
+  if (!Array.isArray(steps)) {
     throw new TypeError(`schedule steps must be an array, but is ${describe(steps)}`);
   }
   const ids = new Set(['actions']);
-  for (const [index, step] of steps.entries()) {
+  for (const [index, step] of (steps as ScheduleStep<never>[]).entries()) {
     const id: unknown = step?.id;
     if (typeof id !== 'string')
       throw new TypeError(`schedule steps[${index}].id must be a string, but is ${describe(id)}`);

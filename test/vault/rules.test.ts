@@ -39,6 +39,10 @@ describe('guards', () => {
     ]);
   });
 
+  it('turn aside when they face across a corridor', () => {
+    expect(play('@1 ## g^ ..', '..').board).toEqual(['@1 ## .. g>']);
+  });
+
   it('chase a thief at their side, but do not see one behind', () => {
     expect(play('@1 .. .. g^', '.').board).toEqual(['@1 .. g< ..']);
     expect(play('@1 .. g> ..', '.').board).toEqual(['@1 .. .. g>']);

@@ -5,12 +5,11 @@ import { arrival, job, type BoardJob, type Context, type Turn } from '../jobs.js
 import { isFloor, type Item, type Unit } from '../world.js';
 import { moveTogether, type Move } from './movement.js';
 
-export const BELT_REACH = 4;
+const BELT_REACH = 4;
 
 /** The job for another pass, if anything has somewhere to ride to. */
 export function nextPass(turn: Turn): BoardJob | undefined {
-  const canRide = (piece: Unit | Item): boolean => destination(turn, piece) !== undefined;
-  const rider = turn.world.units.find(canRide) ?? turn.world.items.find(canRide);
+  const rider = firstRider(turn, turn.world.units) ?? firstRider(turn, turn.world.items);
   return rider && job('belts', 'all', rider.cell);
 }
 
@@ -28,6 +27,10 @@ export function runBelts({ state: turn, enqueue }: Context): void {
   }
 }
 
+function firstRider(turn: Turn, pieces: readonly (Unit | Item)[]): Unit | Item | undefined {
+  return pieces.find((piece) => destination(turn, piece) !== undefined);
+}
+
 function ridesOf<Piece extends Unit | Item>(turn: Turn, pieces: readonly Piece[]): Move<Piece>[] {
   const rides: Move<Piece>[] = [];
   for (const piece of pieces) {
@@ -39,7 +42,8 @@ function ridesOf<Piece extends Unit | Item>(turn: Turn, pieces: readonly Piece[]
 
 function destination(turn: Turn, piece: Unit | Item): number | undefined {
   const { belt } = tileAt(turn.board, piece.cell);
-  if (belt === undefined || turn.carried.filter((other) => other === piece).length >= BELT_REACH) return undefined;
+  if (belt === undefined || turn.carried.reduce((cells, other) => cells + Number(other === piece), 0) >= BELT_REACH)
+    return undefined;
   const to = neighbour(turn.board, piece.cell, belt);
   return isFloor(turn, to) ? to : undefined;
 }

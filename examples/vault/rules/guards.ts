@@ -33,8 +33,14 @@ export function moveGuards(turn: Turn): Move<Unit>[] {
     else if (isFloor(turn, move.to)) moves.push(move);
   }
   const made = moveTogether(units, moves);
-  for (const guard of patrolling) if (!made.some((move) => move.unit === guard)) guard.facing = BEHIND[guard.facing];
+  for (const guard of patrolling) if (!made.some((move) => move.unit === guard)) turnRound(turn, guard);
   return made;
+}
+
+/** With a wall behind it too, a guard turns aside: or it would spin on the spot for ever, and block a corridor. */
+function turnRound(scene: Scene, guard: Guard): void {
+  const back = BEHIND[guard.facing];
+  guard.facing = GLANCES[back].find((way) => isFloor(scene, neighbour(scene.board, guard.cell, way))) ?? back;
 }
 
 function seesThief(scene: Scene, guard: Guard, direction: Direction): boolean {

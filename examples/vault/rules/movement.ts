@@ -22,6 +22,7 @@ export function moveTogether<Unit extends { cell: number }>(
   units: readonly Unit[],
   moves: readonly Move<Unit>[],
 ): Move<Unit>[] {
+  if (moves.length === 0) return [];
   let going = moves.filter((move) => !moves.some((other) => other !== move && clash(move, other)));
   // A unit that has to stay stops its follower, which stops the next: repeat until nobody else is stopped.
   for (let before = Infinity; going.length < before;) {

@@ -1,5 +1,5 @@
 // A turn played for a person to look at: the board after every job, and the cells that each job touched.
-import { SettlementLimitError, type SettlementTraceEntry } from 'quiesce';
+import { SettlementLimitError } from 'quiesce';
 import { around, boardOf, neighbour } from '../board.js';
 import { vault } from '../game.js';
 import type { Job } from '../jobs.js';
@@ -23,7 +23,7 @@ export interface Recording extends TurnReport {
   /** The jobs that this turn left for the next. */
   deferred: Job[];
   /** Set if the turn never came to rest; `trace` and `frames` then go as far as it got. */
-  limit?: SettlementLimitError;
+  limit?: SettlementLimitError<Job>;
 }
 
 /** Plays a turn on a copy of `before`. */
@@ -38,10 +38,10 @@ export function recordTurn(before: World, orders: readonly Order[]): Recording {
       else frames.push({ view, cells: cellsOf(job, frames.at(-1)?.view ?? start, view) });
     });
     return { ...report, world, start, frames, deferred: report.spent ? [...world.fuses] : [] };
-  } catch (limit) {
-    if (!(limit instanceof SettlementLimitError)) throw limit;
-    const trace = limit.trace as readonly SettlementTraceEntry<Job>[];
-    return { spent: false, refusals: [], trace, world: before, start, frames, deferred: [], limit };
+  } catch (error) {
+    if (!(error instanceof SettlementLimitError)) throw error;
+    const limit = error as SettlementLimitError<Job>;
+    return { spent: false, refusals: [], trace: limit.trace, world: before, start, frames, deferred: [], limit };
   }
 }
 
