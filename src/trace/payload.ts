@@ -20,7 +20,8 @@ export class PayloadComparer {
     while (same && waiting.length > 0) {
       const right = waiting.pop()!;
       const left = waiting.pop()!;
-      if (this.#unite(left, right)) same = this.#sameContents(left, right);
+      // United before `toJSON` is asked, since each call makes a new object and a cycle would never close.
+      if (this.#unite(left, right)) same = this.#sameContents(jsonForm(left), jsonForm(right));
     }
     if (same) return true;
     // Pairs are united before they are opened, so a difference voids them.
@@ -29,12 +30,12 @@ export class PayloadComparer {
     return false;
   }
 
-  #sameContents(a: object, b: object): boolean {
+  #sameContents(a: unknown, b: unknown): boolean {
+    if (!isObject(a) || !isObject(b)) return sameScalar(a, b);
     if (Array.isArray(a) || Array.isArray(b)) return Array.isArray(a) && Array.isArray(b) && this.#sameItems(a, b);
     if ((a instanceof Map && b instanceof Map) || (a instanceof Set && b instanceof Set)) {
       return this.#sameItems([...a], [...b]);
     }
-    if (hasToJson(a) && hasToJson(b) && Object.keys(a).length === 0) return this.#maybeSame(a.toJSON(), b.toJSON());
     return this.#sameFields(a, b);
   }
 
@@ -60,11 +61,7 @@ export class PayloadComparer {
 
   /** False if the two differ on their face. Two objects are left waiting. */
   #maybeSame(a: unknown, b: unknown): boolean {
-    if (hasToJson(a) !== hasToJson(b)) {
-      if (hasToJson(a)) a = a.toJSON();
-      else if (hasToJson(b)) b = b.toJSON();
-    }
-    if (!isObject(a) || !isObject(b)) return sameScalar(a, b);
+    if (!isObject(a) || !isObject(b)) return sameScalar(jsonForm(a), jsonForm(b));
     if (a !== b) this.#waiting.push(a, b);
     return true;
   }
@@ -99,8 +96,8 @@ function saved(value: unknown): unknown {
   return typeof value === 'function' || typeof value === 'symbol' ? undefined : value;
 }
 
-function hasToJson(value: unknown): value is { toJSON(): unknown } {
-  return isObject(value) && typeof (value as Fields).toJSON === 'function';
+function jsonForm(value: unknown): unknown {
+  return isObject(value) && 'toJSON' in value && typeof value.toJSON === 'function' ? (value as Date).toJSON() : value;
 }
 
 function isKernelField(name: string): boolean {

@@ -119,6 +119,9 @@ describe('payloads', () => {
       expect(agree(make(1), make(1))).toBe(true);
       expect(agree(make(1), make(2))).toBe(false);
     }
+    const plain = { hp: 1 };
+    plain.self = plain;
+    expect(agree({ guard: new Guard(1) }, { guard: plain })).toBe(true);
   });
 
   it('are read once where every job holds the same world', () => {
