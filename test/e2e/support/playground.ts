@@ -1,0 +1,71 @@
+/** Builds the playground, serves the static files on loopback, and opens them in a real Chromium. */
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { execa } from 'execa';
+import { chromium, type BrowserContextOptions, type Page } from 'playwright-core';
+import { preview } from 'vite';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+
+const NOT_INSTALLED = `Chromium was not found. Install it (on Debian: sudo apt-get install chromium),
+or set CHROMIUM to the path of a Chromium or Chrome program.`;
+
+function findChromium(): string {
+  const onPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
+  const found = (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find((path) => existsSync(path));
+  if (found === undefined) throw new Error(NOT_INSTALLED);
+  return found;
+}
+
+/** Gives a function that opens a page. Its test fails if that page logs an error or asks for anything but its own files. */
+export function usePlayground(): (hash?: string, options?: BrowserContextOptions) => Promise<Page> {
+  let browser, server, outDir;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findChromium() });
+    outDir = await mkdtemp(join(tmpdir(), 'quiesce-playground-'));
+    // Under the test runner's NODE_ENV, Vite would bundle the libraries' development builds.
+    await execa('npm', ['run', 'playground:build', '--', '--outDir', outDir], { env: { NODE_ENV: 'production' } });
+    server = await preview({ configFile: false, build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await server?.close();
+    if (outDir) await rm(outDir, { recursive: true });
+  });
+
+  return async (hash = '', options = {}) => {
+    const [url] = server.resolvedUrls.local;
+    const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
+    const problems: string[] = [];
+    page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on('request', (request) => request.url().includes(url) || problems.push(`fetched ${request.url()}`));
+    onTestFinished(async () => {
+      await page.close();
+      expect(problems).toEqual([]);
+    });
+    await page.goto(url + hash);
+    return page;
+  };
+}
+
+/** The text of every match, with its white space collapsed. */
+export async function texts(page: Page, selector: string): Promise<string[]> {
+  return (await page.locator(selector).allTextContents()).map((text) => text.replace(/\s+/g, ' ').trim());
+}
+
+export function click(page: Page, name: string): Promise<void> {
+  return page.getByRole('button', { name, exact: true }).first().click();
+}
+
+export function chooseFile(page: Page, name: string, content: string | Buffer): Promise<void> {
+  return page.setInputFiles('[type=file]', { name, mimeType: 'application/json', buffer: Buffer.from(content) });
+}
+
+/** Waits for text that follows the reading of a file. */
+export function eventually(page: Page, selector: string) {
+  return expect.poll(async () => (await texts(page, selector)).join('\n'), { timeout: 30_000 });
+}
