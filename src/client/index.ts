@@ -1,1 +1,3 @@
-export {};
+export { TurnClient, type TurnClientOptions } from './client.js';
+export { HttpError, httpTransport, type HttpTransportOptions } from './http.js';
+export type { Transport } from './transport.js';

@@ -1,0 +1,27 @@
+/** The platform's `AbortSignal`, named so that the library's types compile without the DOM's or Node's. */
+export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Platform } } ? Platform : never;
+
+/** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
+export async function untilAborted<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
+  if (signal === undefined) return work;
+  let wake!: () => void;
+  const aborted = new Promise<void>((resolve) => (wake = resolve));
+  signal.addEventListener('abort', wake);
+  if (signal.aborted) wake();
+  try {
+    await Promise.race([work, aborted]);
+    signal.throwIfAborted();
+    return await work;
+  } finally {
+    signal.removeEventListener('abort', wake);
+  }
+}
+
+export async function sleep(milliseconds: number, signal: Signal | undefined): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    await untilAborted(new Promise((resolve) => (timer = setTimeout(resolve, milliseconds))), signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
