@@ -1,6 +1,7 @@
 import { PGlite } from '@electric-sql/pglite';
 import { checkStore, memoryStore, postgresStore } from 'quiesce';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { expectHostileTextToSurvive } from './hostile-text.js';
 
 describe('checkStore', () => {
   it('passes the memory store, also one that is not empty', async () => {
@@ -81,6 +82,8 @@ describe('checkStore', () => {
   });
 });
 
+it('carries hostile text through the memory store', () => expectHostileTextToSurvive(memoryStore()));
+
 describe('postgresStore on PGlite', () => {
   const db = new PGlite();
   beforeEach(() => db.exec('DROP TABLE IF EXISTS quiesce_turns, quiesce_sessions'));
@@ -99,6 +102,8 @@ describe('postgresStore on PGlite', () => {
   it('passes checkStore', async () => {
     await expect(checkStore(() => postgresStore(db))).resolves.toBeUndefined();
   });
+
+  it('carries hostile text', () => expectHostileTextToSurvive(postgresStore(db)));
 
   it('makes one round trip a call, from the first, when the tables exist', async () => {
     await postgresStore(db).commit('a', 0, '1');

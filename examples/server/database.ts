@@ -1,0 +1,51 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pg from 'pg';
+import type { Queryable } from 'quiesce';
+
+export interface Database extends Queryable {
+  close(): Promise<void>;
+}
+
+export function connectToPostgres(connectionString: string): Database {
+  const pool = new pg.Pool({ connectionString, connectionTimeoutMillis: 10_000, query_timeout: 10_000 });
+  // Without a listener, an idle connection that breaks would end the process. The pool replaces it.
+  pool.on('error', (error) => console.error(`Lost an idle database connection: ${error.message}`));
+  return { query: (text, values) => pool.query(text, values), close: () => pool.end() };
+}
+
+export async function openEmbedded(folder: string): Promise<Database> {
+  lock(folder);
+  const { PGlite } = await import('@electric-sql/pglite');
+  return PGlite.create(join(folder, 'pglite'));
+}
+
+/**
+ * PGlite lets two processes open one folder, and they then corrupt it. Each process leaves its mark before it looks
+ * for others, so two that start together cannot both miss; the mark of a process that was killed does not count.
+ */
+function lock(folder: string): void {
+  const mark = (pid: number): string => join(folder, `server-${pid}.lock`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(mark(process.pid), '');
+  process.on('exit', () => rmSync(mark(process.pid), { force: true }));
+  for (const file of readdirSync(folder)) {
+    const pid = Number(/^server-(\d+)\.lock$/.exec(file)?.[1]);
+    if (!pid || pid === process.pid) continue;
+    if (isRunning(pid)) {
+      throw new Error(
+        `process ${pid} is using ${folder}. Stop it, set another DATA_DIR, or share a database with DATABASE_URL. ` +
+          `If that process is not a server, delete ${mark(pid)}.`,
+      );
+    }
+    rmSync(mark(pid), { force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

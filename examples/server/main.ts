@@ -1,0 +1,4 @@
+import { vault } from '../vault/game.js';
+import { serveGames } from './serve.js';
+
+await serveGames([vault]);

@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { memoryStore, TurnClient } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { auction } from './auction.js';
+import { FAULTS, scenarios, simulate } from './simulate.js';
+
+it('loses nothing, doubles nothing and leaks nothing, whatever fails', async () => {
+  const counts = {};
+  const count = (event) => (counts[event] = (counts[event] ?? 0) + 1);
+  await fc.assert(
+    fc.asyncProperty(scenarios, (scenario) => simulate(scenario, { count })),
+    { numRuns: Number(process.env.RUNS ?? 150) },
+  );
+
+  const fates = ['acknowledged', 'unknown', 'stale_turn', 'conflicting_intent', 'illegal_command', 'resolution_failed'];
+  const events = [...FAULTS, ...fates, 'commit lost a race', 'resolved', 'expired', 'voided'];
+  expect(
+    events.filter((event) => !(counts[event] >= 10)),
+    'what the scenarios hardly ever led to',
+  ).toEqual([]);
+});
+
+it('repeats itself exactly from a seed', async () => {
+  const [scenario] = fc.sample(scenarios, 1);
+  const [first, second] = [[], []];
+  for (const events of [first, second]) await simulate(scenario, { count: (event) => events.push(event) });
+  expect(second).toEqual(first);
+});
+
+describe('the simulation catches', () => {
+  // Without deadlines, a lost intent shows only as a game that never ends.
+  const timedScenarios = scenarios.map((each) => ({
+    ...each,
+    tables: each.tables.map((table) => ({ ...table, timed: true })),
+  }));
+
+  function storeWith(commit) {
+    const inner = memoryStore();
+    return { ...inner, commit: (...change) => commit(inner, ...change) };
+  }
+
+  class Rebasing extends TurnClient {
+    async submit(command) {
+      return super.submit(command).catch(() => this.read().then(() => super.submit(command)));
+    }
+  }
+
+  class Forgetful extends TurnClient {
+    constructor(transport, options) {
+      super(transport, options);
+      this.read = transport.read;
+    }
+  }
+
+  class Renaming extends TurnClient {
+    constructor(transport, options) {
+      const submit = (sent) => transport.submit({ ...sent, submissionId: `${Math.random()}` });
+      super({ ...transport, submit }, options);
+    }
+  }
+
+  it.each([
+    [
+      'a store without compare-and-set',
+      () => ({
+        store: storeWith(async (inner, id, _, ...texts) =>
+          inner.commit(id, (await inner.load(id))?.version ?? 0, ...texts),
+        ),
+      }),
+      /every acknowledged intent|revision|only committed turns/,
+    ],
+    [
+      'a commit that is acknowledged although it lost',
+      () => ({ store: storeWith((inner, ...change) => inner.commit(...change).then(() => true)) }),
+      /every acknowledged intent|only committed turns/,
+    ],
+    [
+      'a client that resends on a newer turn',
+      () => ({ Client: Rebasing }),
+      /every acknowledged intent|only on the turn it was meant for/,
+    ],
+    ['a client that retries under a new id', () => ({ Client: Renaming }), 'a refused command is not played'],
+    ['a client that shows late replies', () => ({ Client: Forgetful }), /never shows an older view|only on the turn/],
+    ['a game that shows a bid as soon as it is checked', () => ({ game: leaky() }), 'another’s unresolved command'],
+  ])('%s', async (_, parts, message) => {
+    const property = fc.asyncProperty(timedScenarios, (scenario) => simulate(scenario, parts()));
+    const { errorInstance } = await fc.check(property, { endOnFailure: true });
+    expect(errorInstance?.message).toMatch(message);
+  });
+
+  function leaky() {
+    let last = null;
+    return {
+      ...auction,
+      isCommandLegal: (state, seat, command) => ((last = command), auction.isCommandLegal(state, seat, command)),
+      legalCommands: () => [last],
+    };
+  }
+});
