@@ -1,22 +1,31 @@
+import { refusePromise } from './checks.js';
+import { orderOf } from './order.js';
 import type { ArrivalRule } from './rule.js';
 
-/** Runs every rule that applies, by priority, then id, then position, and returns the ids of those that ran. */
+/**
+ * Runs every rule that applies, by priority, then id, then position, and returns their ids in the order they ran.
+ * The order is fixed when the call starts. `rules` is not changed; `events` is handed to each `apply` as it is.
+ *
+ * @throws `TypeError` for a malformed rule, before any rule runs, and for a rule that returns a promise.
+ */
 export function resolveArrival<State, Arrival, Event>(
   state: State,
   arrival: Arrival,
   rules: readonly ArrivalRule<State, Arrival, Event>[],
   events: Event[],
 ): string[] {
-  const ran: string[] = [];
-  const ordered = [...rules].sort((a, b) => compare(a.priority ?? 0, b.priority ?? 0) || compare(a.id, b.id));
-  for (const rule of ordered) {
-    if (rule.applies && !rule.applies(state, arrival)) continue;
-    rule.apply(state, arrival, events);
-    ran.push(rule.id);
+  const order = orderOf(rules);
+  // Often just one rule runs, and an array made around its id costs far less than a push onto an empty one.
+  let ran: string[] | undefined;
+  for (let place = 0; place < order.length; place++) {
+    const { rule, id, position } = order[place]!;
+    const eligible = rule.applies === undefined || rule.applies(state, arrival);
+    if (!eligible) continue;
+    if (eligible !== true) refusePromise(eligible, 'applies', id, position);
+    const returned: unknown = rule.apply(state, arrival, events);
+    if (returned !== undefined) refusePromise(returned, 'apply', id, position);
+    if (ran === undefined) ran = [id];
+    else ran.push(id);
   }
-  return ran;
-}
-
-function compare<Value>(a: Value, b: Value): number {
-  return a === b ? 0 : a < b ? -1 : 1;
+  return ran ?? [];
 }

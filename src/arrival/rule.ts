@@ -9,3 +9,5 @@ export interface ArrivalRule<State, Arrival, Event> {
   /** Changes the state, and pushes whatever it has to report onto `events`. */
   apply(state: State, arrival: Arrival, events: Event[]): void;
 }
+
+export type AnyRule = ArrivalRule<unknown, unknown, unknown>;

@@ -1,8 +1,8 @@
-import { describeJob, describeValue } from './describe.js';
-import { Duplicates } from './duplicates.js';
+import { checkCall, checkJob, missingJob, refusePromise } from './checks.js';
+import { type Claim, type Claims, noClaims, release, take } from './duplicates.js';
 import { limitError } from './limit.js';
 import { sortWave } from './order.js';
-import { readJob, type Ticket } from './ticket.js';
+import type { Ticket } from './ticket.js';
 import type {
   SettlementJob,
   SettlementOptions,
@@ -11,61 +11,95 @@ import type {
   SettlementTraceEntry,
 } from './types.js';
 
-/** Runs the seeds, then whatever they enqueue, wave by wave until a wave is empty. */
+/**
+ * Runs the seeds as wave 0, then whatever they enqueue as wave 1, and so on until a wave is empty. Within a wave, jobs
+ * run by priority, then kind, then key, then the order of enqueueing.
+ *
+ * @throws `SettlementLimitError` if more than `maxSteps` jobs would run. Nothing is rolled back after any error.
+ * @example
+ * const { trace } = runSettlementCascade(board, [{ kind: 'blast', key: 'a1', policy: 'once' }], (job, context) => {
+ *   for (const key of explode(context.state, job.key)) context.enqueue({ kind: 'blast', key, policy: 'once' });
+ * }, { maxSteps: 1000 });
+ */
 export function runSettlementCascade<State, Job extends SettlementJob = SettlementJob>(
   state: State,
   seeds: readonly Job[],
   resolve: SettlementResolver<State, Job>,
   options: SettlementOptions,
 ): SettlementResult<State, Job> {
-  const maxSteps = options?.maxSteps;
-  if (!Number.isSafeInteger(maxSteps) || maxSteps < 1) {
-    throw new RangeError(`settlement maxSteps must be a positive safe integer, but is ${describeValue(maxSteps)}`);
-  }
-  const tracing = options.trace !== false;
+  const { maxSteps, trace: tracing = true } = options ?? {};
+  checkCall(seeds, resolve, maxSteps, tracing);
+
   const trace: SettlementTraceEntry<Job>[] = [];
   const deferred: Job[] = [];
-  const duplicates = new Duplicates();
-  let waiting: Ticket<Job>[] = [];
+  let firstWaiting: Ticket<Job> | undefined;
+  let lastWaiting: Ticket<Job> | undefined;
   let cause: Ticket<Job> | undefined;
+  let coalesced: Claims | undefined;
+  let once: Claims | undefined;
   let ended = false;
-  const read = (job: Job): Ticket<Job> => {
-    const ticket = readJob(job, cause);
-    if (ended) throw new Error(`job ${describeJob(ticket)} came after its settlement had ended`);
-    return ticket;
-  };
+
   const enqueue = (job: Job): boolean => {
-    const ticket = read(job);
-    if (!duplicates.claim(ticket)) return false;
-    waiting.push(ticket);
+    const { kind, key, priority = 0, policy = 'repeat' } = job ?? missingJob(job);
+    checkJob(kind, key, priority, policy, ended);
+    let claim: Claim | undefined;
+    if (policy !== 'repeat') {
+      claim = take(policy === 'once' ? (once ??= noClaims()) : (coalesced ??= noClaims()), kind, key);
+      if (claim === undefined) return false;
+      if (policy === 'once') claim = undefined;
+    }
+    const ticket: Ticket<Job> = { job, kind, key, priority, claim, cause, step: -1, next: undefined };
+    if (firstWaiting === undefined) firstWaiting = ticket;
+    else lastWaiting!.next = ticket;
+    lastWaiting = ticket;
     return true;
   };
-  const defer = (job: Job): void => void deferred.push(read(job).job);
+
+  const defer = (job: Job): void => {
+    const { kind, key, priority = 0, policy = 'repeat' } = job ?? missingJob(job);
+    checkJob(kind, key, priority, policy, ended);
+    deferred.push(job);
+  };
 
   let step = 0;
   let wave = 0;
   try {
-    for (const seed of seeds) enqueue(seed);
-    for (; waiting.length > 0; wave++) {
-      const running = sortWave(waiting);
-      waiting = [];
-      for (const ticket of running) {
+    for (let index = 0; index < seeds.length; index++) enqueue(seeds[index]!);
+    for (; firstWaiting !== undefined; wave++) {
+      let next: Ticket<Job> | undefined = sortWave(firstWaiting);
+      firstWaiting = undefined;
+      for (; next !== undefined; step++) {
+        const ticket: Ticket<Job> = next;
         if (step === maxSteps) throw limitError(maxSteps, ticket, trace);
-        const { job } = ticket;
-        duplicates.release(ticket);
+        next = ticket.next;
+        // A cause lives as long as its effects, and must not keep the rest of its wave alive.
+        ticket.next = undefined;
         ticket.step = step;
+        // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
+        if (ticket.claim !== undefined) release(coalesced!, ticket.claim);
         if (tracing) {
-          trace.push(ticket.cause ? { step, wave, job, parentStep: ticket.cause.step } : { step, wave, job });
+          trace.push(traceEntry(ticket, wave));
           cause = ticket;
         }
-        const returned: unknown = resolve(job, { state, step, wave, enqueue, defer });
-        if (returned instanceof Promise)
-          throw new TypeError(`the resolver returned a promise for job ${describeJob(ticket)}`);
-        step++;
+        const returned: unknown = resolve(ticket.job, { state, step, wave, enqueue, defer });
+        if (returned !== undefined) refusePromise(returned, ticket);
       }
     }
   } finally {
     ended = true;
   }
   return { state, steps: step, waves: wave, trace, deferred };
+}
+
+function traceEntry<Job extends SettlementJob>(
+  { step, job, cause }: Ticket<Job>,
+  wave: number,
+): SettlementTraceEntry<Job> {
+  // Not a filled literal: after one long cascade V8 would make every later entry in the old heap, which is far slower.
+  const entry = {} as SettlementTraceEntry<Job>;
+  entry.step = step;
+  entry.wave = wave;
+  entry.job = job;
+  if (cause !== undefined) entry.parentStep = cause.step;
+  return entry;
 }

@@ -39,7 +39,7 @@ export function limitError<Job extends SettlementJob>(
   // The length marks where the kind ends, so that no two identities share a name.
   const exact = findLoop(next, ({ kind, key }) => `${kind.length}:${kind}${key}`);
   const loop = exact ?? findLoop(next, ({ kind }) => kind);
-  let advice = 'no loop was found among its causes, so maxSteps may be too low';
+  let advice = 'no loop was found, so try a higher maxSteps';
   if (trace.length === 0) advice = 'turn trace on to look for a loop';
   if (loop) {
     const byKind = exact ? '' : ' by kind (the keys differ)';

@@ -1,0 +1,90 @@
+/**
+ * Rules run by priority, then id, then position.
+ *
+ * A game asks about the same few arrays again and again, so their orders are remembered. An order is checked against its
+ * array before each use and is never changed, so neither a stale one nor a nested call can alter a result.
+ */
+import { checkRule, mustBe } from './checks.js';
+import type { AnyRule } from './rule.js';
+
+/** A rule, with what decided its place when the call began. */
+export interface Ranked {
+  readonly rule: AnyRule;
+  readonly id: string;
+  readonly priority: number;
+  readonly position: number;
+}
+
+/** The order last worked out. It also fits a copy of its array. */
+let latest: readonly Ranked[] = [];
+const remembered = new WeakMap<readonly AnyRule[], readonly Ranked[]>();
+
+/**
+ * A `WeakMap` entry costs more than sorting a few rules, and is wasted on an array made for one call. So only one sort
+ * in this many makes one, which soon covers every array that is reused.
+ */
+const REMEMBER_ONE_IN = 61;
+let sorts = 0;
+
+export function orderOf(rules: readonly AnyRule[]): readonly Ranked[] {
+  if (!Array.isArray(rules as unknown)) throw mustBe('rules', 'an array', rules);
+  if (fits(latest, rules)) return latest;
+  const known = remembered.get(rules);
+  if (known !== undefined && fits(known, rules)) return known;
+  latest = rank(rules);
+  if (++sorts % REMEMBER_ONE_IN === 0) remembered.set(rules, latest);
+  return latest;
+}
+
+function fits(order: readonly Ranked[], rules: readonly AnyRule[]): boolean {
+  if (order.length !== rules.length) return false;
+  for (let place = 0; place < order.length; place++) {
+    const { rule, id, priority, position } = order[place]!;
+    if (rules[position] !== rule) return false;
+    const { id: idNow, priority: priorityNow = 0 } = rule;
+    // Unlike `===`, V8's `Object.is` knows a string to equal itself without making a call.
+    if (!Object.is(idNow, id) || priorityNow !== priority) return false;
+  }
+  return true;
+}
+
+function rank(rules: readonly AnyRule[]): Ranked[] {
+  const order = new Array<Ranked>(rules.length);
+  for (let position = 0; position < order.length; position++) {
+    const rule = rules[position];
+    if (!rule) throw mustBe(`rule at index ${position}`, 'an object', rule);
+    const { id, priority = 0 } = rule;
+    checkRule(rule, id, priority, position);
+    order[position] = { rule, id, priority, position };
+  }
+  sort(order, 0, order.length);
+  return order;
+}
+
+function precedes(a: Ranked, b: Ranked): boolean {
+  return a.priority !== b.priority ? a.priority < b.priority : a.id < b.id;
+}
+
+/** A merge sort, which keeps ties in order. `Array.prototype.sort` cannot inline the comparison. `to` is excluded. */
+function sort(order: Ranked[], from: number, to: number): void {
+  if (to - from > 8) {
+    const middle = (from + to) >> 1;
+    sort(order, from, middle);
+    sort(order, middle, to);
+    if (precedes(order[middle]!, order[middle - 1]!)) merge(order, from, middle, to);
+    return;
+  }
+  for (let next = from + 1; next < to; next++) {
+    const ranked = order[next]!;
+    let place = next;
+    for (; place > from && precedes(ranked, order[place - 1]!); place--) order[place] = order[place - 1]!;
+    order[place] = ranked;
+  }
+}
+
+function merge(order: Ranked[], from: number, middle: number, to: number): void {
+  const firstHalf = order.slice(from, middle);
+  for (let left = 0, right = middle, place = from; left < firstHalf.length; place++) {
+    order[place] = right < to && precedes(order[right]!, firstHalf[left]!) ? order[right++]! : firstHalf[left++]!;
+  }
+}

@@ -1,0 +1,35 @@
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+
+async function bundle(contents) {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents, resolveDir: '.' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    metafile: true,
+    write: false,
+  });
+  return { code: outputFiles[0].text, inputs: Object.values(metafile.outputs)[0].inputs };
+}
+
+it('ships only the kernel, in 3 kB, to a program that imports only the kernel', async () => {
+  const { code, inputs } = await bundle("export { runSettlementCascade } from './src/index.ts';");
+  const shipped = Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
+  expect(shipped.filter((file) => !file.startsWith('src/settlement/'))).toEqual([]);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(3000);
+});
+
+// The package is one file, so there `sideEffects: false` cannot drop a module: each statement must be plainly pure.
+it('shakes out entirely once it is built into one file', async () => {
+  const { outputFiles } = await build({
+    entryPoints: ['src/index.ts'],
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    write: false,
+  });
+  const withoutExports = outputFiles[0].text.replace(/^export \{[^}]*\};$/m, 'export {};');
+  expect((await bundle(withoutExports)).code).toBe('');
+});
