@@ -1,14 +1,19 @@
-import type { AnyRule } from './rule.js';
-
 /** Throws a `TypeError` that names the rule, unless each of its fields has the right type. */
-export function checkRule(rule: AnyRule, id: unknown, priority: unknown, position: number): void {
+export function checkRule(
+  rule: { applies?: unknown; apply: unknown },
+  id: unknown,
+  priority: unknown,
+  position: number,
+): void {
+  const { applies, apply } = rule;
   if (typeof id !== 'string') throw badField(id, position, 'id', id, 'a string');
-  if (typeof priority !== 'number' || Number.isNaN(priority))
+  if (typeof priority !== 'number' || Number.isNaN(priority)) {
     throw badField(id, position, 'priority', priority, 'a number');
-  const { applies, apply }: { applies?: unknown; apply: unknown } = rule;
+  }
   if (typeof apply !== 'function') throw badField(id, position, 'apply', apply, 'a function');
-  if (applies !== undefined && typeof applies !== 'function')
+  if (applies !== undefined && typeof applies !== 'function') {
     throw badField(id, position, 'applies', applies, 'a function');
+  }
 }
 
 export function mustBe(name: string, expected: string, value: unknown): TypeError {

@@ -27,7 +27,7 @@ const REMEMBER_ONE_IN = 61;
 let sorts = 0;
 
 export function orderOf(rules: readonly AnyRule[]): readonly Ranked[] {
-  if (!Array.isArray(rules as unknown)) throw mustBe('rules', 'an array', rules);
+  if (!Array.isArray(rules)) throw mustBe('rules', 'an array', rules);
   if (fits(latest, rules)) return latest;
   const known = remembered.get(rules);
   if (known !== undefined && fits(known, rules)) return known;

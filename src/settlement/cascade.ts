@@ -23,7 +23,7 @@ import type {
  */
 export function runSettlementCascade<State, Job extends SettlementJob = SettlementJob>(
   state: State,
-  seeds: readonly Job[],
+  seeds: readonly (Job & Pick<SettlementJob, 'priority' | 'policy'>)[],
   resolve: SettlementResolver<State, Job>,
   options: SettlementOptions,
 ): SettlementResult<State, Job> {

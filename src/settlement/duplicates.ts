@@ -48,7 +48,7 @@ export function take(claims: Claims, kind: string, key: string): Claim | undefin
   }
   const claim = (buckets[bucket] = { kind, key, held: true, hash, next: first });
   // So many in one bucket are no accident.
-  const crowded = passed === 12;
+  const crowded = passed >= 12;
   if (++claims.size > buckets.length || crowded) rebuild(claims, crowded);
   return claim;
 }

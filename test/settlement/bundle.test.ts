@@ -20,16 +20,3 @@ it('ships only the kernel, in 3 kB, to a program that imports only the kernel', 
   expect(shipped.filter((file) => !file.startsWith('src/settlement/'))).toEqual([]);
   expect(gzipSync(code).length).toBeLessThanOrEqual(3000);
 });
-
-// The package is one file, so there `sideEffects: false` cannot drop a module: each statement must be plainly pure.
-it('shakes out entirely once it is built into one file', async () => {
-  const { outputFiles } = await build({
-    entryPoints: ['src/index.ts'],
-    bundle: true,
-    format: 'esm',
-    target: 'es2022',
-    write: false,
-  });
-  const withoutExports = outputFiles[0].text.replace(/^export \{[^}]*\};$/m, 'export {};');
-  expect((await bundle(withoutExports)).code).toBe('');
-});

@@ -70,7 +70,7 @@ describe.each(['coalesce', 'once'])('%s identities', (policy) => {
     ]) {
       const held = new Set(times(width, (n) => n));
       const wrong = [];
-      const identity = (n) => ({ ...make(n), n, policy });
+      const identity = (n) => Object.assign(make(n), { n, policy });
       settle(scrambled([...held]).map(identity), ({ n }, { step, enqueue }) => {
         if (policy === 'coalesce') held.delete(n);
         if (step >= steps) return;
@@ -83,4 +83,10 @@ describe.each(['coalesce', 'once'])('%s identities', (policy) => {
       expect(wrong.slice(0, 3)).toEqual([]);
     }
   });
+});
+
+// Searched one by one, these would take many minutes.
+it('copes with 300,000 keys that end alike', () => {
+  const seeds = times(300_000, (n) => ({ kind: 'k', key: `${1e6 + n}/hp/max`, policy: 'once' }));
+  expect(settle(seeds, undefined, { trace: false }).steps).toBe(seeds.length);
 });

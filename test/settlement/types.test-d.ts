@@ -61,9 +61,15 @@ it('takes the union from an annotated resolver when the seeds are inline, narrow
     runSettlementCascade(world, [], typed, limit),
     runSettlementCascade(world, moves, (_: Job, { enqueue }) => enqueue({ kind: 'blast', key: 'a', power: 1 }), limit),
   ] as const;
-  expectTypeOf<(typeof results)[number]>().toEqualTypeOf<SettlementResult<World, Job>>();
+  for (const result of results) expectTypeOf(result).toEqualTypeOf<SettlementResult<World, Job>>();
   // @ts-expect-error the resolver knows no such seed
   runSettlementCascade(world, [{ kind: 'fly', key: 'a' }], typed, limit);
+});
+
+it('keeps a job type that is an intersection', () => {
+  type Numbered = SettlementJob & { id: number };
+  const numbered: Numbered[] = [];
+  expectTypeOf(runSettlementCascade(world, numbered, () => {}, limit).deferred).toEqualTypeOf<Numbered[]>();
 });
 
 it('infers jobs from inline seeds alone', () => {
