@@ -21,7 +21,7 @@ const RANKS = {
   blast: { priority: 6, policy: 'once' },
   hurt: { priority: 7, policy: 'repeat' },
   defeat: { priority: 8, policy: 'once' },
-  // Belts move last, through whatever has opened.
+  // Belts move last: through whatever has opened, and only once plates and beams have seen where the riders are.
   belts: { priority: 9, policy: 'coalesce' },
   win: { priority: 10, policy: 'once' },
 } as const;

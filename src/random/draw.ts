@@ -42,7 +42,7 @@ export function shuffle<Item>(random: RandomState, items: readonly Item[]): Item
 function below(random: RandomState, count: number): number {
   if (count === 2 ** 32) return nextWord(random);
   for (;;) {
-    const word = nextWord(random);
+    const word = nextWord(random) >>> 0;
     const remainder = (word % (count >>> 0)) >>> 0;
     if ((word - remainder) >>> 0 <= -count >>> 0) return remainder;
   }

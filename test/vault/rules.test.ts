@@ -90,7 +90,7 @@ describe('lasers', () => {
   });
 
   it('burn a rider who only passes through, while another belt is already running', () => {
-    const world = play('.. v! .. ..\n@1 >> >> ..\n@2 ## >> vv\n>> >> ^^ <<', '.', 's').world;
+    const world = play('.. .. v! .. ..\n@1 >> >> >> ..\n@2 ## ## >> vv\n>> >> >> ^^ <<', '.', 's').world;
     expect(play(world, 'e', '.').red.hp).toBe(2);
   });
 

@@ -6,7 +6,6 @@ import { include, unitAt, type Item, type ItemKind, type Thief, type Unit, type 
 import { setSource } from './circuits.js';
 import { disturb } from './disturb.js';
 import { deliverRelic, isExitFor, tryToWin } from './goal.js';
-import { burnBy } from './lasers.js';
 
 const GAS_TURNS = 3;
 
@@ -56,12 +55,6 @@ const rules: ArrivalRule<Context, Arrival, Job>[] = [
     id: 'gas',
     applies: (_, { tile, unit }) => tile.kind === 'gas' && unit?.kind === 'thief',
     apply: (_, { thief }) => void (thief!.dizzy = GAS_TURNS),
-  },
-  {
-    // At once, since a belt may have carried the unit on by the time the beam's own job runs.
-    id: 'laser',
-    applies: (_, { tile, unit }) => tile.lasers.length > 0 && unit !== undefined,
-    apply: ({ state }, { tile }, jobs) => void jobs.push(...tile.lasers.flatMap((laser) => burnBy(state, laser) ?? [])),
   },
   {
     id: 'exit',
