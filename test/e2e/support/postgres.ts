@@ -11,6 +11,8 @@ const NOT_INSTALLED = `PostgreSQL's initdb was not found. Install the server wit
   sudo apt-get install postgresql
   micromamba create -p /tmp/postgresql -c conda-forge postgresql && export PATH="/tmp/postgresql/bin:$PATH"`;
 
+export class NotInstalledError extends Error {}
+
 export interface Postgres {
   /** Makes an empty database and returns its URL. */
   createDatabase(): Promise<string>;
@@ -64,7 +66,7 @@ function findBinaries(): string {
     const [initdb] = globSync(join(folder, 'initdb'), { absolute: true });
     if (initdb !== undefined) return dirname(initdb);
   }
-  throw new Error(NOT_INSTALLED);
+  throw new NotInstalledError(NOT_INSTALLED);
 }
 
 /** PostgreSQL refuses to run as root. */

@@ -1,0 +1,4 @@
+import { serveGames } from '../../examples/server/serve.js';
+import { skirmish } from '../sessions/skirmish.js';
+
+await serveGames([skirmish]);

@@ -1,0 +1,62 @@
+/** `npm run serve`, with no set-up. */
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import getPort from 'get-port';
+import { httpTransport, TurnClient } from 'quiesce';
+import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { createSession, startServer } from './support/server.js';
+
+const DATA_DIR = mkdtempSync(join(tmpdir(), 'quiesce-serve-'));
+afterAll(() => rmSync(DATA_DIR, { recursive: true }));
+
+async function start(env) {
+  const server = await startServer('examples/server/main.ts', { DATA_DIR, ...env });
+  onTestFinished(() => server.stop('SIGKILL'));
+  return server;
+}
+
+it('listens on loopback, and keeps intents and tokens through a kill and a stop', async () => {
+  let server = await start();
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  const { sessionId, extensions } = await createSession(server.url);
+  const clientOf = (participantId) =>
+    new TurnClient(
+      httpTransport({ baseUrl: server.url, sessionId, participantId, token: extensions.tokens[participantId] }),
+    );
+  async function wait(seat) {
+    const client = clientOf(seat);
+    await client.read();
+    return client.submit({ verb: 'wait' });
+  }
+
+  expect(await wait('red')).toMatchObject({ kind: 'pending', revision: 0 });
+  await server.stop('SIGKILL');
+  server = await start();
+  expect(await wait('blue')).toMatchObject({ kind: 'turn', revision: 1 });
+  expect([await server.stop('SIGINT'), readdirSync(DATA_DIR)]).toEqual([0, ['pglite']]);
+  server = await start();
+  expect(await clientOf('red').read()).toMatchObject({ kind: 'turn', revision: 1 });
+});
+
+it('refuses a folder that another server has open, and leaves that one working', async () => {
+  const server = await start();
+  await expect(start()).rejects.toThrow(`is using ${DATA_DIR}`);
+  await expect(start()).rejects.toThrow(`is using ${DATA_DIR}`);
+  expect(await createSession(server.url)).toMatchObject({ revision: 0 });
+});
+
+it('reads a body with a BOM, and refuses a large one with or without a stated length', async () => {
+  const { url } = await start();
+  const post = async (body) => (await fetch(`${url}/v1/sessions`, { method: 'POST', body, duplex: 'half' })).status;
+  const large = ' '.repeat(2 ** 20 + 1);
+  expect([await post('\ufeff{}\r\n'), await post(large), await post(new Blob([large]).stream())]).toEqual([
+    201, 413, 413,
+  ]);
+});
+
+it('says why it cannot start', async () => {
+  await expect(start({ PORT: 'http' })).rejects.toThrow(/exited with 1: The server cannot start.*PORT/s);
+  const DATABASE_URL = `postgres://127.0.0.1:${await getPort()}/games`;
+  await expect(start({ DATABASE_URL })).rejects.toThrow('The server cannot start: connect ECONNREFUSED');
+});
