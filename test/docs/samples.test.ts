@@ -5,21 +5,19 @@
  * - `<!-- continues -->` before a block appends it to the block before.
  * - A block fenced as `text output` is what the module before it must print.
  */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format } from 'node:util';
 import { execa } from 'execa';
-import { marked } from 'marked';
-import { globSync } from 'tinyglobby';
 import { describe, expect, it, vi } from 'vitest';
+import { pages, tokensOf } from './pages.js';
 
 const folder = join(import.meta.dirname, '.samples');
-const pages = globSync(['*.md', 'docs/*.md', 'examples/*/*.md']);
 
 function samplesOf(page) {
   const samples = [];
   let continues = false;
-  marked.walkTokens(marked.lexer(readFileSync(page, 'utf8')), (token) => {
+  tokensOf(page).forEach((token) => {
     if (token.type === 'html' && token.text.includes('<!-- continues -->')) continues = true;
     if (token.type !== 'code') return;
     if (['js', 'javascript', 'typescript'].includes(token.lang)) throw new Error(`${page}: fence samples as "ts"`);
@@ -55,10 +53,11 @@ for (const { title, file, code, output } of samples) {
     continue;
   }
   it(`runs ${title}`, async () => {
-    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    const printed = [];
+    const log = vi.spyOn(console, 'log').mockImplementation((...values) => printed.push(format(...values)));
     try {
       await import(file);
-      expect(log.mock.calls.map((values) => format(...values)).join('\n')).toBe(output.join('\n'));
+      expect(printed.join('\n')).toBe(output.join('\n'));
     } finally {
       log.mockRestore();
     }
