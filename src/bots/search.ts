@@ -121,7 +121,7 @@ export class Search<State, Command> {
     const fade = 1 - depth * FADE_PER_TURN;
     for (const arm of path) {
       const { choice } = arm;
-      choice.startScore ??= scoreOf(this.startScores!, choice.seat);
+      choice.startScore ??= scoreOf(this.startScores, choice.seat);
       arm.credit((scoreOf(scores, choice.seat) - choice.startScore) * fade);
     }
   }

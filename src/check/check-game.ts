@@ -51,7 +51,7 @@ export interface CheckGameResult {
 }
 
 /** In the units of `Budget`. */
-const EXAMINING_EFFORT = 4_000_000;
+const EXAMINING_EFFORT = 3_000_000;
 const SKIMMING_EFFORT = 10_000_000;
 const SHRINKING_EFFORT = 12_000_000;
 
@@ -79,7 +79,7 @@ export function checkGame(
   const ambient = new Ambient();
   const subject = { game: guardGame(game, ambient), config: undefined, invariant, ambient, budget: new Budget() };
   return ambient.during(() =>
-    'replay' in options ? checkReplay(subject, options.replay!) : checkRandomGames(subject, options),
+    'replay' in options ? checkReplay(subject, options.replay) : checkRandomGames(subject, options),
   );
 }
 

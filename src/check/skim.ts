@@ -5,7 +5,7 @@
 import { actingSeats } from '../bots/seats.js';
 import { copyJson } from '../json/copy.js';
 import { STATE } from '../json/rules.js';
-import { copyConfig } from '../session/rules.js';
+import { copyConfig, readObservation, readSeats } from '../session/rules.js';
 import { countValues } from './budget.js';
 import { checkSecondGame, resolve } from './examine.js';
 import { checkInvariant, checkListedIsLegal, checkNotStuck } from './frame.js';
@@ -18,6 +18,7 @@ export function skim(subject: Subject, seed: number, player: Player): Trial {
   const trial: Trial = { seed, turns: [], state: undefined, violation: undefined };
   try {
     let state = game.create(copyConfig(config), seed);
+    const seats = readSeats(game, state);
     let effort = 0;
     for (let revision = 0; ; revision++) {
       trial.state = state;
@@ -38,6 +39,8 @@ export function skim(subject: Subject, seed: number, player: Player): Trial {
       trial.turns.push(turn);
       state = resolve(game, state, turn.intents);
     }
+    // What a rare event leaves behind, such as a view that throws or shows too much, mostly lasts to the end.
+    for (const seat of seats) readObservation(game, state, seat);
     trial.state = copyJson(state, 'state', STATE);
     checkSecondGame(subject, trial, []);
   } catch (error) {
@@ -49,5 +52,5 @@ export function skim(subject: Subject, seed: number, player: Player): Trial {
 /** Nearly all of it is the rules' own time, which can only be guessed: a rich state has more rules for each value. */
 function effortOfTurn(state: unknown, seats: number): number {
   const size = countValues(state);
-  return 5 + 3 * seats + size * Math.min(1, size / 256);
+  return 5 + 3 * seats + size * Math.min(3, (size / 128) ** 2);
 }
