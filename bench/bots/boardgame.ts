@@ -1,6 +1,6 @@
 /**
- * boardgame.io on the same rules, set up as fast as it goes: production mode, no undo, no client or store around its
- * reducer, and a move that returns a new board, so that the rules never read through an Immer proxy.
+ * boardgame.io on the same rules, set up as fast as it goes: production mode, no undo, no freezing, no client
+ * around its reducer, and a move that returns a new board, so that the rules never read through an Immer proxy.
  */
 import { createRequire } from 'node:module';
 import type { Game, State } from 'boardgame.io';
@@ -11,7 +11,8 @@ const require = createRequire(import.meta.url);
 const ai = require('boardgame.io/ai') as typeof import('boardgame.io/ai');
 const { CreateGameReducer, InitializeGame, ProcessGameConfig } =
   require('boardgame.io/internal') as typeof import('boardgame.io/internal');
-const { original } = require('immer') as typeof import('immer');
+const { original, setAutoFreeze } = require('immer') as typeof import('immer');
+setAutoFreeze(false);
 
 export class Peer {
   readonly #game: Game<Board>;
@@ -56,8 +57,8 @@ export class Peer {
   }
 
   /**
-   * The same within a time. It has no such budget, but reads its count of iterations once only, and compares a counter
-   * with it before each iteration: a count that drops to 0 when the time is up stops it there.
+   * The same within a time. It has no such budget, but compares a counter with its limit before each iteration, so a
+   * limit that drops to 0 when the time is up stops it there, with all of that time spent on one tree.
    */
   searchUntil(state: State<Board>, isTimeUp: () => boolean): Promise<number> {
     return this.search(state, { valueOf: () => (isTimeUp() ? 0 : Infinity) } as number);

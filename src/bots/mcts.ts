@@ -6,7 +6,7 @@ import { equalJson } from '../json/equal.js';
 import { STATE } from '../json/rules.js';
 import type { RandomState } from '../random/state.js';
 import { assertHasCommands, type Bot, type BotView } from './bot.js';
-import { forkRandom } from './fork.js';
+import { forkRandom } from './streams.js';
 import { assertCount, assertFunction } from './options.js';
 import { Search } from './search.js';
 

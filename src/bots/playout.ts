@@ -4,7 +4,6 @@ import { checkJson, copyJson } from '../json/copy.js';
 import { describeError, describePath, describeValue } from '../json/describe.js';
 import { STATE } from '../json/rules.js';
 import { hasOwn, isRecord } from '../json/value.js';
-import { createRandom } from '../random/seed.js';
 import type { RandomState } from '../random/state.js';
 import { digestState } from '../session/digest.js';
 import { SessionError } from '../session/error.js';
@@ -21,10 +20,10 @@ import {
 import type { Replay, TurnRecord } from '../session/session.js';
 import type { ConfigOption } from '../session/start.js';
 import { assertHasCommands, type Bot, pickAtRandom } from './bot.js';
-import { forkRandom } from './fork.js';
 import { assertCount, assertFunction } from './options.js';
 import { quoteCommand } from './quote.js';
 import { actingSeats } from './seats.js';
+import { forkRandom, playersRandom } from './streams.js';
 
 /** What to play, and who plays it. */
 export type PlayoutOptions<Config, Observation, Command> = ConfigOption<Config> & {
@@ -73,7 +72,7 @@ export function playout(game: AnyGame, options: PlayoutOptions<unknown, unknown,
   const { config, bots, maxTurns = 10_000, record = false } = options;
   const seed = checkSeed(options.seed);
   assertCount(maxTurns, 'playout maxTurns', 0);
-  const botsRandom = createRandom(`b${seed}`);
+  const botsRandom = playersRandom(seed);
   const players = new Map<string, Player>();
   const records: TurnRecord[] = [];
 

@@ -5,12 +5,9 @@ import { describePath, describeValue } from '../json/describe.js';
 import { randomPick } from '../random/draw.js';
 import type { RandomState } from '../random/state.js';
 import { assertHasCommands, type BotView } from './bot.js';
-import { forkRandom } from './fork.js';
+import { forkRandom } from './streams.js';
 import { actingSeats } from './seats.js';
 import { type Arm, Node } from './tree.js';
-
-/** Past this many arms, some 100 MB, the tree is still refined but grows no more. */
-const MAX_ARMS = 1_000_000;
 
 /** Each turn fades a gain or loss by too little to outweigh any score. Without it, a bot sure to win never would. */
 const FADE_PER_TURN = 2 ** -44;
@@ -19,7 +16,6 @@ export class Search<State, Command> {
   private readonly root = new Node<Command>();
   private readonly random: RandomState;
   private startScores: Record<string, number> | undefined = undefined;
-  private armCount = 0;
 
   constructor(
     private readonly game: GameDefinition<never, State, unknown, Command>,
@@ -55,7 +51,7 @@ export class Search<State, Command> {
       }
       state = game.resolveTurn(state, intents);
       if (++depth === this.maxDepth || this.isOutOfTime()) break;
-      if (node !== undefined) node = this.expand(path, seats.length);
+      node = node?.expand(path, seats.length);
       seats = actingSeats(game, state);
     }
     this.backpropagate(path, game.scores!(state), depth);
@@ -64,7 +60,8 @@ export class Search<State, Command> {
   /** The command that was tried most, and of those the one that did best. */
   bestCommand(): Command {
     const { arms } = this.root.choiceOf(this.view.participantId);
-    return arms.reduce((best, arm) => ((arm.visits - best.visits || arm.mean - best.mean) > 0 ? arm : best)).command;
+    const best = arms.reduce((one, other) => ((other.visits - one.visits || other.mean - one.mean) > 0 ? other : one));
+    return this.view.legalCommands[best.index] as Command;
   }
 
   private list(state: State, seat: string): readonly Command[] {
@@ -81,7 +78,6 @@ export class Search<State, Command> {
     isSimultaneous: boolean,
   ): Command {
     const choice = node.choiceOf(seat);
-    const known = choice.arms.length;
     let arm: Arm<Command>;
     if (node !== this.root || seat !== this.view.participantId) {
       arm = choice.select(this.list(state, seat), this.random, isSimultaneous);
@@ -92,7 +88,6 @@ export class Search<State, Command> {
         arm = choice.select(this.allowedIn(state), this.random, isSimultaneous);
       }
     }
-    this.armCount += choice.arms.length - known;
     path.push(arm);
     return arm.command;
   }
@@ -104,17 +99,6 @@ export class Search<State, Command> {
     );
     if (allowed.length === 0) throw this.badWorld('none of its commands is legal');
     return allowed;
-  }
-
-  /** The node that the last batch on the path leads to, or `undefined` where the tree ends. */
-  private expand(path: readonly Arm<Command>[], batchSize: number): Node<Command> | undefined {
-    const first = path.length - batchSize;
-    for (let index = first; index < path.length; index++) if (path[index]!.visits === 0) return undefined;
-    const grows = this.armCount < MAX_ARMS;
-    const arm = path[first]!;
-    let node = grows ? (arm.next ??= new Node()) : arm.next;
-    for (let index = first + 1; index < path.length; index++) node = node?.branch(path[index]!, grows);
-    return node;
   }
 
   private backpropagate(path: readonly Arm<Command>[], scores: Record<string, number>, depth: number): void {

@@ -21,6 +21,14 @@ const WHIM = 0.3;
 /** Among many commands the full weight would let one lucky result rule. */
 const MAX_WEIGHT = 10;
 
+/** Past this many arms and nodes, some 200 MB, a tree is still refined but grows no more. */
+const MAX_SIZE = 750_000;
+
+/** How much more one tree may grow. */
+interface Room {
+  left: number;
+}
+
 /** One command of one seat at one node. */
 export class Arm<Command> {
   visits = 0;
@@ -59,7 +67,10 @@ export class Choice<Command> {
   private armsByHash: Map<number, Arm<Command>[]> | undefined = undefined;
   private hashed = 0;
 
-  constructor(readonly seat: string) {}
+  constructor(
+    readonly seat: string,
+    private readonly room: Room,
+  ) {}
 
   /** An untried command if there is one, else the one with the highest upper confidence bound. */
   select(commands: readonly Command[], random: RandomState, isSimultaneous: boolean): Arm<Command> {
@@ -118,7 +129,7 @@ export class Choice<Command> {
 
   private add(command: Command): Arm<Command> {
     const arm = new Arm(this, this.arms.length, cloneJson(command));
-    this.arms.push(arm);
+    if (this.room.left-- > 0) this.arms.push(arm);
     return arm;
   }
 }
@@ -126,19 +137,38 @@ export class Choice<Command> {
 export class Node<Command> {
   private readonly choices: Choice<Command>[] = [];
   private branches: Map<Arm<Command>, Node<Command>> | undefined = undefined;
+  private arrivals = 0;
+
+  constructor(private readonly room: Room = { left: MAX_SIZE }) {}
 
   choiceOf(seat: string): Choice<Command> {
     for (const choice of this.choices) if (choice.seat === seat) return choice;
-    const choice = new Choice<Command>(seat);
+    const choice = new Choice<Command>(seat, this.room);
     this.choices.push(choice);
     return choice;
   }
 
-  /** A batch leads from its first arm's `next` along one branch for each further arm. */
-  branch(arm: Arm<Command>, grows: boolean): Node<Command> | undefined {
-    this.branches ??= new Map();
-    let node = this.branches.get(arm);
-    if (node === undefined && grows) this.branches.set(arm, (node = new Node()));
-    return node;
+  /**
+   * The node after the batch that ends `path`, or `undefined` where the tree ends. A batch leads from its first arm's
+   * `next` along one branch for each further arm.
+   */
+  expand(path: readonly Arm<Command>[], batchSize: number): Node<Command> | undefined {
+    const first = path[path.length - batchSize]!;
+    if (first.visits === 0) return undefined;
+    let node = (first.next ??= this.grow());
+    for (let index = path.length - batchSize + 1; node !== undefined && index < path.length; index++) {
+      const arm = path[index]!;
+      const branches = (node.branches ??= new Map<Arm<Command>, Node<Command>>());
+      node = branches.get(arm);
+      if (node !== undefined) continue;
+      const branch = this.grow();
+      if (branch !== undefined) branches.set(arm, branch);
+    }
+    // Filling a node costs an arm for each command, which among many commands pays only if the search keeps coming back.
+    return node !== undefined && node.arrivals++ >= first.choice.arms.length >> 4 ? node : undefined;
+  }
+
+  private grow(): Node<Command> | undefined {
+    return this.room.left-- > 0 ? new Node(this.room) : undefined;
   }
 }

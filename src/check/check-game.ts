@@ -68,6 +68,8 @@ export function checkGame<Config, State, Observation, Command>(
   game: GameDefinition<Config, State, Observation, Command>,
   options: CheckGameOptions<NoInfer<Config>, NoInfer<State>> | CheckReplayOptions<NoInfer<State>>,
 ): CheckGameResult;
+/** The same with the defaults, for a game that needs no config. */
+export function checkGame<State, Observation, Command>(game: GameDefinition<undefined, State, Observation, Command> & { create: (config: undefined, seed: number) => unknown }): CheckGameResult;
 export function checkGame(
   game: AnyGame,
   options: CheckGameOptions<unknown, unknown> | CheckReplayOptions<unknown> = {},

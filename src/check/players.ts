@@ -1,11 +1,11 @@
 /** What chooses the turns of a trial. */
+import { playersRandom } from '../bots/streams.js';
 import type { AnyGame, CollectedIntent } from '../game/definition.js';
 import { cloneJson } from '../json/clone.js';
 import { copyJson } from '../json/copy.js';
 import { equalJson } from '../json/equal.js';
 import { STATE } from '../json/rules.js';
 import { randomFloat, randomInt, randomPick } from '../random/draw.js';
-import { createRandom } from '../random/seed.js';
 import type { RandomState } from '../random/state.js';
 import { checkLegal, readDefaultCommand } from '../session/rules.js';
 import type { TurnRecord } from '../session/session.js';
@@ -23,7 +23,7 @@ const TIMES_OUT = /* @__PURE__ */ Symbol('times out');
  * far wall and the full bag, which even chances never would. In some games, seats now and then run out of time.
  */
 export function playAtRandom(game: AnyGame, seed: number, mayPlay: (revision: number) => boolean): Player {
-  const random = createRandom(`c${seed}`);
+  const random = playersRandom(seed);
   const habit = randomPick(random, [0, 0, 0, 0, 0.6, 0.9]);
   const lateness = game.defaultCommand && randomInt(random, 0, 3) === 0 ? 0.1 : 0;
   const lastPicks = new Map<string, number>();
@@ -78,7 +78,7 @@ export function playLoosely(game: AnyGame, cues: readonly Cue[]): Player {
   return (position, revision) => {
     while (next < cues.length) {
       const cue = cues[next++]!;
-      const commands = typeof cue === 'number' ? improvise(position, createRandom(cue)) : imitate(position, cue);
+      const commands = typeof cue === 'number' ? improvise(position, playersRandom(cue)) : imitate(position, cue);
       if (commands !== undefined) return turnOf(game, position, revision, commands);
     }
     return undefined;
