@@ -7,7 +7,7 @@ import { STATE } from '../json/rules.js';
 import type { RandomState } from '../random/state.js';
 import { assertHasCommands, type Bot, type BotView } from './bot.js';
 import { forkRandom } from './streams.js';
-import { assertCount, assertFunction } from './options.js';
+import { assertCount, notAFunction } from './options.js';
 import { Search } from './search.js';
 
 /** How `mctsBot` fills in what it cannot see, and how long it thinks. */
@@ -40,7 +40,9 @@ export function mctsBot<State, Observation, Command>(
   if (game.scores === undefined) {
     throw new TypeError(`mctsBot needs game "${game.id}" to define scores(state): a number by seat, higher is better`);
   }
-  assertFunction(imagine, 'mctsBot imagine', 'with nothing hidden, pass (state) => state');
+  if (typeof imagine !== 'function') {
+    throw notAFunction(imagine, 'mctsBot imagine', 'with nothing hidden, pass (state) => state');
+  }
   if (iterations !== undefined) assertCount(iterations, 'mctsBot iterations', 1);
   assertCount(maxDepth, 'mctsBot maxDepth', 1);
   if (timeMs !== undefined && !(Number.isFinite(timeMs) && timeMs >= 0)) {

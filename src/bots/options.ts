@@ -6,8 +6,6 @@ export function assertCount(value: number, name: string, least: number): void {
   }
 }
 
-export function assertFunction(value: unknown, name: string, advice: string): void {
-  if (typeof value !== 'function') {
-    throw new TypeError(`${name} must be a function, but is ${describeValue(value)}; ${advice}`);
-  }
+export function notAFunction(value: unknown, name: string, advice: string): TypeError {
+  return new TypeError(`${name} must be a function, but is ${describeValue(value)}; ${advice}`);
 }

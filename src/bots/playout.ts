@@ -20,7 +20,7 @@ import {
 import type { Replay, TurnRecord } from '../session/session.js';
 import type { ConfigOption } from '../session/start.js';
 import { assertHasCommands, type Bot, pickAtRandom } from './bot.js';
-import { assertCount, assertFunction } from './options.js';
+import { assertCount, notAFunction } from './options.js';
 import { quoteCommand } from './quote.js';
 import { actingSeats } from './seats.js';
 import { forkRandom, playersRandom } from './streams.js';
@@ -106,13 +106,12 @@ export function playout(game: AnyGame, options: PlayoutOptions<unknown, unknown,
 
 function botFor(bots: unknown, seat: string): Bot {
   if (typeof bots === 'function') return bots as Bot;
-  if (!isRecord(bots))
+  if (!isRecord(bots)) {
     throw new TypeError(`bots must be a bot or an object of bots by seat, but is ${describeValue(bots)}`);
-  const bot = hasOwn(bots, seat) ? bots[seat] : undefined;
-  if (typeof bot !== 'function') {
-    assertFunction(bot, describePath('bots', [seat]), `seat "${seat}" must act, and has no bot`);
   }
-  return bot as Bot;
+  const bot = hasOwn(bots, seat) ? bots[seat] : undefined;
+  if (typeof bot === 'function') return bot as Bot;
+  throw notAFunction(bot, describePath('bots', [seat]), `seat "${seat}" must act, and has no bot`);
 }
 
 /** `randomBot` looks at nothing, changes nothing and plays what is listed, so it needs no view, copies or check. */

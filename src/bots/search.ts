@@ -10,7 +10,7 @@ import { actingSeats } from './seats.js';
 import { type Arm, Node } from './tree.js';
 
 /** Each turn fades a gain or loss by too little to outweigh any score. Without it, a bot sure to win never would. */
-const FADE_PER_TURN = 2 ** -44;
+const FADE_PER_TURN = 5e-14;
 
 export class Search<State, Command> {
   private readonly root = new Node<Command>();

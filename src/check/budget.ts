@@ -7,7 +7,7 @@
 const BACKSTOP_MS = 4000;
 
 /** The clock is read once in this much effort. */
-const CLOCK_STRIDE = 2000;
+const CLOCK_STRIDE = 200;
 
 // eslint-disable-next-line no-restricted-globals -- it only ever cuts a search short
 const now = (): number => performance.now();
@@ -40,13 +40,11 @@ export class Budget {
   }
 }
 
-export function countValues(value: unknown): number {
-  let count = 1;
-  if (Array.isArray(value)) for (const item of value) count += countValues(item);
-  else if (typeof value === 'string') count += value.length >> 8;
-  else if (typeof value === 'object' && value !== null) {
-    // A property costs several times as much as an array's item to copy or compare.
-    for (const key in value) count += 3 + countValues((value as Record<string, unknown>)[key]);
-  }
-  return count;
+/** A property costs far more to copy or compare than a plain item of an array. */
+export function effortOf(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? 0.25 + value.length / 256 : 0.25;
+  let effort = 2;
+  if (Array.isArray(value)) for (const item of value) effort += effortOf(item);
+  else for (const key in value) effort += 4 + effortOf((value as Record<string, unknown>)[key]);
+  return effort;
 }

@@ -1,4 +1,4 @@
-import { assertCount, assertFunction } from '../bots/options.js';
+import { assertCount, notAFunction } from '../bots/options.js';
 import { quoteCommand } from '../bots/quote.js';
 import type { AnyGame, GameDefinition } from '../game/definition.js';
 import { assertText } from '../protocol/cursor.js';
@@ -50,10 +50,11 @@ export interface CheckGameResult {
   turns: number;
 }
 
+type Run = (subject: Subject, seed: number, player: Player) => Trial;
+
 /** In the units of `Budget`. */
 const EXAMINING_EFFORT = 3_000_000;
-const SKIMMING_EFFORT = 10_000_000;
-const SHRINKING_EFFORT = 12_000_000;
+const SKIMMING_EFFORT = 20_000_000;
 
 const TURNS_SHOWN = 12;
 
@@ -69,7 +70,9 @@ export function checkGame<Config, State, Observation, Command>(
   options: CheckGameOptions<NoInfer<Config>, NoInfer<State>> | CheckReplayOptions<NoInfer<State>>,
 ): CheckGameResult;
 /** The same with the defaults, for a game that needs no config. */
-export function checkGame<State, Observation, Command>(game: GameDefinition<undefined, State, Observation, Command> & { create: (config: undefined, seed: number) => unknown }): CheckGameResult;
+export function checkGame<State, Observation, Command>(
+  game: GameDefinition<undefined, State, Observation, Command>,
+): CheckGameResult;
 export function checkGame(
   game: AnyGame,
   options: CheckGameOptions<unknown, unknown> | CheckReplayOptions<unknown> = {},
@@ -77,7 +80,9 @@ export function checkGame(
   assertText(game.id, 'game.id');
   assertText(game.version, 'game.version');
   const { invariant } = options;
-  if (invariant !== undefined) assertFunction(invariant, 'checkGame invariant', 'it is given each state');
+  if (invariant !== undefined && typeof invariant !== 'function') {
+    throw notAFunction(invariant, 'checkGame invariant', 'it is given each state');
+  }
   const ambient = new Ambient();
   const subject = { game: guardGame(game, ambient), config: undefined, invariant, ambient, budget: new Budget() };
   return ambient.during(() =>
@@ -95,18 +100,10 @@ function checkRandomGames(blank: Subject, options: CheckGameOptions<unknown, unk
   const seeds = createRandom(`s${seed}`);
   const result = { games: 0, turns: 0 };
 
-  const play = (run: (subject: Subject, seed: number, player: Player) => Trial): void => {
-    const trial = run(
-      subject,
-      seed,
-      playAtRandom(game, seed, (revision) => revision < maxTurns && !budget.isSpent),
-    );
-    if (hasFailed(trial)) {
-      const failure = diagnose(subject, trial);
-      budget.open();
-      budget.allow(SHRINKING_EFFORT);
-      throw report(subject, shrink(subject, failure));
-    }
+  const mayPlay = (revision: number): boolean => revision < maxTurns && !budget.isSpent;
+  const play = (run: Run): void => {
+    const trial = run(subject, seed, playAtRandom(game, seed, mayPlay));
+    if (hasFailed(trial)) throw report(subject, shrink(subject, diagnose(subject, trial)));
     result.games++;
     result.turns += trial.turns.length;
     // As wide as a host's seeds.
@@ -122,16 +119,21 @@ function checkRandomGames(blank: Subject, options: CheckGameOptions<unknown, unk
   do play(examine);
   while (!budget.isSpent);
   budget.allow(SKIMMING_EFFORT);
-  while (!budget.isSpent) play(skimThenExamine);
+  const quickly = skimThenExamine(subject);
+  while (!budget.isSpent) play(quickly);
   return result;
 }
 
-function skimThenExamine(subject: Subject, seed: number, player: Player): Trial {
-  const readsBefore = subject.ambient.reads;
-  const skimmed = skim(subject, seed, player);
-  if (!hasFailed(skimmed) && subject.ambient.reads === readsBefore) return skimmed;
-  const examined = examine(subject, seed, playExactly(subject.game, skimmed.turns));
-  return hasFailed(examined) ? examined : skimmed;
+/** Examines a game that fails, or that reads `Math.random` or the clock when none of the examined ones did. */
+function skimThenExamine({ ambient, game }: Subject): Run {
+  const readsAreRoutine = ambient.reads > 0;
+  return (subject, seed, player) => {
+    const readsBefore = ambient.reads;
+    const skimmed = skim(subject, seed, player);
+    if (!hasFailed(skimmed) && (readsAreRoutine || ambient.reads === readsBefore)) return skimmed;
+    const examined = examine(subject, seed, playExactly(game, skimmed.turns));
+    return hasFailed(examined) ? examined : skimmed;
+  };
 }
 
 function checkReplay(blank: Subject, given: Replay): CheckGameResult {

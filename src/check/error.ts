@@ -16,7 +16,7 @@ export type GameCheckCode =
 export class GameCheckError extends Error {
   override readonly name = 'GameCheckError';
   readonly code: GameCheckCode;
-  /** The seed of the game that failed. */
+  /** The seed of the game in `replay`. */
   readonly seed: number;
   /** The turn that failed or led to the faulty state, from 0. Also 0 if the first state is faulty. */
   readonly revision: number;

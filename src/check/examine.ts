@@ -8,7 +8,7 @@ import { cloneIntent } from '../protocol/submission.js';
 import { digestState } from '../session/digest.js';
 import { copyConfig, createState, resolveState } from '../session/rules.js';
 import type { TurnRecord } from '../session/session.js';
-import { countValues } from './budget.js';
+import { effortOf } from './budget.js';
 import { describeDifference, describeSharing } from './difference.js';
 import { checkInvariant, compareFrames, type Frame, readFrame } from './frame.js';
 import type { Player } from './players.js';
@@ -78,7 +78,7 @@ function nextTurn({ turns }: Trial, frame: Frame, player: Player): TurnRecord | 
 function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: () => Frame): Frame {
   const readsBefore = ambient.reads;
   const first = attempt(step);
-  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : countValues(first));
+  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOf(first));
   budget.spend(effort);
   for (let done = 0; done < (ambient.reads > readsBefore ? REPEATS_IF_AMBIENT : repeats); done++) {
     budget.spend(effort / 2);

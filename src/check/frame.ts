@@ -40,16 +40,8 @@ export function readFrame(game: AnyGame, state: unknown, working: unknown, known
       advice: 'It must only read; sort, reverse and random draws work in place, so copy first.',
     });
   };
-  const seats =
-    knownSeats ??
-    pure(
-      game.seats ? 'seats' : 'participants',
-      seatable(() => readSeats(game, working)),
-    );
-  const participants = pure(
-    'participants',
-    seatable(() => readParticipants(game, working, seats)),
-  );
+  const seats = knownSeats ?? seatable(() => pure(game.seats ? 'seats' : 'participants', readSeats(game, working)));
+  const participants = seatable(() => pure('participants', readParticipants(game, working, seats)));
   const observations = seats.map((seat) => pure('observe', readObservation(game, working, seat)));
   const legalCommands = participants.map((seat) => {
     const commands = pure('legalCommands', readLegalCommands(game, working, seat));

@@ -1,6 +1,13 @@
 import { type Bot, checkGame, type GameDefinition, mctsBot, playout, randomBot, type Replay } from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
-import { highCard, type HighCardConfig, type HighCardState, type HighCardView, imagineHands, type PlayCard } from '../games/high-card.js';
+import {
+  highCard,
+  type HighCardConfig,
+  type HighCardState,
+  type HighCardView,
+  imagineHands,
+  type PlayCard,
+} from '../games/high-card.js';
 import { ticTacToe } from '../games/tic-tac-toe.js';
 
 const config = { seats: ['a', 'b'], handSize: 3 };
@@ -9,7 +16,9 @@ it('infers a playout from the game', () => {
   const bots = { a: randomBot(), b: mctsBot(highCard, { imagine: imagineHands }) };
   expectTypeOf(bots.b).toEqualTypeOf<Bot<HighCardView, PlayCard>>();
   expectTypeOf(playout(highCard, { config, seed: 1, bots }).state).toEqualTypeOf<HighCardState>();
-  expectTypeOf(playout(highCard, { config, seed: 1, bots, record: true }).replay).toEqualTypeOf<Replay<PlayCard, HighCardConfig>>();
+  expectTypeOf(playout(highCard, { config, seed: 1, bots, record: true }).replay).toEqualTypeOf<
+    Replay<PlayCard, HighCardConfig>
+  >();
   playout(highCard, { config, seed: 1, bots: ({ observation }) => ({ card: observation.hand[0]! }) });
   playout(ticTacToe, { seed: 1, bots: randomBot() });
 });

@@ -1,9 +1,10 @@
-import { checkGame } from 'quiesce';
+import { checkGame, createRandom, randomFloat } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { faultOf, on, solo } from './helpers.js';
 
-/** Taken before the check starts, as a library would, so that no stand-in can see it. */
-const { random: hiddenRandom } = Math;
+/** Chance that no stand-in can see, such as a library's own generator. */
+const outside = createRandom('outside');
+const hiddenRandom = () => randomFloat(outside);
 
 const fail = () => {
   throw new Error('fumbled');

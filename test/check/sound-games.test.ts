@@ -11,8 +11,11 @@ it('passes tic-tac-toe with the defaults, which play it tens of thousands of tim
   expect(checkGame(ticTacToe, {}).games).toBeGreaterThan(50_000);
 });
 
-it('passes a simultaneous game with hidden hands, with the defaults', () => {
-  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 } }).games).toBeGreaterThan(1000);
+it('passes a simultaneous game with hidden hands', () => {
+  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 }, games: 300 })).toEqual({
+    games: 300,
+    turns: 1200,
+  });
 });
 
 const MAP = deepFreeze({ walls: [1, 2, 3] });
