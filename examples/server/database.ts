@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import type { Queryable } from 'quiesce';
@@ -17,7 +17,15 @@ export function connectToPostgres(connectionString: string): Database {
 export async function openEmbedded(folder: string): Promise<Database> {
   lock(folder);
   const { PGlite } = await import('@electric-sql/pglite');
-  return PGlite.create(join(folder, 'pglite'));
+  const data = join(folder, 'pglite');
+  if (!existsSync(data)) {
+    // Made aside and then moved, since a database whose creation was interrupted may never open.
+    const draft = `${data}.draft`;
+    rmSync(draft, { recursive: true, force: true });
+    await (await PGlite.create(draft)).close();
+    renameSync(draft, data);
+  }
+  return PGlite.create(data);
 }
 
 /**

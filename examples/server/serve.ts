@@ -5,7 +5,8 @@ import { createApp } from './app.js';
 import { connectToPostgres, openEmbedded } from './database.js';
 
 const Settings = z.object({
-  HOST: z.string().default('127.0.0.1'),
+  // Not HOST, which some shells and conda set to a name of their own.
+  LISTEN_HOST: z.string().default('127.0.0.1'),
   PORT: z.coerce.number().int().min(0).max(65_535).default(8787),
   DATABASE_URL: z.string().optional(),
   DATA_DIR: z.string().default('.data'),
@@ -14,14 +15,14 @@ const Settings = z.object({
 
 /** Serves `games` as the environment says, until a signal stops the process. */
 export async function serveGames(games: readonly [AnyGame, ...AnyGame[]]): Promise<void> {
-  // An empty variable counts as unset; an empty HOST would otherwise listen on every interface.
+  // An empty variable counts as unset; an empty LISTEN_HOST would otherwise listen on every interface.
   const settings = Settings.safeParse(Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)));
   if (!settings.success) fail(new Error(z.prettifyError(settings.error)));
-  const { HOST, PORT, DATABASE_URL, DATA_DIR, TURN_TIMEOUT_MS } = settings.data;
+  const { LISTEN_HOST, PORT, DATABASE_URL, DATA_DIR, TURN_TIMEOUT_MS } = settings.data;
 
   const db = DATABASE_URL ? connectToPostgres(DATABASE_URL) : await openEmbedded(DATA_DIR).catch(fail);
   const app = await createApp({ db, games, turnTimeoutMs: TURN_TIMEOUT_MS }).catch(fail);
-  const server = serve({ fetch: app.fetch, hostname: HOST, port: PORT }, ({ address, family, port }) => {
+  const server = serve({ fetch: app.fetch, hostname: LISTEN_HOST, port: PORT }, ({ address, family, port }) => {
     const url = `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
     console.log(`Listening on ${url}, with sessions in ${DATABASE_URL ? 'PostgreSQL' : DATA_DIR}`);
   });

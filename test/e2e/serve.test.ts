@@ -1,5 +1,5 @@
 /** `npm run serve`, with no set-up. */
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
@@ -37,6 +37,14 @@ it('listens on loopback, and keeps intents and tokens through a kill and a stop'
   expect([await server.stop('SIGINT'), readdirSync(DATA_DIR)]).toEqual([0, ['pglite']]);
   server = await start();
   expect(await clientOf('red').read()).toMatchObject({ kind: 'turn', revision: 1 });
+});
+
+it('starts afresh after a first start that was interrupted', async () => {
+  const folder = join(DATA_DIR, 'interrupted');
+  mkdirSync(join(folder, 'pglite.draft'), { recursive: true });
+  writeFileSync(join(folder, 'pglite.draft/PG_VERSION'), '');
+  const server = await start({ DATA_DIR: folder });
+  expect(await createSession(server.url)).toMatchObject({ revision: 0 });
 });
 
 it('refuses a folder that another server has open, and leaves that one working', async () => {

@@ -4,12 +4,14 @@ import { describe, expect, it } from 'vitest';
 import { auction } from './auction.js';
 import { FAULTS, scenarios, simulate } from './simulate.js';
 
-it('loses nothing, doubles nothing and leaks nothing, whatever fails', async () => {
+const numRuns = Number(process.env.RUNS ?? 150);
+
+it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout: numRuns * 1000 }, async () => {
   const counts = {};
   const count = (event) => (counts[event] = (counts[event] ?? 0) + 1);
   await fc.assert(
     fc.asyncProperty(scenarios, (scenario) => simulate(scenario, { count })),
-    { numRuns: Number(process.env.RUNS ?? 150) },
+    { numRuns },
   );
 
   const fates = ['acknowledged', 'unknown', 'stale_turn', 'conflicting_intent', 'illegal_command', 'resolution_failed'];

@@ -11,7 +11,7 @@ export interface Server {
   stop(signal: NodeJS.Signals): Promise<number | undefined>;
 }
 
-const UNSET = { HOST: '', PORT: '0', DATABASE_URL: '', TURN_TIMEOUT_MS: '' };
+const UNSET = { LISTEN_HOST: '', PORT: '0', DATABASE_URL: '', TURN_TIMEOUT_MS: '' };
 
 /** Returns the entry as plain JavaScript, which starts quickly and runs without a loader. */
 export async function compileServer(entry: string): Promise<string> {
