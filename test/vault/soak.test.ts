@@ -40,7 +40,7 @@ function invariant(world) {
 }
 
 // Enough games for a thousand turns: they end early in the powder store.
-const GAMES = { foyer: 15, carousel: 13, powder: 19, gallery: 10, chain: 28 };
+const GAMES = { foyer: 15, carousel: 13, powder: 19, gallery: 10, chain: 34 };
 
 describe.each(levels)('$id', ({ id }) => {
   it('passes thousands of random turns, for one seat and for two', () => {
