@@ -3,11 +3,11 @@ import { playersRandom } from '../bots/streams.js';
 import type { AnyGame, CollectedIntent } from '../game/definition.js';
 import { cloneJson } from '../json/clone.js';
 import { copyJson } from '../json/copy.js';
-import { equalJson } from '../json/equal.js';
 import { STATE } from '../json/rules.js';
 import { randomFloat, randomInt, randomPick } from '../random/draw.js';
 import type { RandomState } from '../random/state.js';
-import { checkLegal, readDefaultCommand } from '../session/rules.js';
+import { checkBatch } from '../session/replay.js';
+import { readDefaultCommand } from '../session/rules.js';
 import type { TurnRecord } from '../session/session.js';
 import { isSameJson } from './difference.js';
 import type { Position } from './frame.js';
@@ -49,16 +49,8 @@ export function playExactly(game: AnyGame, turns: readonly TurnRecord[]): Player
     const turn = turns[revision];
     if (turn === undefined || turn.voided) return turn;
     const { intents, defaulted } = turn;
-    if (
-      !equalJson(
-        participants,
-        intents.map((intent) => intent.participantId),
-      )
-    )
-      return undefined;
     try {
-      const working = cloneJson(state);
-      for (const intent of intents) if (!defaulted?.includes(intent.participantId)) checkLegal(game, working, intent);
+      checkBatch(game, cloneJson(state), participants, intents, defaulted);
     } catch {
       return undefined;
     }

@@ -39,7 +39,8 @@ export function verifyReplay<Config, State, Observation, Command, LegalCommand>(
       const turn = replay.turns[revision]!;
       const intents = readRecord(turn, revision);
       if (turn.voided === true) continue;
-      checkBatch(game, cloneJson(state), seats, intents, turn.defaulted ?? []);
+      const copy = cloneJson(state);
+      checkBatch(game, copy, readParticipants(game, copy, seats), intents, turn.defaulted);
       state = resolveState(game, state, intents);
       checkDigest(state, turn.digest);
     }
@@ -72,21 +73,21 @@ export function readRecord(turn: TurnRecord, revision: number): CollectedIntent[
   });
 }
 
-function checkBatch(
+/** Throws unless a recorded batch is from just these participants, and what they submitted is legal. */
+export function checkBatch(
   game: AnyGame,
   state: unknown,
-  seats: readonly string[],
+  participants: readonly string[],
   intents: readonly CollectedIntent[],
-  defaulted: readonly string[],
+  defaulted: readonly string[] | undefined,
 ): void {
-  const participants = readParticipants(game, state, seats);
   if (participants.length === 0) throw new Error('the game is over, but the replay goes on');
   const recorded = intents.map((intent) => intent.participantId);
   if (!equalJson(participants, recorded)) {
     const list = (ids: readonly string[]): string => `[${ids.map(describeValue).join(', ')}]`;
     throw new Error(`the seats differ: the game awaits ${list(participants)}, but the record has ${list(recorded)}`);
   }
-  const unchecked = defaulted.length > 0 ? new Set(defaulted) : undefined;
+  const unchecked = defaulted && new Set(defaulted);
   for (const intent of intents) if (!unchecked?.has(intent.participantId)) checkLegal(game, state, intent);
 }
 
