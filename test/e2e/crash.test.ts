@@ -45,7 +45,7 @@ async function startCluster(DATABASE_URL) {
   };
 }
 
-it('loses nothing in 50 games while both servers are killed again and again', { timeout: 600_000 }, async () => {
+it('loses nothing in 50 games while both servers are killed again and again', { timeout: 300_000 }, async () => {
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   const connectionString = await postgres.createDatabase();
