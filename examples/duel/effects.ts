@@ -1,0 +1,91 @@
+import { runSettlementCascade, type SettlementJob, type SettlementResolver, type SettlementTraceEntry } from 'quiesce';
+import { type Board, type Card, CARDS, type Creature, foeOf, type Seat } from './table.js';
+
+interface Spot {
+  seat: Seat;
+  lane: number;
+}
+
+export type Job = SettlementJob &
+  (
+    | { kind: 'play' | 'strike' | 'death'; at: Spot; card: Card }
+    | { kind: 'damage'; at: Spot; amount: number }
+    | { kind: 'wound'; seat: Seat; amount: number }
+  );
+export type Trace = SettlementTraceEntry<Job>[];
+
+const nameOf = ({ seat, lane }: Spot): string => `${seat} ${lane}`;
+const opposite = ({ seat, lane }: Spot): Spot => ({ seat: foeOf(seat), lane });
+const beside = ({ seat, lane }: Spot): Spot[] => [lane - 1, lane + 1].map((next) => ({ seat, lane: next }));
+
+export const act = (kind: 'play' | 'strike', at: Spot, card: Card): Job => ({ kind, key: nameOf(at), at, card });
+/** However many hits a dying creature takes, it dies once. */
+const death = (at: Spot, card: Card): Job => ({ kind: 'death', key: nameOf(at), policy: 'once', at, card });
+// The amount is in the key, so that two hits on one target never run in the order that they happened to be enqueued.
+const damage = (at: Spot, amount: number): Job => ({ kind: 'damage', key: `${nameOf(at)} by ${amount}`, at, amount });
+const wound = (seat: Seat, amount: number): Job => ({ kind: 'wound', key: `${seat} by ${amount}`, seat, amount });
+
+/** An ability only names what follows. The cascade decides when. */
+const ABILITIES: Record<Card, Partial<Record<'onPlay' | 'onDamage' | 'onDeath', (at: Spot) => Job[]>>> = {
+  archer: { onPlay: (at) => [damage(opposite(at), 2)] },
+  bomb: { onDeath: (at) => [opposite(at), ...beside(at)].map((spot) => damage(spot, 2)) },
+  ghoul: { onDeath: ({ seat }) => [wound(foeOf(seat), 2)] },
+  ogre: { onPlay: (at) => beside(at).map((spot) => damage(spot, 1)) },
+  thorn: { onDamage: (at) => [damage(opposite(at), 1)] },
+};
+
+const creatureAt = (board: Board, { seat, lane }: Spot): Creature | null | undefined => board.sides[seat].lanes[lane];
+
+/** Changes the board, and returns what follows. */
+function apply(board: Board, job: Job): Job[] {
+  switch (job.kind) {
+    case 'play':
+      board.sides[job.at.seat].lanes[job.at.lane] = { card: job.card, health: CARDS[job.card].health };
+      return ABILITIES[job.card].onPlay?.(job.at) ?? [];
+    case 'strike': {
+      const target = opposite(job.at);
+      const { attack } = CARDS[job.card];
+      return [creatureAt(board, target) ? damage(target, attack) : wound(target.seat, attack)];
+    }
+    case 'damage': {
+      const creature = creatureAt(board, job.at);
+      if (!creature) return [];
+      creature.health -= job.amount;
+      if (creature.health <= 0) return [death(job.at, creature.card)];
+      return ABILITIES[creature.card].onDamage?.(job.at) ?? [];
+    }
+    case 'death':
+      board.sides[job.at.seat].lanes[job.at.lane] = null;
+      return ABILITIES[job.card].onDeath?.(job.at) ?? [];
+    case 'wound':
+      board.sides[job.seat].life -= job.amount;
+      return [];
+  }
+}
+
+const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue }) => {
+  for (const next of apply(state, job)) {
+    // Damage to an empty lane would only clutter the trace.
+    if (next.kind !== 'damage' || creatureAt(state, next.at)) enqueue(next);
+  }
+};
+
+/** Every chain ends, because each round of one costs some creature health. */
+export const settle = (board: Board, seeds: Job[]): Trace =>
+  runSettlementCascade(board, seeds, resolve, { maxSteps: 200 }).trace;
+
+/** A job in words, as a `label` for `formatTrace`. */
+export function describeJob(job: Job): string {
+  switch (job.kind) {
+    case 'play':
+      return `${job.card} enters ${nameOf(job.at)}`;
+    case 'strike':
+      return `${job.card} at ${nameOf(job.at)} strikes`;
+    case 'damage':
+      return `${nameOf(job.at)} takes ${job.amount}`;
+    case 'death':
+      return `${job.card} at ${nameOf(job.at)} dies`;
+    case 'wound':
+      return `${job.seat} loses ${job.amount} life`;
+  }
+}

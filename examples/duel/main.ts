@@ -1,0 +1,45 @@
+import { type Bot, createHost, createRandom, formatTrace, GameRegistry, TurnClient, verifyReplay } from 'quiesce';
+import { duelBot } from './bot.js';
+import { describeJob } from './effects.js';
+import { duel, isLegal, type Move, playTurn, type View } from './game.js';
+import { SEATS } from './table.js';
+
+const seed = Number(process.argv[2] ?? 1);
+
+const registry = new GameRegistry();
+registry.register(duel);
+const host = createHost({ registry, turnTimeoutMs: 30_000 });
+const { sessionId, seats } = await host.create({ game: duel.id, version: duel.version, seed });
+
+async function play(bot: Bot<View, Move>, participantId: string): Promise<void> {
+  const client = new TurnClient(host.seat<View, Move>(sessionId, participantId), { pollMs: 1 });
+  const random = createRandom(participantId);
+  for (;;) {
+    const { turn: observation, extensions } = await client.nextTurn();
+    const { over, legalCommands = [] } = extensions.session;
+    if (over) return;
+    await client.submit(bot({ observation, legalCommands, participantId, random }));
+  }
+}
+
+await Promise.all(seats.map((seat) => play(duelBot(500), seat)));
+
+const replay = await host.replay(sessionId);
+const verdict = verifyReplay(duel, replay);
+if (!verdict.ok) throw new Error(`turn ${verdict.revision}: ${verdict.reason}`);
+
+// A host keeps commands and no traces. The game is deterministic, so playing it again shows why each thing happened.
+const table = duel.create(undefined, replay.seed);
+for (const { revision, intents } of replay.turns) {
+  for (const { participantId, command } of intents) {
+    if (!isLegal(table, command)) throw new Error(`turn ${revision} is not legal`);
+    console.log(`Turn ${revision}: ${participantId} ${command === 'pass' ? 'passes' : `plays ${command.card}`}`);
+    for (const trace of playTurn(table, command)) {
+      if (trace.length > 0) console.log(formatTrace(trace, { label: describeJob }));
+    }
+    console.log(`Life: ${SEATS.map((seat) => `${seat} ${table.board.sides[seat].life}`).join(', ')}\n`);
+  }
+}
+
+const winner = SEATS.find((seat) => duel.scores?.(table)[seat] === 1);
+console.log(`${winner ? `The winner is ${winner}` : 'A draw'}. The replay of ${verdict.turns} turns verifies.`);

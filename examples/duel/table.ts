@@ -1,0 +1,65 @@
+import { shuffle, type RandomState } from 'quiesce';
+
+export const SEATS = ['north', 'south'] as const;
+export type Seat = (typeof SEATS)[number];
+export const LANES = [0, 1, 2];
+export const HAND_SIZE = 3;
+
+/** What each card does is in `effects.ts`. */
+export const CARDS = {
+  archer: { attack: 1, health: 2 },
+  bomb: { attack: 1, health: 1 },
+  ghoul: { attack: 2, health: 2 },
+  ogre: { attack: 3, health: 3 },
+  thorn: { attack: 1, health: 4 },
+};
+export type Card = keyof typeof CARDS;
+
+const ONE_OF_EACH: Card[] = ['archer', 'bomb', 'ghoul', 'ogre', 'thorn'];
+export const FULL_DECK = ONE_OF_EACH.flatMap((card) => [card, card, card, card, card]);
+
+export interface Creature {
+  card: Card;
+  health: number;
+}
+
+/** What both players see of one of them. */
+export interface Side {
+  life: number;
+  lanes: (Creature | null)[];
+}
+
+/** All that lies face up. */
+export interface Board {
+  toMove: Seat;
+  sides: Record<Seat, Side>;
+  /** Every card played so far, dead or alive. */
+  played: Card[];
+}
+
+/** The secrets are kept apart from the board, so `observe` can show the board whole. */
+export interface Table {
+  board: Board;
+  hands: Record<Seat, Card[]>;
+  /** Shuffled once, so the state needs no dice. */
+  deck: Card[];
+}
+
+export const foeOf = (seat: Seat): Seat => (seat === 'north' ? 'south' : 'north');
+
+/** The library names seats with any string. */
+export function asSeat(participantId: string): Seat {
+  if (participantId === 'north' || participantId === 'south') return participantId;
+  throw new RangeError(`${participantId} is not a seat of the duel`);
+}
+
+export function deal(random: RandomState): Table {
+  const deck = shuffle(random, FULL_DECK);
+  const side = (life: number): Side => ({ life, lanes: LANES.map(() => null) });
+  return {
+    // South's extra life makes up for moving second.
+    board: { toMove: 'north', sides: { north: side(12), south: side(14) }, played: [] },
+    hands: { north: deck.splice(0, HAND_SIZE), south: deck.splice(0, HAND_SIZE) },
+    deck,
+  };
+}
