@@ -69,25 +69,25 @@ describe('the simulation catches', () => {
           inner.commit(id, (await inner.load(id))?.version ?? 0, ...texts),
         ),
       }),
-      /every acknowledged intent|revision|only committed turns/,
+      'every acknowledged intent',
     ],
     [
       'a commit that is acknowledged although it lost',
       () => ({ store: storeWith((inner, ...change) => inner.commit(...change).then(() => true)) }),
-      /every acknowledged intent|only committed turns/,
+      'every acknowledged intent',
     ],
-    [
-      'a client that resends on a newer turn',
-      () => ({ Client: Rebasing }),
-      /every acknowledged intent|only on the turn it was meant for/,
-    ],
+    ['a client that resends on a newer turn', () => ({ Client: Rebasing }), 'only on the turn it was meant for'],
     ['a client that retries under a new id', () => ({ Client: Renaming }), 'a refused command is not played'],
-    ['a client that shows late replies', () => ({ Client: Forgetful }), /never shows an older view|only on the turn/],
+    ['a client that shows late replies', () => ({ Client: Forgetful }), 'never shows an older view'],
     ['a game that shows a bid as soon as it is checked', () => ({ game: leaky() }), 'another’s unresolved command'],
   ])('%s', async (_, parts, message) => {
-    const property = fc.asyncProperty(timedScenarios, (scenario) => simulate(scenario, parts()));
-    const { errorInstance } = await fc.check(property, { endOnFailure: true });
-    expect(errorInstance?.message).toMatch(message);
+    // A fault has several symptoms, and which comes first depends on the scenario.
+    const symptoms = [];
+    for (const scenario of fc.sample(timedScenarios, 100)) {
+      await simulate(scenario, parts()).catch((error) => symptoms.push(error.message));
+      if (symptoms.at(-1)?.match(message)) break;
+    }
+    expect(symptoms).toContainEqual(expect.stringMatching(message));
   });
 
   function leaky() {
