@@ -10,6 +10,15 @@ import type { Ticket } from './ticket.js';
 type Field = 'priority' | 'kind' | 'key';
 type List<Job> = Ticket<Job> | undefined;
 
+/** Where to deal a list of this size: the digit to look at, and its least and greatest value. */
+interface Cut {
+  field: Field;
+  index: number;
+  low: number;
+  high: number;
+  size: number;
+}
+
 /** The longest list that is sorted by insertion. */
 const SHORT = 16;
 const MAX_PILES = 256;
@@ -24,15 +33,34 @@ function precedes(a: Ticket, b: Ticket): boolean {
 }
 
 export function sortWave<Job>(wave: Ticket<Job>): Ticket<Job> {
-  return wave.next === undefined ? wave : sort(wave, undefined, 'priority', 0, 0);
+  return wave.next === undefined ? wave : sort(wave, undefined, 0);
 }
 
-/** The list's tickets agree on all that comes before this `index` of this `field`. */
-function sort<Job>(list: Ticket<Job>, rest: List<Job>, field: Field, index: number, deals: number): Ticket<Job> {
+/** With a `keyIndex`, the list's tickets are known to agree on all that comes before that code unit of the key. */
+function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, keyIndex?: number): Ticket<Job> {
   let beyond: List<Job> = list;
   for (let count = 0; count < SHORT && beyond !== undefined; count++) beyond = beyond.next;
   if (beyond === undefined) return sortByInsertion(list, rest);
-  return deals < MAX_DEALS ? sortByDealing(list, rest, field, index, deals) : sortAsArray(list, rest);
+  if (deals === MAX_DEALS) return sortAsArray(list, rest);
+
+  if (keyIndex !== undefined) {
+    const cut = cutAt(list, keyIndex);
+    if (cut.low < cut.high) return sortByDealing(list, rest, deals, cut);
+  }
+  // All share what the least and the greatest share, so one pass skips a common prefix of any length.
+  let least = list;
+  let greatest = list;
+  let inOrder = true;
+  let size = 1;
+  for (let ticket = list.next; ticket !== undefined; ticket = ticket.next, size++) {
+    if (precedes(ticket, greatest)) {
+      inOrder = false;
+      if (precedes(ticket, least)) least = ticket;
+    } else greatest = ticket;
+  }
+  if (!inOrder) return sortByDealing(list, rest, deals, cutBetween(least, greatest, size));
+  greatest.next = rest;
+  return list;
 }
 
 function sortByInsertion<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
@@ -59,36 +87,29 @@ function sortByInsertion<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
   return first;
 }
 
-function sortByDealing<Job>(
-  list: Ticket<Job>,
-  rest: List<Job>,
-  field: Field,
-  index: number,
-  deals: number,
-): Ticket<Job> {
-  let low = digit(list, field, index);
+function cutAt(list: Ticket, index: number): Cut {
+  let low = digit(list, 'key', index);
   let high = low;
   let size = 1;
   for (let ticket = list.next; ticket !== undefined; ticket = ticket.next, size++) {
-    const value = digit(ticket, field, index);
+    const value = digit(ticket, 'key', index);
     if (value < low) low = value;
     if (value > high) high = value;
   }
-  if (low === high) {
-    // All share what the least and the greatest share, so one pass skips a common prefix of any length.
-    const { least, greatest, inOrder } = extremes(list);
-    if (inOrder) {
-      greatest.next = rest;
-      return list;
-    }
-    field = least.priority !== greatest.priority ? 'priority' : least.kind !== greatest.kind ? 'kind' : 'key';
-    for (index = 0; ; index++) {
-      low = digit(least, field, index);
-      high = digit(greatest, field, index);
-      if (low !== high || field === 'priority') break;
-    }
-  }
+  return { field: 'key', index, low, high, size };
+}
 
+function cutBetween(least: Ticket, greatest: Ticket, size: number): Cut {
+  const field = least.priority !== greatest.priority ? 'priority' : least.kind !== greatest.kind ? 'kind' : 'key';
+  for (let index = 0; ; index++) {
+    const low = digit(least, field, index);
+    const high = digit(greatest, field, index);
+    if (low < high || field === 'priority') return { field, index, low, high, size };
+  }
+}
+
+function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, cut: Cut): Ticket<Job> {
+  const { field, index, low, high, size } = cut;
   const room = Math.min(2 * size, MAX_PILES);
   const pilePerDigit = field !== 'priority' && high - low <= room;
   const lastPile = pilePerDigit ? high - low : room;
@@ -102,26 +123,14 @@ function sortByDealing<Job>(
     else last.next = ticket;
     lasts[pile] = ticket;
   }
+  const keyIndex = field === 'key' ? index + Number(pilePerDigit) : undefined;
   for (let pile = lastPile; pile >= 0; pile--) {
     const first = firsts[pile];
     if (first === undefined) continue;
     lasts[pile]!.next = undefined;
-    rest = sort(first, rest, field, pilePerDigit ? index + 1 : index, deals + 1);
+    rest = sort(first, rest, deals + 1, keyIndex);
   }
   return rest!;
-}
-
-function extremes<Job>(list: Ticket<Job>): { least: Ticket<Job>; greatest: Ticket<Job>; inOrder: boolean } {
-  let least = list;
-  let greatest = list;
-  let inOrder = true;
-  for (let ticket = list.next; ticket !== undefined; ticket = ticket.next) {
-    if (precedes(ticket, greatest)) {
-      inOrder = false;
-      if (precedes(ticket, least)) least = ticket;
-    } else greatest = ticket;
-  }
-  return { least, greatest, inOrder };
 }
 
 /** Past the end of a text it is -1, so that a prefix comes first. */

@@ -2,21 +2,27 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 
-async function bundle(contents) {
-  const { outputFiles, metafile } = await build({
-    stdin: { contents, resolveDir: '.' },
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    metafile: true,
-    write: false,
-  });
-  return { code: outputFiles[0].text, inputs: Object.values(metafile.outputs)[0].inputs };
+async function bundle(options) {
+  const { outputFiles } = await build({ bundle: true, format: 'esm', target: 'es2022', write: false, ...options });
+  return outputFiles[0].text;
 }
 
+/**
+ * What a program ships if it imports this from the entry. The package is built into one file, in which `sideEffects`
+ * cannot drop a module, so each unused statement must be plainly pure.
+ */
+async function shipped(names, entry) {
+  const built = await bundle({ entryPoints: [entry] });
+  const contents = built.replace(/^export \{[^}]*\};$/m, `export { ${names} };`);
+  return bundle({ stdin: { contents }, minify: true });
+}
+
+it('ships nothing that a program does not import', async () => {
+  expect(await shipped('', 'src/index.ts')).toBe('');
+});
+
 it('ships only the kernel, in 3 kB, to a program that imports only the kernel', async () => {
-  const { code, inputs } = await bundle("export { runSettlementCascade } from './src/index.ts';");
-  const shipped = Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
-  expect(shipped.filter((file) => !file.startsWith('src/settlement/'))).toEqual([]);
+  const code = await shipped('runSettlementCascade', 'src/index.ts');
+  expect(code).toHaveLength((await shipped('runSettlementCascade', 'src/settlement/index.ts')).length);
   expect(gzipSync(code).length).toBeLessThanOrEqual(3000);
 });
