@@ -1,14 +1,14 @@
 import { type Bot, mctsBot, type RandomState, shuffle } from 'quiesce';
 import { duel, type Move, type View } from './game.js';
-import { asSeat, FULL_DECK, HAND_SIZE, type Table } from './table.js';
+import { FULL_DECK, HAND_SIZE, type Seat, type Table } from './table.js';
 
 /** A table that agrees with the view: the cards that this seat has not seen are dealt again. */
-export function imagine({ board, hand, deckSize }: View, seat: string, random: RandomState): Table {
+export function imagine({ board, hand, deckSize }: View, seat: Seat, random: RandomState): Table {
   const unseen = [...FULL_DECK];
   for (const card of [...board.played, ...hand]) unseen.splice(unseen.indexOf(card), 1);
   const pile = shuffle(random, unseen);
   const theirs = pile.splice(0, HAND_SIZE);
-  const hands = asSeat(seat) === 'north' ? { north: hand, south: theirs } : { north: theirs, south: hand };
+  const hands = seat === 'north' ? { north: hand, south: theirs } : { north: theirs, south: hand };
   // The rest of the pile stands for the cards that passes have burnt.
   return { board, hands, deck: pile.slice(0, deckSize) };
 }

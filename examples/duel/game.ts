@@ -1,6 +1,6 @@
 import { canonicalJson, createRandom, type GameDefinition } from 'quiesce';
 import { act, settle, type Trace } from './effects.js';
-import { asSeat, type Board, type Card, deal, foeOf, LANES, SEATS, type Table } from './table.js';
+import { type Board, type Card, deal, foeOf, LANES, type Seat, SEATS, type Table } from './table.js';
 
 export type Move = { card: Card; lane: number } | 'pass';
 
@@ -18,7 +18,7 @@ function legalMoves({ board, hands }: Table): Move[] {
 }
 
 /** A remote command may be any JSON, so it is compared by value with the listed ones. */
-export function isLegal(table: Table, command: unknown): command is Move {
+function isLegal(table: Table, command: unknown): boolean {
   const text = canonicalJson(command);
   return legalMoves(table).some((move) => canonicalJson(move) === text);
 }
@@ -51,7 +51,7 @@ export const duel: GameDefinition<undefined, Table, View, Move> = {
   create: (_config, seed) => deal(createRandom(seed)),
   seats: () => SEATS,
   participants: (table) => (isOver(table) ? [] : [table.board.toMove]),
-  observe: ({ board, hands, deck }, seat) => ({ board, hand: hands[asSeat(seat)], deckSize: deck.length }),
+  observe: ({ board, hands, deck }, seat: Seat) => ({ board, hand: hands[seat], deckSize: deck.length }),
   legalCommands: legalMoves,
   isCommandLegal: (table, _seat, command) => isLegal(table, command),
   resolveTurn(table, intents) {

@@ -1,7 +1,7 @@
 import { type Bot, createHost, createRandom, formatTrace, GameRegistry, TurnClient, verifyReplay } from 'quiesce';
 import { duelBot } from './bot.js';
 import { describeJob } from './effects.js';
-import { duel, isLegal, type Move, playTurn, type View } from './game.js';
+import { duel, type Move, playTurn, type View } from './game.js';
 import { SEATS } from './table.js';
 
 const seed = Number(process.argv[2] ?? 1);
@@ -16,7 +16,7 @@ async function play(bot: Bot<View, Move>, participantId: string): Promise<void> 
   const random = createRandom(participantId);
   for (;;) {
     const { turn: observation, extensions } = await client.nextTurn();
-    const { over, legalCommands = [] } = extensions.session;
+    const { over, legalCommands } = extensions.session;
     if (over) return;
     await client.submit(bot({ observation, legalCommands, participantId, random }));
   }
@@ -24,7 +24,7 @@ async function play(bot: Bot<View, Move>, participantId: string): Promise<void> 
 
 await Promise.all(seats.map((seat) => play(duelBot(500), seat)));
 
-const replay = await host.replay(sessionId);
+const replay = await host.replay<Move>(sessionId);
 const verdict = verifyReplay(duel, replay);
 if (!verdict.ok) throw new Error(`turn ${verdict.revision}: ${verdict.reason}`);
 
@@ -32,7 +32,6 @@ if (!verdict.ok) throw new Error(`turn ${verdict.revision}: ${verdict.reason}`);
 const table = duel.create(undefined, replay.seed);
 for (const { revision, intents } of replay.turns) {
   for (const { participantId, command } of intents) {
-    if (!isLegal(table, command)) throw new Error(`turn ${revision} is not legal`);
     console.log(`Turn ${revision}: ${participantId} ${command === 'pass' ? 'passes' : `plays ${command.card}`}`);
     for (const trace of playTurn(table, command)) {
       if (trace.length > 0) console.log(formatTrace(trace, { label: describeJob }));

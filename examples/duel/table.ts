@@ -47,12 +47,6 @@ export interface Table {
 
 export const foeOf = (seat: Seat): Seat => (seat === 'north' ? 'south' : 'north');
 
-/** The library names seats with any string. */
-export function asSeat(participantId: string): Seat {
-  if (participantId === 'north' || participantId === 'south') return participantId;
-  throw new RangeError(`${participantId} is not a seat of the duel`);
-}
-
 export function deal(random: RandomState): Table {
   const deck = shuffle(random, FULL_DECK);
   const side = (life: number): Side => ({ life, lanes: LANES.map(() => null) });

@@ -7,9 +7,9 @@ import {
   type CommandSubmission,
   createHost,
   GameRegistry,
+  type HostedSeat,
   postgresStore,
   type Queryable,
-  type Seat,
 } from 'quiesce';
 import { z } from 'zod';
 import { replyWithError, RequestError } from './errors.js';
@@ -39,7 +39,7 @@ export async function createApp({ db, games, turnTimeoutMs }: AppOptions): Promi
   const tokens = await openTokens(db);
   const host = createHost({ registry, store, turnTimeoutMs });
 
-  async function authenticate(context: Context): Promise<Seat> {
+  async function authenticate(context: Context): Promise<HostedSeat> {
     const token = /^Bearer +(\S+)$/i.exec(context.req.header('Authorization') ?? '')?.[1];
     const grant = token && (await tokens.find(token));
     if (!grant) throw new RequestError('unauthorized', 'send a seat\'s token as "Authorization: Bearer <token>"');

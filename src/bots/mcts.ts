@@ -16,7 +16,7 @@ export interface MctsOptions<State, Observation> {
    * A state that agrees with what this seat sees, with the rest (other hands, the dice) drawn from `random`, which may
    * itself go into the state. It is asked once per iteration. With nothing hidden it is `(state) => state`.
    */
-  imagine: (observation: Observation, participantId: string, random: RandomState) => State;
+  imagine(this: void, observation: Observation, participantId: string, random: RandomState): State;
   /** The most iterations for one decision. Default 1,000, or no limit if `timeMs` is set. */
   iterations?: number | undefined;
   /** The most milliseconds for one decision. The clock is read after every simulated turn. Default: no limit. */

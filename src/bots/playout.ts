@@ -1,6 +1,6 @@
 import type { AnyGame, CollectedIntent, GameDefinition } from '../game/definition.js';
 import { cloneJson } from '../json/clone.js';
-import { checkJson, copyJson } from '../json/copy.js';
+import { copyJson } from '../json/copy.js';
 import { describeError, describePath, describeValue } from '../json/describe.js';
 import { STATE } from '../json/rules.js';
 import { hasOwn, isRecord } from '../json/value.js';
@@ -49,6 +49,9 @@ export interface PlayoutResult<State, Command = unknown, Config = unknown> {
   replay?: Replay<Command, Config>;
 }
 
+/** Any type at all. Naming the primitives keeps the result of `() => 'pass'` from being widened to `string`. */
+type AnyCommand = string | number | NonNullable<unknown> | null | undefined;
+
 interface Player {
   participantId: string;
   bot: Bot;
@@ -59,15 +62,10 @@ interface Player {
  * Lets bots play one game, in memory and without a session. The same seed gives the same game, unless a bot has a time
  * budget. A bot gets copies of what its seat may see; its illegal command is a `SessionError` of `illegal_command`.
  */
-export function playout<Config, State, Observation, Command>(
+export function playout<Config, State, Observation, Command extends AnyCommand, Recorded extends boolean = false>(
   game: GameDefinition<Config, State, Observation, Command>,
-  options: PlayoutOptions<NoInfer<Config>, NoInfer<Observation>, NoInfer<Command>> & { record: true },
-): PlayoutResult<State, Command, Config> & { replay: Replay<Command, Config> };
-/** Lets bots play one game, in memory and without a session. Pass `record: true` for its replay. */
-export function playout<Config, State, Observation, Command>(
-  game: GameDefinition<Config, State, Observation, Command>,
-  options: PlayoutOptions<NoInfer<Config>, NoInfer<Observation>, NoInfer<Command>>,
-): PlayoutResult<State, Command, Config>;
+  options: PlayoutOptions<NoInfer<Config>, NoInfer<Observation>, NoInfer<Command>> & { record?: Recorded | undefined },
+): PlayoutResult<State, Command, Config> & (Recorded extends true ? { replay: Replay<Command, Config> } : unknown);
 export function playout(game: AnyGame, options: PlayoutOptions<unknown, unknown, unknown>): PlayoutResult<unknown> {
   const { config, bots, maxTurns = 10_000, record = false } = options;
   const seed = checkSeed(options.seed);
@@ -126,12 +124,10 @@ function askChecked(
   { participantId, bot, random }: Player,
   turn: number,
 ): CollectedIntent {
-  const observation = game.observe(state, participantId);
-  // The quick copy would turn a Set into an empty object without a word.
-  if (turn === 0) checkJson(observation, 'observation', STATE);
+  const observation = copyJson(game.observe(state, participantId), 'observation', STATE);
   const legalCommands = cloneJson(game.legalCommands(state, participantId));
   assertHasCommands(legalCommands, participantId);
-  const chosen = bot({ observation: cloneJson(observation), legalCommands, participantId, random });
+  const chosen = bot({ observation, legalCommands, participantId, random });
   let command: unknown;
   try {
     command = copyJson(chosen, 'command', STATE);

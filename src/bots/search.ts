@@ -12,10 +12,15 @@ import { type Arm, Node } from './tree.js';
 /** Each turn fades a gain or loss by too little to outweigh any score. Without it, a bot sure to win never would. */
 const FADE_PER_TURN = 5e-14;
 
+/** Far more turns than fit in a tick of the coarsest browser clock. Fake timers and some edge runtimes freeze it. */
+const MAX_STILL_READINGS = 3_000_000;
+
 export class Search<State, Command> {
   private readonly root = new Node<Command>();
   private readonly random: RandomState;
   private startScores: Record<string, number> | undefined = undefined;
+  private lastReading = NaN;
+  private stillReadings = 0;
 
   constructor(
     private readonly game: GameDefinition<never, State, unknown, Command>,
@@ -27,7 +32,12 @@ export class Search<State, Command> {
   }
 
   isOutOfTime(): boolean {
-    return this.deadline !== Infinity && performance.now() >= this.deadline;
+    if (this.deadline === Infinity) return false;
+    const time = performance.now();
+    this.stillReadings = time === this.lastReading ? this.stillReadings + 1 : 0;
+    this.lastReading = time;
+    if (this.stillReadings < MAX_STILL_READINGS) return time >= this.deadline;
+    throw new Error('mctsBot timeMs needs a running clock, but performance.now() stands still; use iterations');
   }
 
   /** Plays one imagined world, which it changes, and learns from the result. */
@@ -40,18 +50,20 @@ export class Search<State, Command> {
     if (!seats.includes(this.view.participantId)) throw this.badWorld('it does not act');
     let depth = 0;
     while (seats.length > 0) {
-      const intents = new Array<CollectedIntent<Command>>(seats.length);
-      for (let place = 0; place < seats.length; place++) {
+      // `seats` may be an array of the state, which the turn changes.
+      const batchSize = seats.length;
+      const intents = new Array<CollectedIntent<Command>>(batchSize);
+      for (let place = 0; place < batchSize; place++) {
         const seat = seats[place]!;
         const command =
           node === undefined
             ? randomPick(this.random, this.list(state, seat))
-            : this.select(node, state, seat, path, seats.length > 1);
+            : this.select(node, state, seat, path, batchSize > 1);
         intents[place] = { participantId: seat, submissionId: 'search', command: cloneJson(command) };
       }
       state = game.resolveTurn(state, intents);
       if (++depth === this.maxDepth || this.isOutOfTime()) break;
-      node = node?.expand(path, seats.length);
+      node = node?.expand(path, batchSize);
       seats = actingSeats(game, state);
     }
     this.backpropagate(path, game.scores!(state), depth);

@@ -24,6 +24,7 @@ export class Ambient {
     const SkewedDate = new Proxy(Date, {
       construct: (target, values, newTarget) =>
         Reflect.construct(target, values.length === 0 ? [now('new Date()')] : values, newTarget) as object,
+      apply: (target) => new target(now('Date()')).toString(),
     });
     const restorers = [
       replace(Math, 'random', () => (this.isActive ? this.draw() : random())),
@@ -45,12 +46,18 @@ export class Ambient {
     return kind === 0 ? 2 ** -32 : kind === 1 ? 1 - 2 ** -32 : randomFloat(this.random);
   }
 
-  /** Each reading is from a millisecond to a year later than the last. After some centuries it starts again. */
+  /** Each reading is from a millisecond to a few years later than the last. After some centuries it starts again. */
   private jump(name: string): number {
     if (!this.isActive) return 0;
     this.note(name);
-    this.skew = (this.skew + randomInt(this.random, 1, 2 ** randomInt(this.random, 0, 35))) % 2 ** 44;
+    this.skew = (this.skew + this.leap()) % 2 ** 44;
     return this.skew;
+  }
+
+  // One in four is long enough to change even the year.
+  private leap(): number {
+    const bits = randomInt(this.random, 0, 3) === 0 ? 37 : randomInt(this.random, 0, 35);
+    return randomInt(this.random, 1, 2 ** bits);
   }
 
   private note(name: string): void {

@@ -22,7 +22,7 @@ import { causeOf } from './violation.js';
 
 interface InvariantOption<State> {
   /** What must hold in every state, the first too. It fails by throwing or by returning `false`. It gets a copy. */
-  invariant?: ((state: State) => unknown) | undefined;
+  invariant?: ((state: State) => boolean | void) | undefined;
 }
 
 /** Which random games to play. */
@@ -60,7 +60,7 @@ const TURNS_SHOWN = 12;
 
 /**
  * Plays seeded random games, or follows a replay, and checks that the game is deterministic, survives saving, and can be
- * hosted and searched. Throws a `GameCheckError`, with a short replay, at the first fault.
+ * hosted. Throws a `GameCheckError`, with a short replay, at the first fault.
  *
  * @example
  * it('keeps the rules', () => void checkGame(game, { config, invariant: (state) => state.gold >= 0 }));

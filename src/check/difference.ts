@@ -1,6 +1,6 @@
 import { describePath, describeValue, type Path } from '../json/describe.js';
 import { equalJson } from '../json/equal.js';
-import { hasOwn } from '../json/value.js';
+import { hasOwn, isContainer } from '../json/value.js';
 
 type Container = Record<string | number, unknown>;
 
@@ -43,10 +43,6 @@ export function describeSharing(state: unknown): string | undefined {
     }
   }
   return undefined;
-}
-
-function isContainer(value: unknown): value is Container {
-  return typeof value === 'object' && value !== null;
 }
 
 function keysOf(container: Container): Iterable<string | number> {

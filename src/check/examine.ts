@@ -8,6 +8,7 @@ import { cloneIntent } from '../protocol/submission.js';
 import { digestState } from '../session/digest.js';
 import { copyConfig, createState, resolveState } from '../session/rules.js';
 import type { TurnRecord } from '../session/session.js';
+import { checkBorrowedCommands } from './borrowed.js';
 import { effortOf } from './budget.js';
 import { describeDifference, describeSharing } from './difference.js';
 import { checkInvariant, compareFrames, type Frame, readFrame } from './frame.js';
@@ -55,6 +56,7 @@ export function examine(subject: Subject, seed: number, player: Player, repeats:
       );
       turn.digest = digestState(frame.state);
       unsaved = checkUnsaved(game, frame, () => resolve(game, unsaved, turn.intents));
+      checkBorrowedCommands(game, state, turn.intents, frame.state);
       if (game.clone) checkClone(game, state, turn.intents, frame.state);
     }
     checkSecondGame(subject, trial, earlyStates);
@@ -88,7 +90,7 @@ function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: ()
       ambient.reads > readsBefore
         ? `The rules call ${ambient.lastRead}; keep chance (createRandom) and time in the state.`
         : HIDDEN_INPUT_ADVICE;
-    throw difference.revise('nondeterministic', 'the same turn went another way', advice);
+    throw difference.revise('nondeterministic', 'the same step, taken again, went another way', advice);
   }
   if (first instanceof Violation) throw first;
   return first;
@@ -156,6 +158,6 @@ function expectSame(actual: unknown, expected: unknown): void {
   if (difference !== undefined) throw new Violation('nondeterministic', difference);
 }
 
-export function resolve(game: AnyGame, state: unknown, intents: readonly CollectedIntent[]): unknown {
+function resolve(game: AnyGame, state: unknown, intents: readonly CollectedIntent[]): unknown {
   return game.resolveTurn(state, intents.map(cloneIntent));
 }

@@ -3,6 +3,7 @@ import { quoteCommand } from '../bots/quote.js';
 import type { AnyGame } from '../game/definition.js';
 import { cloneJson } from '../json/clone.js';
 import { describeError, describeValue } from '../json/describe.js';
+import { isContainer } from '../json/value.js';
 import {
   checkLegal,
   readDefaultCommand,
@@ -82,7 +83,7 @@ export function compareFrames(actual: Frame, expected: Frame): string | undefine
 }
 
 /** A session throws at a bad list of seats, and so that is the law it breaks. */
-function seatable(read: () => string[]): string[] {
+export function seatable(read: () => string[]): string[] {
   try {
     return read();
   } catch (cause) {
@@ -104,7 +105,12 @@ export function checkListedIsLegal(game: AnyGame, state: unknown, participantId:
     const reason = (refusal as Error).cause;
     const answer = reason === undefined ? 'isCommandLegal refuses it' : describeError(reason);
     const fact = `legalCommands lists ${quoteCommand(command)} for seat "${participantId}", but ${answer}`;
-    throw new Violation('illegal_listed', fact, reason instanceof Violation ? { cause: reason.cause } : {});
+    const advice =
+      'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
+    throw new Violation('illegal_listed', fact, {
+      ...(reason instanceof Violation && { cause: reason.cause }),
+      ...(isContainer(command) && { advice }),
+    });
   }
 }
 

@@ -1,5 +1,8 @@
 import { canonicalJson } from '../json/canonical.js';
-import type { SessionCursor } from '../protocol/cursor.js';
+import { cloneJson } from '../json/clone.js';
+import { describeError } from '../json/describe.js';
+import { assertCursor, type SessionCursor } from '../protocol/cursor.js';
+import { ProtocolMismatchError } from '../protocol/errors.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../protocol/submission.js';
 import type { SessionResult } from '../session/view.js';
 import { checkInteger } from './options.js';
@@ -13,11 +16,16 @@ const MAX_BACK_OFF_MS = 5000;
 
 /** How a `TurnClient` waits. */
 export interface TurnClientOptions {
-  /** How many times a request goes again after a lost reply. Default 5. */
+  /** How many times a request goes again after a lost reply. Default 5; `Infinity` never gives up. */
   retries?: number | undefined;
   /** Milliseconds between the reads of `nextTurn`. Default 250. A shorter one shortens the back-off too. */
   pollMs?: number | undefined;
 }
+
+/** What `nextTurn` gives: the game is over, or else this seat has its `legalCommands`. */
+export type NextTurn<Observation = unknown, LegalCommand = unknown> = SessionResult<Observation, LegalCommand> & {
+  extensions: { session: { over: true } | { over: false; legalCommands: LegalCommand[] } };
+};
 
 /** The turn last handed to the caller, and the submissions made for it, by canonical command. */
 interface ShownTurn<Command> extends SessionCursor {
@@ -45,7 +53,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
       throw new TypeError('transport needs participantId, read and submit; use host.seat(...) or httpTransport(...)');
     }
     this.#transport = transport;
-    this.#retries = checkInteger(options.retries ?? 5, 'retries', 0);
+    this.#retries = options.retries === Infinity ? Infinity : checkInteger(options.retries ?? 5, 'retries', 0);
     this.#pollMs = checkInteger(options.pollMs ?? DEFAULT_POLL_MS, 'pollMs', 0);
   }
 
@@ -57,8 +65,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 
   /**
    * Plays `command` on the turn last returned by any method. An equal command on that turn is the same submission,
-   * so a double click plays once. If it rejects after lost replies, the command is kept and goes again before the
-   * next request.
+   * so a second click before the reply plays once. If it rejects after lost replies, the command is kept and goes
+   * again before the next request.
    */
   async submit(command: Command): Promise<SessionResult<Observation, LegalCommand>> {
     await this.#outbox.deliver(this.#submissionFor(command));
@@ -66,7 +74,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   }
 
   /** Reads afresh, and polls until it is this seat's turn or the game is over. `signal` rejects it with its reason. */
-  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<SessionResult<Observation, LegalCommand>> {
+  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, LegalCommand>> {
     const { signal } = options;
     for (;;) {
       await untilAborted(this.#refresh(signal), signal);
@@ -75,7 +83,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
         throw new TypeError('nextTurn needs extensions.session, which this host does not send; poll with read()');
       }
       const { over, yourTurn } = extensions.session;
-      if (over || (yourTurn && !this.#outbox.has(revision))) return this.#show();
+      if (over || (yourTurn && !this.#outbox.has(revision))) return this.#show() as NextTurn<Observation, LegalCommand>;
       await sleep(this.#pollMs, signal);
     }
   }
@@ -108,6 +116,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
       await before?.();
       try {
         const view = await send();
+        checkReply(view);
         if (this.#newest === undefined || !isOlder(view, this.#newest)) this.#newest = view;
         return;
       } catch (error) {
@@ -121,7 +130,16 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     const view = this.#newest!;
     const { sessionId, turnId, revision } = view;
     if (this.#shown?.turnId !== turnId) this.#shown = { sessionId, turnId, revision, submissions: new Map() };
-    return view;
+    return cloneJson(view);
+  }
+}
+
+/** A transport that resolves with an error's body would otherwise make that the turn to play on. */
+function checkReply(view: SessionCursor): void {
+  try {
+    assertCursor({ ...view });
+  } catch (error) {
+    throw new ProtocolMismatchError(`the transport must reject unless it has an envelope: ${describeError(error)}`);
   }
 }
 

@@ -6,7 +6,7 @@ import { parseTurnResult } from '../protocol/parse.js';
 import { isParticipantId, PARTICIPANT_ID_PATTERN } from '../protocol/participants.js';
 import type { SessionResult } from '../session/view.js';
 import { checkInteger } from './options.js';
-import type { Signal } from './signal.js';
+import { type Signal, untilAborted } from './signal.js';
 import type { Transport } from './transport.js';
 
 /** The part of `fetch` that the transport uses. */
@@ -59,8 +59,10 @@ export function httpTransport<Observation = unknown, Command = unknown, LegalCom
     path: string,
     init: Omit<Parameters<Fetch>[1], 'signal'>,
   ): Promise<SessionResult<Observation, LegalCommand>> {
-    const response = await (send ?? fetch)(`${url}/${path}`, { ...init, signal: AbortSignal.timeout(timeoutMs) });
-    const text = await response.text();
+    // Raced as well as passed on, since a user's own `fetch` may ignore the signal.
+    const signal = AbortSignal.timeout(timeoutMs);
+    const response = await untilAborted((send ?? fetch)(`${url}/${path}`, { ...init, signal }), signal);
+    const text = await untilAborted(response.text(), signal);
     const body = parseJson(text);
     const summary = `${init.method} ${url}/${path} answered ${response.status}`;
     if (response.status < 200 || response.status > 299) {

@@ -1,3 +1,3 @@
-export { TurnClient, type TurnClientOptions } from './client.js';
+export { type NextTurn, TurnClient, type TurnClientOptions } from './client.js';
 export { HttpError, httpTransport, type HttpTransportOptions } from './http.js';
 export type { Transport } from './transport.js';

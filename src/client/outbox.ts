@@ -1,3 +1,4 @@
+import { describeError } from '../json/describe.js';
 import type { CommandSubmission } from '../protocol/submission.js';
 import { isRefusal } from './refusal.js';
 
@@ -22,7 +23,7 @@ export class Outbox<Command> {
       this.#inFlight.get(submission) ??
       this.#enqueue(async () => {
         try {
-          if (this.#kept !== submission) await this.#resendKept();
+          if (this.#kept !== submission) await this.#resendKept().catch(refuseToOvertake);
           await this.#sendOrKeep(submission);
         } finally {
           this.#inFlight.delete(submission);
@@ -64,4 +65,9 @@ export class Outbox<Command> {
       throw error;
     }
   }
+}
+
+function refuseToOvertake(cause: unknown): never {
+  const message = 'this command was not sent and is not kept, because the one before it is still unanswered';
+  throw new Error(`${message}: ${describeError(cause)}`, { cause });
 }

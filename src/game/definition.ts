@@ -5,7 +5,10 @@ export interface CollectedIntent<Command = unknown> {
   command: Command;
 }
 
-/** A game's rules. State, config, observations and commands are plain JSON, and every function is deterministic. */
+/**
+ * A game's rules. State, config, observations and commands are plain JSON, and every function is deterministic.
+ * Set `LegalCommand` only if `legalCommands` lists descriptions of commands, such as a range of bids.
+ */
 export interface GameDefinition<Config, State, Observation, Command, LegalCommand = Command> {
   id: string;
   /** Change it when the rules change: a stored session or replay runs only under the version that made it. */
@@ -24,7 +27,7 @@ export interface GameDefinition<Config, State, Observation, Command, LegalComman
   isCommandLegal(state: State, participantId: string, command: Command): boolean;
   /** Plays the whole batch, sorted by seat, and returns the next state. It may mutate `state` and the commands. */
   resolveTurn(state: State, intents: readonly CollectedIntent<Command>[]): State;
-  /** Played for a seat that runs out of time. Without it the game has no deadline. */
+  /** Played, unchecked by `isCommandLegal`, for a seat that runs out of time. Without it the game has no deadline. */
   defaultCommand?(state: State, participantId: string): Command;
   /** By seat; higher is better. Search bots also ask about unfinished games. */
   scores?(state: State): Record<string, number>;

@@ -10,14 +10,14 @@ import { expireTurn, voidTurn } from '../session/advance.js';
 import { SessionError } from '../session/error.js';
 import { readSession, submitToSession } from '../session/play.js';
 import { createReplay } from '../session/replay.js';
-import type { Advance, Session } from '../session/session.js';
+import type { Advance, Replay, Session } from '../session/session.js';
 import { startSession } from '../session/start.js';
 import type { SessionResult } from '../session/view.js';
 import { memoryStore } from '../stores/memory.js';
-import { checkedClock, type HostRecord, checkTimeout, openTurn, parseTurns, withSession } from './record.js';
+import { checkedClock, type HostRecord, checkTimeout, isOverdue, openTurn, parseTurns, withSession } from './record.js';
 import { type Change, Records } from './records.js';
 import { checkHostableId } from './session-id.js';
-import type { Host, HostOptions, NewSession, Seat } from './types.js';
+import type { Host, HostOptions, HostedSeat, NewSession } from './types.js';
 
 /** A host for the games in `registry`. */
 export function createHost(options: HostOptions): Host {
@@ -32,7 +32,10 @@ export function createHost(options: HostOptions): Host {
   function gameOf({ game: id, version }: Pick<Session, 'game' | 'version'>): AnyGame {
     const game = registry.get(id, version);
     if (game !== undefined) return game;
-    const message = `game ${describeValue(id)} version ${describeValue(version)} is not registered`;
+    const others = registry.list().flatMap((known) => (known.id === id ? [describeValue(known.version)] : []));
+    let message = `game ${describeValue(id)} version ${describeValue(version)} is not registered`;
+    if (others.length > 0) message += `; the registry has ${others.join(', ')}`;
+    if (typeof id === 'object') message = `game must be the id of a registered game, but is ${describeValue(id)}`;
     throw new SessionError('unknown_game', message);
   }
 
@@ -50,18 +53,17 @@ export function createHost(options: HostOptions): Host {
     return { record: openTurn(gameOf(session), session, record.turnTimeoutMs, now), turn };
   }
 
-  function isOverdue({ deadline }: HostRecord): boolean {
-    return deadline !== null && now() >= deadline;
-  }
-
   function expiry(record: HostRecord): Required<Change> {
     return advance(record, expireTurn(gameOf(record.session), record.session));
   }
 
-  /** What `read` and `submit` do first. A turn that cannot expire stays open, where a real command may yet resolve it. */
-  function lenientExpiry(record: HostRecord): Change | undefined {
+  /**
+   * What `read` and `submit` do first. `arrival` is when the request came, so that waiting behind other seats makes no
+   * command late. A turn that cannot expire stays open, where a real command may yet resolve it.
+   */
+  function lenientExpiry(record: HostRecord, arrival: number): Change | undefined {
     try {
-      return isOverdue(record) ? expiry(record) : undefined;
+      return isOverdue(record, arrival) ? expiry(record) : undefined;
     } catch (error) {
       if (error instanceof SessionError && error.code === 'resolution_failed') return undefined;
       throw error;
@@ -73,14 +75,20 @@ export function createHost(options: HostOptions): Host {
       withDeadline(readSession(gameOf(record.session), record.session, participantId), record);
     // Most reads change nothing, and need not wait behind the session's commits.
     const { record } = await records.load(sessionId);
-    if (!isOverdue(record)) return view(record);
-    return records.update(sessionId, (current) => ({ reply: view(current) }), lenientExpiry);
+    const arrival = now();
+    if (!isOverdue(record, arrival)) return view(record);
+    return records.update(
+      sessionId,
+      (current) => ({ reply: view(current) }),
+      (current) => lenientExpiry(current, arrival),
+    );
   }
 
   async function submit(sessionId: string, participantId: string, sent: CommandSubmission): Promise<SessionResult> {
+    const arrival = now();
     checkProtocol(sent);
     const submission = snapshotSubmission(sent);
-    if (submission.participantId !== participantId) {
+    if (typeof submission.participantId === 'string' && submission.participantId !== participantId) {
       const message = `seat ${describeValue(participantId)} cannot submit for ${describeValue(submission.participantId)}`;
       throw new SessionError('forbidden', message);
     }
@@ -90,7 +98,7 @@ export function createHost(options: HostOptions): Host {
       const change = turn === undefined ? { record: withSession(record, session) } : advance(record, { session, turn });
       return { reply: withDeadline(result, change.record), change };
     };
-    return records.update(sessionId, accept, lenientExpiry);
+    return records.update(sessionId, accept, (record) => lenientExpiry(record, arrival));
   }
 
   return {
@@ -100,10 +108,10 @@ export function createHost(options: HostOptions): Host {
         participantId,
         read: () => read(sessionId, participantId),
         submit: (submission) => submit(sessionId, participantId, submission),
-      }) satisfies Seat as Seat<Observation, Command, LegalCommand>,
+      }) satisfies HostedSeat as HostedSeat<Observation, Command, LegalCommand>,
     expire: (sessionId) =>
       records.update(sessionId, (record) =>
-        isOverdue(record) ? { reply: true, change: expiry(record) } : { reply: false },
+        isOverdue(record, now()) ? { reply: true, change: expiry(record) } : { reply: false },
       ),
     async voidTurn(sessionId, revision) {
       assertRevision(revision, 'revision');
@@ -112,9 +120,9 @@ export function createHost(options: HostOptions): Host {
         return isOpen ? { reply: true, change: advance(record, voidTurn(record.session)) } : { reply: false };
       });
     },
-    async replay(sessionId) {
+    async replay<Command, Config>(sessionId: string) {
       const { session } = (await records.load(sessionId)).record;
-      return createReplay(session, parseTurns(session, await store.turns(sessionId)));
+      return createReplay(session, parseTurns(session, await store.turns(sessionId))) as Replay<Command, Config>;
     },
   };
 }

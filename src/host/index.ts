@@ -1,2 +1,2 @@
 export { createHost } from './host.js';
-export type { Host, HostOptions, NewSession, Seat } from './types.js';
+export type { Host, HostOptions, HostedSeat, NewSession } from './types.js';

@@ -26,6 +26,10 @@ export function withSession({ turnTimeoutMs, deadline }: HostRecord, session: Se
   return { format: RECORD_FORMAT, turnTimeoutMs, deadline, session };
 }
 
+export function isOverdue({ deadline }: HostRecord, time: number): boolean {
+  return deadline !== null && time >= deadline;
+}
+
 /** A clock that gave NaN or a Date would store a deadline that never comes. */
 export function checkedClock(now: () => number): () => number {
   return () => {

@@ -28,7 +28,7 @@ interface Loaded {
 export class Records {
   readonly #store: SessionStore;
   readonly #recent = new Map<string, RecordText>();
-  readonly #queues = new Queues();
+  readonly #queues = new Queues<Loaded>();
   #rememberedLength = 0;
 
   constructor(store: SessionStore) {
@@ -62,21 +62,26 @@ export class Records {
     decide: (record: HostRecord) => { reply: Reply; change?: Change },
     prelude?: (record: HostRecord) => Change | undefined,
   ): Promise<Reply> {
-    return this.#queues.run(sessionId, async () => {
-      let { version, record } = await this.load(sessionId);
+    return this.#queues.run(sessionId, async (batch) => {
+      let lostAt: number | undefined;
       for (let unexplainedLosses = 0; unexplainedLosses < MAX_UNEXPLAINED_LOSSES;) {
-        const first = prelude?.(record);
-        if (first === undefined) {
-          const { reply, change } = decide(record);
-          if (change === undefined || (await this.#commit(version, change))) return reply;
-        } else if (await this.#commit(version, first)) {
-          [version, record, prelude] = [version + 1, first.record, undefined];
-          continue;
-        }
-        const lostAt = version;
-        ({ version, record } = await this.load(sessionId));
+        // A batch loads once, so that retries cannot pile up faster than a slow store can answer them.
+        const { version, record } = (batch.known ??= await this.load(sessionId));
         // Losing to another commit is progress for the session. Losing to none is a broken store, not worth a spin.
         if (version === lostAt) unexplainedLosses++;
+        const first = prelude?.(record);
+        const decision = first === undefined ? decide(record) : undefined;
+        const change = first ?? decision?.change;
+        if (change !== undefined) {
+          batch.known = undefined;
+          if (!(await this.#commit(version, change))) {
+            lostAt = version;
+            continue;
+          }
+          batch.known = { version: version + 1, record: change.record };
+        }
+        if (decision !== undefined) return decision.reply;
+        prelude = undefined;
       }
       throw new Error(`the store keeps refusing to commit at the version it loads; test it with checkStore`);
     });

@@ -9,7 +9,7 @@ export interface HostOptions {
   registry: GameRegistry;
   /** Default: a new `memoryStore()`. */
   store?: SessionStore | undefined;
-  /** How long a turn lasts in the sessions that this host creates. Default: for ever. */
+  /** How long a turn lasts in the sessions that this host creates. Default: for ever. Only a game with `defaultCommand` has deadlines. */
   turnTimeoutMs?: number | undefined;
   /** The clock, in milliseconds. Default: `Date.now`. */
   now?: (() => number) | undefined;
@@ -30,7 +30,7 @@ export interface NewSession {
 }
 
 /** One seat of one session. It is also a transport for `TurnClient`. */
-export interface Seat<Observation = unknown, Command = unknown, LegalCommand = Command> {
+export interface HostedSeat<Observation = unknown, Command = unknown, LegalCommand = Command> {
   readonly participantId: string;
   /** What this seat sees now. */
   read(this: void): Promise<SessionResult<Observation, LegalCommand>>;
@@ -47,11 +47,11 @@ export interface Host {
     this: void,
     sessionId: string,
     participantId: string,
-  ): Seat<Observation, Command, LegalCommand>;
+  ): HostedSeat<Observation, Command, LegalCommand>;
   /** From the deadline on, plays `defaultCommand` for the awaited seats. Returns whether it did. */
   expire(this: void, sessionId: string): Promise<boolean>;
   /** Drops a turn that cannot resolve, with its intents, and keeps the state. False unless that revision is open. */
   voidTurn(this: void, sessionId: string, revision: number): Promise<boolean>;
   /** The game so far. It holds the seed and every command, so it is for the operator. */
-  replay(this: void, sessionId: string): Promise<Replay>;
+  replay<Command = unknown, Config = unknown>(this: void, sessionId: string): Promise<Replay<Command, Config>>;
 }

@@ -6,9 +6,14 @@ export interface JsonObject {
   [key: string]: JsonValue;
 }
 
+/** Any array or object. */
+export function isContainer(value: unknown): value is Record<string | number, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
 /** Any object but an array: something whose fields can be inspected. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isContainer(value) && !Array.isArray(value);
 }
 
 /** Not an instance of a class. Arrays and objects from another realm (a frame, a test runner's sandbox) are plain too. */

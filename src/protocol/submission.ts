@@ -45,7 +45,10 @@ export function createSubmission<const Command>(
 
 export function checkProtocol(submission: unknown): void {
   const problem = headerProblem(submission, 'submission');
-  if (problem !== undefined) throw new IntentCollectionError('invalid_protocol', problem);
+  if (problem === undefined) return;
+  const isBareCommand = (submission as Partial<CommandSubmission> | undefined)?.protocol === undefined;
+  const advice = isBareCommand && !problem.includes(';') ? '; wrap a command with createSubmission' : '';
+  throw new IntentCollectionError('invalid_protocol', problem + advice);
 }
 
 export function checkSessionId(sessionId: string, submission: CommandSubmission): void {
@@ -61,7 +64,7 @@ export function isForTurn({ turnId, revision }: TurnCursor, submission: CommandS
 export function checkTurn(open: TurnCursor, submission: CommandSubmission): void {
   if (isForTurn(open, submission)) return;
   const field = submission.revision === open.revision ? 'turnId' : 'revision';
-  const message = `submission.${field} is ${describeValue(submission[field])}, but the open turn has ${describeValue(open[field])}; read the turn again`;
+  const message = `submission.${field} is ${describeValue(submission[field])}, but the open turn has ${describeValue(open[field])}; that turn is over or was never open, so read again`;
   throw new IntentCollectionError('stale_turn', message);
 }
 

@@ -16,7 +16,7 @@ export interface ProtocolHeader {
 /** What keeps `message` from being one of this protocol's, if anything. */
 export function headerProblem(message: unknown, label: string): string | undefined {
   if (!isRecord(message)) {
-    const advice = typeof message === 'string' ? '; parse the JSON text first' : '';
+    const advice = typeof message === 'string' && message.startsWith('{') ? '; parse the JSON text first' : '';
     return `${label} must be an object, but is ${describeValue(message)}${advice}`;
   }
   if (message.protocol !== PROTOCOL_ID) {

@@ -33,7 +33,7 @@ export interface SubmitOutcome<State, Observation, Command, LegalCommand = Comma
 /** What a seat sees now: `pending` if its intent is in and others are awaited, else `turn`. */
 export function readSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
-  session: Session<NoInfer<State>>,
+  session: Session,
   participantId: string,
 ): SessionResult<Observation, LegalCommand> {
   checkSession(game, session);
@@ -47,10 +47,11 @@ export function readSession<Config, State, Observation, Command, LegalCommand>(
  */
 export function submitToSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
-  session: Session<NoInfer<State>, NoInfer<Command>, NoInfer<Config>>,
+  stored: Session,
   submission: CommandSubmission<NoInfer<Command>>,
 ): SubmitOutcome<State, Observation, Command, LegalCommand, Config> {
-  checkSession(game, session);
+  checkSession(game, stored);
+  const session = stored as Session<State, Command, Config>;
   checkProtocol(submission);
   checkSessionId(session.sessionId, submission);
   checkSeat(session, submission.participantId);

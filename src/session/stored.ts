@@ -12,6 +12,7 @@ export function checkFormat(stored: unknown, label: string, known: number): void
   if (!isRecord(stored)) throw new TypeError(`${label} must be an object, but is ${describeValue(stored)}`);
   const { format } = stored;
   if (format === known) return;
+  if (stored instanceof Promise) throw new TypeError(`${label} is a promise; await it first`);
   throw new TypeError(
     typeof format === 'number' && format > known
       ? `${label} has format ${format}, which is newer than the ${known} that this release reads; upgrade quiesce`

@@ -61,7 +61,9 @@ export function postgresStore(db: Queryable): SessionStore {
       try {
         return (await db.query(statement, values)).rows as readonly Row[];
       } catch (error) {
-        const code = (error as { code?: unknown } | undefined)?.code;
+        // Query builders rethrow the driver's error as a `cause`.
+        const { code: own, cause } = (error ?? {}) as { code?: unknown; cause?: { code?: unknown } };
+        const code = own ?? cause?.code;
         // Where transactions default to a stricter isolation, the loser of a race is rolled back and told to repeat.
         if (code === SERIALIZATION_FAILURE) continue;
         if (code !== UNDEFINED_TABLE || created) throw error;

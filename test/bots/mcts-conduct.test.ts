@@ -102,3 +102,34 @@ describe('errors', () => {
     expect(() => mctsBot({ ...ticTacToe, ...change }, { imagine })(view)).toThrow(message);
   });
 });
+
+const lastStanding = {
+  id: 'last',
+  version: '1',
+  create: () => ({ alive: ['a'], won: 0 }),
+  participants: (state) => state.alive,
+  observe: (state) => state,
+  legalCommands: () => [0, 1],
+  isCommandLegal: () => true,
+  resolveTurn(state, [{ command }]) {
+    state.alive.length = 0;
+    state.won = command;
+    return state;
+  },
+  scores: ({ won }) => ({ a: won }),
+};
+
+it('plays a game whose turn changes the array that participants returned', () => {
+  const bots = mctsBot(lastStanding, { imagine: (state) => state, iterations: 20 });
+  expect(playout(lastStanding, { seed: 1, bots }).scores).toEqual({ a: 1 });
+});
+
+it('refuses a time budget on a clock that stands still', () => {
+  vi.stubGlobal('performance', { now: () => 0 });
+  try {
+    const bots = mctsBot(lastStanding, { imagine: (state) => state, timeMs: 10 });
+    expect(() => playout(lastStanding, { seed: 1, bots })).toThrow('performance.now() stands still; use iterations');
+  } finally {
+    vi.unstubAllGlobals();
+  }
+});

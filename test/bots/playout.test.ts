@@ -133,3 +133,8 @@ describe('errors', () => {
     expect(() => playout({ ...ticTacToe, ...change }, { seed: 1, bots })).toThrow(message);
   });
 });
+
+it('refuses a view that is not JSON in any turn, rather than hand a bot less than it holds', () => {
+  const observe = (board, seat) => (seat === ticTacToe.participants(ticTacToe.create())[0] ? board : { seen: new Set() });
+  expect(() => playout({ ...ticTacToe, observe }, { seed: 1, bots: first })).toThrow('observation.seen is a Set');
+});

@@ -1,4 +1,4 @@
-import { type Bot, checkGame, type GameDefinition, mctsBot, playout, randomBot, type Replay } from 'quiesce';
+import { type AnyGame, type Bot, checkGame, type GameDefinition, mctsBot, playout, randomBot, type Replay } from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 import {
   highCard,
@@ -23,6 +23,15 @@ it('infers a playout from the game', () => {
   playout(ticTacToe, { seed: 1, bots: randomBot() });
 });
 
+it('keeps literal commands, and a seat type of the game', () => {
+  const game = {} as GameDefinition<undefined, null, null, 'pass' | { lane: number }>;
+  playout(game, { seed: 1, bots: () => 'pass' });
+  playout(game, { seed: 1, bots: { north: () => 'pass' } });
+  playout({} as AnyGame, { seed: 1, bots: randomBot() });
+  void (<Command>(any: GameDefinition<undefined, null, null, Command>) => playout(any, { seed: 1, bots: randomBot() }));
+  mctsBot(game, { imagine: (view, _seat: 'north' | 'south') => view });
+});
+
 it('refuses what does not fit the game', () => {
   // @ts-expect-error the config is missing
   playout(highCard, { seed: 1, bots: randomBot() });
@@ -38,6 +47,8 @@ it('refuses what does not fit the game', () => {
 it('types both forms of checkGame', () => {
   const { replay } = playout(highCard, { config, seed: 1, bots: randomBot(), record: true });
   checkGame(highCard, { config, invariant: (state) => expectTypeOf(state).toEqualTypeOf<HighCardState>() });
+  // @ts-expect-error 0 would pass, since only false fails
+  checkGame(highCard, { config, invariant: (state) => state.unplayed.length });
   checkGame(highCard, { replay, invariant: (state) => state.unplayed.length > 0 });
   checkGame(ticTacToe, {});
   checkGame(ticTacToe);

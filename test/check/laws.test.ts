@@ -255,3 +255,21 @@ it.each([
 ])('refuses the options %o', (options, message) => {
   expect(() => checkGame(ticTacToe, options)).toThrow(message);
 });
+
+const cards = (play) =>
+  solo({
+    turns: 2,
+    start: () => ({ hand: [{ id: 1 }, { id: 2 }, { id: 3 }] }),
+    legalCommands: ({ hand }) => hand.map((card) => ({ card })),
+    isCommandLegal: ({ hand }, _, { card }) => hand.some(({ id }) => id === card.id),
+    play,
+  });
+
+it('passes commands that borrow from the state, unless the game looks for the very object', () => {
+  const byId = (state, { card }) => (state.hand = state.hand.filter(({ id }) => id !== card.id));
+  const marking = (state, { card }) => state.bag.push(Object.assign(card, { played: true }));
+  for (const play of [byId, marking]) expect(checkGame(cards(play), { games: 20 }).games).toBe(20);
+  const error = faultOf(cards(({ hand }, { card }) => hand.splice(hand.indexOf(card), 1)));
+  expect(error.code).toBe('not_json');
+  expect(error.message).toContain('a listed command plays differently from its copy: state.hand[');
+});

@@ -118,3 +118,12 @@ describe.each([
     }
   });
 });
+
+it.each([
+  ['Date()', () => Date().slice(0, 15)],
+  ['the year', () => new Date().getFullYear()],
+])('fails a game that keeps %s, also when its replay is pinned', (_, read) => {
+  const game = solo({ play: (state) => (state.when = read()) });
+  const { code, replay } = faultOf(game);
+  expect([code, faultOf(game, { replay }).code]).toEqual(['nondeterministic', 'nondeterministic']);
+});

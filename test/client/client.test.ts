@@ -62,6 +62,28 @@ describe('submit', () => {
     expect(sent).toEqual([sent[0], sent[0]]);
   });
 
+  it("never takes an error's body for a view", async () => {
+    const { client, script } = await line({ retries: 0 });
+    script.push(async () => ({ error: 'no', code: 'illegal_command' }));
+    await expect(client.submit({ add: 9 })).rejects.toThrow('the transport must reject unless it has an envelope');
+    expect((await client.submit({ add: 1 })).kind).toBe('pending');
+  });
+
+  it('says so when a command never left, because the one before is unanswered', async () => {
+    const { client, script, summary } = await line({ retries: 0 });
+    script.push(dropReply, dropReply);
+    await expect(client.submit({ add: 1 })).rejects.toThrow('failed');
+    await expect(client.submit({ add: 2 })).rejects.toThrow('this command was not sent and is not kept');
+    expect(summary()).toEqual(['add 1', 'add 1']);
+  });
+
+  it('is not misled by a view that the caller changed, and can retry for ever', async () => {
+    const { client, script } = await line({ retries: Infinity });
+    (await client.read()).revision = 9;
+    script.push(...Array(20).fill(dropRequest));
+    expect((await afterWaits(client.read())).revision).toBe(0);
+  });
+
   it('does not carry a double click over to the turn that it opens', async () => {
     const { client, submit, read } = await line();
     await submit(at(0, 'b', 0));

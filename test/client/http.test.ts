@@ -53,6 +53,11 @@ it('times out on a reply that stops half way', async () => {
   await expect(transport.read()).rejects.toMatchObject({ name: 'TimeoutError' });
 });
 
+it('times out although a custom fetch ignores the signal', async () => {
+  const transport = httpTransport({ ...seat, baseUrl: '', timeoutMs: 20, fetch: () => new Promise(() => {}) });
+  await expect(transport.read()).rejects.toMatchObject({ name: 'TimeoutError' });
+});
+
 it.each([
   [{ baseUrl: 'localhost:8787' }, 'baseUrl must start with "http://"'],
   [{ baseUrl: 'http://127.0.0.1?a=b' }, 'have no query'],

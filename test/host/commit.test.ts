@@ -41,6 +41,25 @@ it('queues the commits of one host, so that none loses', async () => {
   expect(commit.mock.settledResults.map(({ value }) => value)).toEqual(Array(5).fill(true));
 });
 
+it('answers a pile of retries from one load, made after they all came', async () => {
+  const { another, store, submit } = await table();
+  await submit(at(0, 'a'));
+  const { load } = store;
+  const gate = {};
+  const loads = vi.spyOn(store, 'load').mockImplementationOnce(async (id) => {
+    const stored = await load(id);
+    await new Promise((open) => (gate.open = open));
+    return stored;
+  });
+  const early = submit(at(0, 'a'));
+  await submit(at(0, 'b'), another());
+  const late = Array.from({ length: 100 }, () => submit(at(0, 'a')));
+  gate.open();
+  expect((await early).revision).toBe(0);
+  expect((await Promise.all(late)).map(({ revision }) => revision)).toEqual(Array(100).fill(1));
+  expect(loads).toHaveBeenCalledTimes(3);
+});
+
 it('keeps every intent, once, when hosts race', async () => {
   const { host, another, submit } = await table();
   await Promise.all([at(0, 'a'), at(0, 'b'), at(0, 'a'), at(0, 'b')].map((sent) => submit(sent, another())));
@@ -113,6 +132,15 @@ describe('refusals', () => {
       expect(await codeOf(host.replay(sessionId))).toBe('unknown_session');
     },
   );
+
+  it('says what was probably meant', async () => {
+    const { host } = await table();
+    await expect(host.create({ game: 'tally', version: '2' })).rejects.toThrow('not registered; the registry has "1"');
+    await expect(host.create({ game: tally })).rejects.toThrow('game must be the id of a registered game');
+    await expect(host.seat('s', 'a').submit({ add: 1 })).rejects.toThrow('wrap a command with createSubmission');
+    expect(await codeOf(host.seat('s', 'a').submit(at(0, undefined)))).toBe('unknown_participant');
+    expect(verifyReplay(tally, host.replay('s')).reason).toBe('replay is a promise; await it first');
+  });
 
   it('names a bad option', async () => {
     expect(() => createHost({})).toThrow('registry must be a GameRegistry');

@@ -52,6 +52,14 @@ describe('deadlines', () => {
     expect((await host.replay('s')).turns[0].defaulted).toEqual(['a', 'b']);
   });
 
+  it('accepts a command that came in time, however long it waits behind others', async () => {
+    const { host, store, clock, submit } = await table({ turnTimeoutMs: 100 });
+    const { commit } = store;
+    store.commit = (...write) => ((clock.time += 500), commit(...write));
+    await Promise.all([submit(at(0, 'a')), submit(at(0, 'b'))]);
+    expect((await host.replay('s')).turns[0]).not.toHaveProperty('defaulted');
+  });
+
   it('keeps the turn open to real commands when the defaults cannot resolve', async () => {
     const { host, clock, read, submit } = await table({ game: breaksOn(0), turnTimeoutMs: 100 });
     clock.time = 2000;

@@ -108,7 +108,7 @@ describe('refusals', () => {
 
   it.each(
     [
-      [null, 'invalid_protocol', /^submission must be an object, but is null$/],
+      [null, 'invalid_protocol', /^submission must be an object, but is null; wrap a command with createSubmission$/],
       [[], 'invalid_protocol', 'submission must be an object, but is an array'],
       ['{}', 'invalid_protocol', 'parse the JSON text first'],
       [

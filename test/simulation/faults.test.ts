@@ -83,7 +83,7 @@ describe('the simulation catches', () => {
   ])('%s', async (_, parts, message) => {
     // A fault has several symptoms, and which comes first depends on the scenario.
     const symptoms = [];
-    for (const scenario of fc.sample(timedScenarios, 100)) {
+    for (const scenario of fc.sample(timedScenarios, 1000)) {
       await simulate(scenario, parts()).catch((error) => symptoms.push(error.message));
       if (symptoms.at(-1)?.match(message)) break;
     }
