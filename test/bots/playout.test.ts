@@ -135,6 +135,7 @@ describe('errors', () => {
 });
 
 it('refuses a view that is not JSON in any turn, rather than hand a bot less than it holds', () => {
-  const observe = (board, seat) => (seat === ticTacToe.participants(ticTacToe.create())[0] ? board : { seen: new Set() });
+  const observe = (board, seat) =>
+    seat === ticTacToe.participants(ticTacToe.create())[0] ? board : { seen: new Set() };
   expect(() => playout({ ...ticTacToe, observe }, { seed: 1, bots: first })).toThrow('observation.seen is a Set');
 });

@@ -1,4 +1,13 @@
-import { type AnyGame, type Bot, checkGame, type GameDefinition, mctsBot, playout, randomBot, type Replay } from 'quiesce';
+import {
+  type AnyGame,
+  type Bot,
+  checkGame,
+  type GameDefinition,
+  mctsBot,
+  playout,
+  randomBot,
+  type Replay,
+} from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 import {
   highCard,

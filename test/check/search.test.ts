@@ -51,7 +51,12 @@ describe('the defaults find a bug of one game in 10,000', () => {
     ['leaks_random', 'a leak', () => {}, { observe: ({ armed }) => (armed ? createRandom(1) : null) }],
     ['threw', 'a broken view', () => {}, { observe: ({ armed }) => (armed ? armed.view.name : null) }],
     ['threw', 'a stranger', () => {}, { participants: ({ turn, armed }) => (turn < 10 ? [armed ? 'x' : 'hero'] : []) }],
-    ['not_json', 'an object held twice', (state) => void (state.armed ? (state.also = state.bag) : state.also?.push(1)), {}],
+    [
+      'not_json',
+      'an object held twice',
+      (state) => void (state.armed ? (state.also = state.bag) : state.also?.push(1)),
+      {},
+    ],
   ])('%s: %s, that is gone again or shows only later', (code, _, bug, rules) => {
     const game = lock('351204', (state, armed) => bug(Object.assign(state, { armed })));
     expect(faultOf({ ...game, ...rules }).code).toBe(code);

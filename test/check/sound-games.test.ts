@@ -69,7 +69,10 @@ it.each([
 });
 
 it('shows the invariant only saved states, in the quick pass too', () => {
-  const game = solo({ start: () => ({ cells: {} }), play: (state) => Object.assign(state.cells, { x: undefined, y: -0 }) });
+  const game = solo({
+    start: () => ({ cells: {} }),
+    play: (state) => Object.assign(state.cells, { x: undefined, y: -0 }),
+  });
   const invariant = ({ cells }) => Object.values(cells).every((cell) => Object.is(cell, 0));
   expect(checkGame(game, { invariant }).games).toBeGreaterThan(1000);
 });

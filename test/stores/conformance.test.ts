@@ -115,6 +115,12 @@ describe('postgresStore on PGlite', () => {
     expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT']);
   });
 
+  it("creates the tables behind a wrapper that rethrows the driver's error as a cause", async () => {
+    const query = (text, values) =>
+      db.query(text, values).catch((cause) => Promise.reject(new Error('failed', { cause })));
+    expect(await postgresStore({ query }).commit('a', 0, '1')).toBe(true);
+  });
+
   it('tries to create the tables again after a failure', async () => {
     const { store, verbs } = watched(({ length }) => {
       if (length === 2) throw new Error('connection lost');
