@@ -83,6 +83,12 @@ describe('resolveArrival', () => {
     const rules = times(size, (n) => rule(`${1000 + (n >> 1)}`, { apply: (_, __, events) => events.push(n) }));
     for (const start of [rules, rules.toReversed(), scrambled(rules)]) expectModel(start);
   });
+
+  // Sorted by insertion, these would take many minutes.
+  it('copes with 300,000 rules in reverse', () => {
+    const ids = times(300_000, (n) => `${1e6 + n}`);
+    expect(arrive(ids.toReversed().map((id) => rule(id))).join()).toBe(ids.join());
+  });
 });
 
 describe('a remembered order', () => {
