@@ -41,7 +41,8 @@ function run(kernel, { rows, seeds, fuel }, options = {}) {
   return kernel([], Object.freeze(seeds.map(make)), resolve, { maxSteps: 1000, ...options });
 }
 
-const forAll = (law) => fc.assert(fc.property(programs, fc.nat(), law), { numRuns: 60 });
+// Shrinking a whole program takes minutes, so a failure is reported as it was found.
+const forAll = (law) => fc.assert(fc.property(programs, fc.nat(), law), { numRuns: 60, endOnFailure: true });
 
 describe('any program', () => {
   it('gives the same result as the model', () => {
