@@ -31,9 +31,4 @@ export function choiceGame({ seats = ['a'], commands, turns = 1, scores }) {
   };
 }
 
-export function deepFreeze(value) {
-  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
-  return value;
-}
-
 export const range = (length) => Array.from({ length }, (_, index) => index);

@@ -2,7 +2,8 @@ import { createRandom, mctsBot, playout } from 'quiesce';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { connectFour } from '../games/connect-four.js';
 import { ticTacToe } from '../games/tic-tac-toe.js';
-import { asItIs, choiceGame, decide, deepFreeze } from './helpers.js';
+import { deepFreeze } from '../support.js';
+import { asItIs, choiceGame, decide } from './helpers.js';
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -4,7 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { highCard } from '../games/high-card.js';
 import { pig } from '../games/pig.js';
 import { ticTacToe } from '../games/tic-tac-toe.js';
-import { choiceGame, deepFreeze, range } from './helpers.js';
+import { deepFreeze } from '../support.js';
+import { choiceGame, range } from './helpers.js';
 
 const first = ({ legalCommands }) => legalCommands[0];
 const table = { seats: ['zed', 'amy', '__proto__'], handSize: 3 };

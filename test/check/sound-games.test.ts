@@ -4,7 +4,7 @@ import { connectFour } from '../games/connect-four.js';
 import { highCard } from '../games/high-card.js';
 import { pig } from '../games/pig.js';
 import { ticTacToe } from '../games/tic-tac-toe.js';
-import { deepFreeze } from '../bots/helpers.js';
+import { deepFreeze } from '../support.js';
 import { solo } from './helpers.js';
 
 it('passes tic-tac-toe with the defaults, which play it tens of thousands of times', () => {

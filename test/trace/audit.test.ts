@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { auditTrace } from 'quiesce';
 import { expect, it } from 'vitest';
-import { anyTrace, chainOf, job, throughJson, traceOf, turn } from './traces.js';
+import { throughJson } from '../support.js';
+import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
 
 const found = (trace) => auditTrace(trace).map(({ code, steps }) => `${code} ${steps}`);
 

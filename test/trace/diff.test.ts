@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { diffTraces } from 'quiesce';
 import { describe, expect, it } from 'vitest';
-import { anyTrace, chainOf, job, throughJson, traceOf, turn } from './traces.js';
+import { throughJson } from '../support.js';
+import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
 
 /** Whether jobs with these fields agree, which must not depend on the side they are on. */
 function agree(a, b) {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { explainStep } from 'quiesce';
 import { expect, it } from 'vitest';
-import { anyTrace, chainOf, throughJson, turn } from './traces.js';
+import { throughJson } from '../support.js';
+import { anyTrace, chainOf, turn } from './traces.js';
 
 const names = (chain) => chain.map(({ job }) => `${job.kind}:${job.key}`);
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { explainStep, formatTrace } from 'quiesce';
 import { expect, it } from 'vitest';
-import { anyTrace, chainOf, job, throughJson, traceOf, turn } from './traces.js';
+import { throughJson } from '../support.js';
+import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
 
 it('draws each job under its cause', () => {
   const tree = [

@@ -3,7 +3,8 @@ import { JSDOM } from 'jsdom';
 import mermaid from 'mermaid';
 import { explainStep, traceToMermaid } from 'quiesce';
 import { expect, it } from 'vitest';
-import { chainOf, job, throughJson, traceOf, turn } from './traces.js';
+import { throughJson } from '../support.js';
+import { chainOf, job, traceOf, turn } from './traces.js';
 
 // The setting under which markup in a label would do the most harm.
 mermaid.initialize({ securityLevel: 'loose' });

@@ -20,8 +20,6 @@ export function chainOf(length) {
   return runSettlementCascade({}, [{ kind: 'tick', key: '0' }], resolve, { maxSteps: length }).trace;
 }
 
-export const throughJson = (value) => JSON.parse(JSON.stringify(value));
-
 /** The hero steps on a plate and a trap, while a belt runs. */
 export const turn = traceOf(
   job('arrival:hero', {}, job('switch:plate', {}, job('gate:east'), job('gate:west')), job('trap:spikes')),
