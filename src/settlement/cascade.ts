@@ -30,7 +30,8 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
   const { maxSteps, trace: tracing = true } = options ?? {};
   checkCall(seeds, resolve, maxSteps, tracing);
 
-  const trace: SettlementTraceEntry<Job>[] = [];
+  // Many turns have one step, and an array made around its entry costs far less than a push onto an empty one.
+  let trace: SettlementTraceEntry<Job>[] | undefined;
   const deferred: Job[] = [];
   let firstWaiting: Ticket<Job> | undefined;
   let lastWaiting: Ticket<Job> | undefined;
@@ -70,7 +71,7 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
       firstWaiting = undefined;
       for (; next !== undefined; step++) {
         const ticket: Ticket<Job> = next;
-        if (step === maxSteps) throw limitError(maxSteps, ticket, trace);
+        if (step === maxSteps) throw limitError(maxSteps, ticket, trace ?? []);
         next = ticket.next;
         // A cause lives as long as its effects, and must not keep the rest of its wave alive.
         ticket.next = undefined;
@@ -78,7 +79,9 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
         // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
         if (ticket.claim !== undefined) release(coalesced!, ticket.claim);
         if (tracing) {
-          trace.push(traceEntry(ticket, wave));
+          const entry = traceEntry(ticket, wave);
+          if (trace === undefined) trace = [entry];
+          else trace.push(entry);
           cause = ticket;
         }
         const returned: unknown = resolve(ticket.job, { state, step, wave, enqueue, defer });
@@ -88,7 +91,7 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
   } finally {
     ended = true;
   }
-  return { state, steps: step, waves: wave, trace, deferred };
+  return { state, steps: step, waves: wave, trace: trace ?? [], deferred };
 }
 
 function traceEntry<Job extends SettlementJob>(

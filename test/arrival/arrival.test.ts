@@ -2,7 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { resolveArrival } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
-import { priorities, scrambled, texts, thrownBy, times } from '../settlement/helpers.js';
+import { thrownBy } from '../support.js';
+import { priorities, scrambled, texts, times } from '../settlement/helpers.js';
 
 const rule = (id, fields = {}) => ({ id, apply() {}, ...fields });
 const arrive = (rules) => resolveArrival({}, 'a1', rules, []);

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { runSettlementCascade } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
-import { job, order, settle, thrownBy, times } from './helpers.js';
+import { thrownBy } from '../support.js';
+import { job, order, settle, times } from './helpers.js';
 
 describe('a call', () => {
   it('does nothing without seeds', () => {

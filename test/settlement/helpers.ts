@@ -21,15 +21,6 @@ export const settle = (seeds, resolve = () => {}, options = {}) =>
 /** Each step as `wave kind:key`. */
 export const order = ({ trace }) => trace.map(({ wave, job }) => `${wave} ${job.kind}:${job.key}`);
 
-export function thrownBy(action) {
-  try {
-    action();
-  } catch (error) {
-    return error;
-  }
-  throw new Error('nothing was thrown');
-}
-
 const units = ['a', 'b', 'B', '0', '9', ':', '\n', '\0', 'é', '\uffff', '😀', '\ud83d'];
 const prefixes = ['', '', 'unit-', '__proto__', 'world/region/room/'.repeat(8)];
 

@@ -1,6 +1,7 @@
 import { SettlementLimitError } from 'quiesce';
 import { describe, expect, it } from 'vitest';
-import { job, settle, thrownBy } from './helpers.js';
+import { thrownBy } from '../support.js';
+import { job, settle } from './helpers.js';
 
 /** Starts at the first name; each job enqueues the names listed for it. */
 function overrun(effects, options) {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { runSettlementCascade, SettlementLimitError } from 'quiesce';
 import { describe, expect, it } from 'vitest';
-import { priorities, texts, thrownBy } from './helpers.js';
+import { thrownBy } from '../support.js';
+import { priorities, texts } from './helpers.js';
 import { modelCascade } from './model.js';
 
 /** A program is a table of jobs. Each lists the rows that it enqueues and defers while it has fuel. */
