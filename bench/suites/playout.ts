@@ -19,7 +19,7 @@ function randomGames<Config>(
 ): Case {
   const withBots = (bots: Bot): Work => {
     let seed = 0;
-    return () => playout(game, { config, seed: seed++, bots } as PlayoutOptions<Config, unknown, unknown>).turns;
+    return () => playout(game, { config, seed: seed++, bots }).turns;
   };
   const bare = (): Work => {
     let seed = 0;

@@ -28,6 +28,7 @@ export interface ScheduleStep<State> {
   run(state: State): void;
 }
 
+/** What `createSchedule` takes: the verbs by name, and the steps that follow them. */
 export interface ScheduleOptions<State, Verbs> {
   verbs: Verbs;
   /** Run in this order, after the queued plans. Default: none. */

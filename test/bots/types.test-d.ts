@@ -38,7 +38,7 @@ it('keeps literal commands, and a seat type of the game', () => {
   playout(game, { seed: 1, bots: { north: () => 'pass' } });
   playout({} as AnyGame, { seed: 1, bots: randomBot() });
   void (<Command>(any: GameDefinition<undefined, null, null, Command>) => playout(any, { seed: 1, bots: randomBot() }));
-  mctsBot(game, { imagine: (view, _seat: 'north' | 'south') => view });
+  mctsBot(game, { imagine: (view, seat: 'north' | 'south') => ({ north: view, south: view })[seat] });
 });
 
 it('refuses what does not fit the game', () => {
