@@ -1,4 +1,4 @@
-import { type Bot, type GameDefinition, playout, type PlayoutOptions, randomBot, randomPick } from 'quiesce';
+import { type Bot, type GameDefinition, playout, randomBot, randomPick } from 'quiesce';
 import { vault } from '../../examples/vault/game.js';
 import { boardGame, type BoardRules } from '../../test/games/board.js';
 import { connectFourRules } from '../../test/games/connect-four.js';
