@@ -139,6 +139,8 @@ function checkReply(view: SessionCursor): void {
   try {
     assertCursor({ ...view });
   } catch (error) {
+    // Taken for a lost reply, a refused command would be kept, and hold up every later request.
+    if (isRefusal(view)) throw Object.assign(new Error(`the host refused: ${JSON.stringify(view)}`), view);
     throw new ProtocolMismatchError(`the transport must reject unless it has an envelope: ${describeError(error)}`);
   }
 }

@@ -65,7 +65,9 @@ describe('submit', () => {
   it("never takes an error's body for a view", async () => {
     const { client, script } = await line({ retries: 0 });
     script.push(async () => ({ error: 'no', code: 'illegal_command' }));
-    await expect(client.submit({ add: 9 })).rejects.toThrow('the transport must reject unless it has an envelope');
+    await expect(client.submit({ add: 9 })).rejects.toMatchObject({ code: 'illegal_command' });
+    script.push(async () => ({ error: 'busy' }));
+    await expect(client.submit({ add: 1 })).rejects.toThrow('the transport must reject unless it has an envelope');
     expect((await client.submit({ add: 1 })).kind).toBe('pending');
   });
 
