@@ -26,7 +26,7 @@ export interface Setup {
   scenery: number;
 }
 
-export const ORDERS: readonly Order[] = [-1, 0, 1].flatMap((step) => [true, false].map((strike) => ({ step, strike })));
+const ORDERS: readonly Order[] = [-1, 0, 1].flatMap((step) => [true, false].map((strike) => ({ step, strike })));
 
 export function setUp({ seats, scenery }: Setup): Skirmish {
   const fighters: Record<string, Fighter> = {};

@@ -10,6 +10,7 @@ import { SessionError } from '../session/error.js';
 import { createReplay } from '../session/replay.js';
 import {
   checkLegal,
+  checkReturnedState,
   checkSeed,
   copyConfig,
   createState,
@@ -97,7 +98,7 @@ export function playout(game: AnyGame, options: PlayoutOptions<unknown, unknown,
       intents[place] = ask(game, state, player, turns);
     }
     state = record ? resolveState(game, state, intents) : game.resolveTurn(state, intents);
-    if (state === undefined) throw new TypeError('resolveTurn returned undefined; it must return the state');
+    checkReturnedState(state, 'resolveTurn');
     if (record) records.push({ revision: turns, intents, digest: digestState(state) });
   }
 }

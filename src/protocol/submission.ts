@@ -44,11 +44,8 @@ export function createSubmission<const Command>(
 }
 
 export function checkProtocol(submission: unknown): void {
-  const problem = headerProblem(submission, 'submission');
-  if (problem === undefined) return;
-  const isBareCommand = (submission as Partial<CommandSubmission> | undefined)?.protocol === undefined;
-  const advice = isBareCommand && !problem.includes(';') ? '; wrap a command with createSubmission' : '';
-  throw new IntentCollectionError('invalid_protocol', problem + advice);
+  const problem = headerProblem(submission, 'submission', '; wrap a command with createSubmission');
+  if (problem !== undefined) throw new IntentCollectionError('invalid_protocol', problem);
 }
 
 export function checkSessionId(sessionId: string, submission: CommandSubmission): void {

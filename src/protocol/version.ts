@@ -13,14 +13,15 @@ export interface ProtocolHeader {
   protocolVersion: typeof PROTOCOL_VERSION;
 }
 
-/** What keeps `message` from being one of this protocol's, if anything. */
-export function headerProblem(message: unknown, label: string): string | undefined {
+/** What keeps `message` from being one of this protocol's, if anything. `ifBare` is advice for one without a header. */
+export function headerProblem(message: unknown, label: string, ifBare: string = ''): string | undefined {
   if (!isRecord(message)) {
-    const advice = typeof message === 'string' && message.startsWith('{') ? '; parse the JSON text first' : '';
+    const advice = typeof message === 'string' && message.startsWith('{') ? '; parse the JSON text first' : ifBare;
     return `${label} must be an object, but is ${describeValue(message)}${advice}`;
   }
   if (message.protocol !== PROTOCOL_ID) {
-    return `${label}.protocol must be "${PROTOCOL_ID}", but is ${describeValue(message.protocol)}`;
+    const advice = message.protocol === undefined ? ifBare : '';
+    return `${label}.protocol must be "${PROTOCOL_ID}", but is ${describeValue(message.protocol)}${advice}`;
   }
   if (message.protocolVersion !== PROTOCOL_VERSION) {
     return `${label}.protocolVersion must be "${PROTOCOL_VERSION}", but is ${describeValue(message.protocolVersion)}`;

@@ -4,7 +4,7 @@ import { cloneJson } from '../json/clone.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
 import { SessionError } from './error.js';
-import { receiptOf, sessionProgress } from './receipts.js';
+import { openIntentOf, sessionProgress } from './receipts.js';
 import { readDefaultCommand, readParticipants, resolveState } from './rules.js';
 import { type Advance, changeSession, type Session } from './session.js';
 import { checkViews } from './view.js';
@@ -31,8 +31,8 @@ export function expireTurn(game: AnyGame, session: Session): Advance {
   try {
     const before = cloneJson(session.state);
     const intents = session.participants.map((participantId): CollectedIntent => {
-      const receipt = receiptOf(session, participantId);
-      if (receipt?.revision === session.revision) return receipt;
+      const submitted = openIntentOf(session, participantId);
+      if (submitted !== undefined) return submitted;
       const command = readDefaultCommand(game, before, participantId);
       return { participantId, submissionId: `default:${session.revision}`, command };
     });

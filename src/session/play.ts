@@ -14,7 +14,7 @@ import {
 } from '../protocol/submission.js';
 import { resolutionFailed, resolveBatch } from './advance.js';
 import { SessionError } from './error.js';
-import { cursorOf, openIntents, receiptOf, withReceipt } from './receipts.js';
+import { cursorOf, openIntentOf, openIntents, receiptOf, withReceipt } from './receipts.js';
 import { checkLegal } from './rules.js';
 import { changeSession, type Session, type TurnRecord } from './session.js';
 import { checkSameGame, checkSessionOutline } from './stored.js';
@@ -103,6 +103,6 @@ function checkAwaited(session: Session, submission: CommandSubmission): void {
   if (!session.participants.includes(seat)) {
     throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
   }
-  const last = receiptOf(session, seat);
-  if (last?.revision === session.revision) throw conflictingIntent(last);
+  const submitted = openIntentOf(session, seat);
+  if (submitted !== undefined) throw conflictingIntent(submitted);
 }

@@ -12,6 +12,12 @@ export function receiptOf({ receipts }: Session, seat: string): Receipt | undefi
   return receipt?.participantId === seat ? receipt : undefined;
 }
 
+/** The seat's intent in the open turn, if it has one. */
+export function openIntentOf(session: Session, seat: string): Receipt | undefined {
+  const receipt = receiptOf(session, seat);
+  return receipt?.revision === session.revision ? receipt : undefined;
+}
+
 export function withReceipt<Command>(
   receipts: readonly Receipt<Command>[],
   receipt: Receipt<Command>,

@@ -57,8 +57,12 @@ export function resolveState<State>(
 
 // A copy, because the game may still hold the original, and must play on from just what a store would give back.
 function keepState<State>(state: State, source: string): State {
-  if (state === undefined) throw new TypeError(`${source} returned undefined; it must return the state`);
+  checkReturnedState(state, source);
   return copyJson(state, 'state', STATE);
+}
+
+export function checkReturnedState(state: unknown, source: string): void {
+  if (state === undefined) throw new TypeError(`${source} returned undefined; it must return the state`);
 }
 
 /** Everyone in the game, in the game's own order, given its first state. */

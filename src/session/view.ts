@@ -2,7 +2,7 @@
 import type { AnyGame, GameDefinition } from '../game/definition.js';
 import { cloneJson } from '../json/clone.js';
 import { envelope, type PendingEnvelope, progressEnvelope, type TurnEnvelope } from '../protocol/envelope.js';
-import { cursorOf, receiptOf, sessionProgress } from './receipts.js';
+import { cursorOf, openIntentOf, sessionProgress } from './receipts.js';
 import { readLegalCommands, readObservation } from './rules.js';
 import type { Session } from './session.js';
 
@@ -32,7 +32,7 @@ export function viewOf<Observation, LegalCommand>(
   copy: unknown = cloneJson(session.state),
 ): SessionResult<Observation, LegalCommand> {
   const observation = readObservation(game, copy, seat);
-  const hasSubmitted = receiptOf(session, seat)?.revision === session.revision;
+  const hasSubmitted = openIntentOf(session, seat) !== undefined;
   const status: SessionStatus<LegalCommand> = {
     over: session.participants.length === 0,
     yourTurn: !hasSubmitted && session.participants.includes(seat),

@@ -13,7 +13,7 @@ const GLYPH_WHEN_ON: Partial<Record<TileKind, string>> = { switch: '\\', plug: '
 const plain: Paint = (_, token) => token;
 
 /** The empty cells that beams cross, each with its beam's direction. */
-export function beamsOf(world: View): Map<number, Direction> {
+function beamsOf(world: View): Map<number, Direction> {
   const board = boardOf(world);
   return new Map(
     board.lasers.flatMap((laser) =>
