@@ -1,4 +1,4 @@
-import type { CollectedIntent } from '../game/definition.js';
+import type { CollectedIntent } from './game.js';
 import type { SessionCursor } from './cursor.js';
 import {
   checkProtocol,

@@ -1,5 +1,5 @@
-import type { CollectedIntent } from '../game/definition.js';
-import { setOwn } from '../json/value.js';
+import type { CollectedIntent } from './game.js';
+import { setOwn } from '../base/json/value.js';
 import { admit } from './admit.js';
 import type { SessionCursor } from './cursor.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';

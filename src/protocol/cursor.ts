@@ -1,4 +1,4 @@
-import { describeValue } from '../json/describe.js';
+import { describeValue } from '../base/describe.js';
 
 /** Names one turn of a session. */
 export interface TurnCursor {

@@ -1,6 +1,6 @@
 /** What a host sends to a seat. Only a `turn` envelope advances a renderer or an agent. */
-import { describeValue } from '../json/describe.js';
-import type { JsonObject } from '../json/value.js';
+import { describeValue } from '../base/describe.js';
+import type { JsonObject } from '../base/json/value.js';
 import { makeTurnId, type SessionCursor } from './cursor.js';
 import { checkExtensions } from './submission.js';
 import { PROTOCOL_ID, PROTOCOL_VERSION, type ProtocolHeader } from './version.js';

@@ -1,4 +1,4 @@
-import { describeError, describeValue } from '../json/describe.js';
+import { describeError, describeValue } from '../base/describe.js';
 import { assertCursor } from './cursor.js';
 import { assertObservation, assertPending, type PendingEnvelope, type TurnResult } from './envelope.js';
 import { ProtocolMismatchError } from './errors.js';

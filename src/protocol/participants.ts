@@ -1,4 +1,4 @@
-import { describeValue } from '../json/describe.js';
+import { describeValue } from '../base/describe.js';
 
 /** What a seat's id looks like, as the source of a regular expression or a JSON Schema `pattern`. */
 export const PARTICIPANT_ID_PATTERN = '^[A-Za-z0-9_.:@-]{1,128}$';

@@ -1,11 +1,11 @@
 /** A submission, and the checks on it that windows and sessions share. Each of those has its own order for them. */
-import type { CollectedIntent } from '../game/definition.js';
-import { cloneJson } from '../json/clone.js';
-import { checkJsonObject, copyJson } from '../json/copy.js';
-import { describeError, describeValue } from '../json/describe.js';
-import { equalJson } from '../json/equal.js';
-import { WIRE } from '../json/rules.js';
-import type { JsonObject } from '../json/value.js';
+import type { CollectedIntent } from './game.js';
+import { cloneJson } from '../base/json/clone.js';
+import { checkJsonObject, copyJson } from '../base/json/copy.js';
+import { describeError, describeValue } from '../base/describe.js';
+import { equalJson } from '../base/json/equal.js';
+import { WIRE } from '../base/json/rules.js';
+import type { JsonObject } from '../base/json/value.js';
 import { assertText, type SessionCursor, type TurnCursor } from './cursor.js';
 import { IntentCollectionError } from './errors.js';
 import { headerProblem, PROTOCOL_ID, PROTOCOL_VERSION, type ProtocolHeader } from './version.js';

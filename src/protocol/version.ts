@@ -1,5 +1,5 @@
-import { describeValue } from '../json/describe.js';
-import { isRecord } from '../json/value.js';
+import { describeValue } from '../base/describe.js';
+import { isRecord } from '../base/json/value.js';
 
 /** The `protocol` field of every envelope and submission. */
 export const PROTOCOL_ID = 'agilabs.turns';

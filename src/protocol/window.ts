@@ -1,7 +1,7 @@
 /** The intents of one open turn, as plain JSON. */
-import type { CollectedIntent } from '../game/definition.js';
-import { describeError, describePath, describeValue } from '../json/describe.js';
-import { hasOwn, isPlain, isRecord } from '../json/value.js';
+import type { CollectedIntent } from './game.js';
+import { describeError, describePath, describeValue } from '../base/describe.js';
+import { hasOwn, isPlain, isRecord } from '../base/json/value.js';
 import { assertCursor, makeTurnId, type SessionCursor } from './cursor.js';
 import { sortParticipantIds } from './participants.js';
 import { copyIntent } from './submission.js';

@@ -4,7 +4,7 @@
  *
  * Stored replays hold these digests, so any change here is a new replay format.
  */
-import { hasOwn } from '../json/value.js';
+import { hasOwn } from '../base/json/value.js';
 
 interface Hash {
   high: number;

@@ -1,8 +1,8 @@
-import type { AnyGame, CollectedIntent, GameDefinition } from '../game/definition.js';
-import { cloneJson } from '../json/clone.js';
-import { describeError, describeValue } from '../json/describe.js';
-import { equalJson } from '../json/equal.js';
-import { isRecord } from '../json/value.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
+import { cloneJson } from '../base/json/clone.js';
+import { describeError, describeValue } from '../base/describe.js';
+import { equalJson } from '../base/json/equal.js';
+import { isRecord } from '../base/json/value.js';
 import { copyIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
 import { checkLegal, copyConfig, createState, readParticipants, readSeats, resolveState } from './rules.js';

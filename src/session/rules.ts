@@ -2,14 +2,14 @@
  * Calls into a game's rules, each with the check on what comes back. Sessions, replays and the test kit all go
  * through these, so they agree on what a sound game is. The state passed in is the game's to change: pass a copy.
  */
-import type { AnyGame, CollectedIntent, GameDefinition } from '../game/definition.js';
-import { cloneJson } from '../json/clone.js';
-import { copyJson } from '../json/copy.js';
-import { describeValue } from '../json/describe.js';
-import { type JsonRules, STATE, WIRE } from '../json/rules.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
+import { cloneJson } from '../base/json/clone.js';
+import { copyJson } from '../base/json/copy.js';
+import { describeValue } from '../base/describe.js';
+import { type JsonRules, STATE, WIRE } from '../base/json/rules.js';
 import { sortParticipantIds } from '../protocol/participants.js';
 import { cloneIntent } from '../protocol/submission.js';
-import { isRandomState } from '../random/state.js';
+import { isRandomState } from '../mechanics/random/state.js';
 import { SessionError } from './error.js';
 
 export const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';

@@ -1,5 +1,5 @@
 /** What a session and its history look like when stored. */
-import type { CollectedIntent } from '../game/definition.js';
+import type { CollectedIntent } from '../protocol/game.js';
 
 export const SESSION_FORMAT = 1;
 export const REPLAY_FORMAT = 1;

@@ -1,5 +1,5 @@
-import type { GameDefinition } from '../game/definition.js';
-import { cloneJson } from '../json/clone.js';
+import type { GameDefinition } from '../protocol/game.js';
+import { cloneJson } from '../base/json/clone.js';
 import { assertText } from '../protocol/cursor.js';
 import { checkSeed, copyConfig, createState, readParticipants, readSeats } from './rules.js';
 import { type Session, SESSION_FORMAT } from './session.js';

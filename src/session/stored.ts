@@ -1,7 +1,7 @@
 /** Checks on sessions and replays that come back from storage. */
-import type { AnyGame } from '../game/definition.js';
-import { describeError, describeValue } from '../json/describe.js';
-import { isRecord } from '../json/value.js';
+import type { AnyGame } from '../protocol/game.js';
+import { describeError, describeValue } from '../base/describe.js';
+import { isRecord } from '../base/json/value.js';
 import { assertRevision, assertText } from '../protocol/cursor.js';
 import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js';
 import { copyIntent } from '../protocol/submission.js';

@@ -1,6 +1,6 @@
 /** A seat is shown what `observe` and `legalCommands` return for it, and who acts. Nothing else leaves a session. */
-import type { AnyGame, GameDefinition } from '../game/definition.js';
-import { cloneJson } from '../json/clone.js';
+import type { AnyGame, GameDefinition } from '../protocol/game.js';
+import { cloneJson } from '../base/json/clone.js';
 import { envelope, type PendingEnvelope, progressEnvelope, type TurnEnvelope } from '../protocol/envelope.js';
 import { cursorOf, openIntentOf, sessionProgress } from './receipts.js';
 import { readLegalCommands, readObservation } from './rules.js';

@@ -12,9 +12,9 @@ import {
   TurnClient,
 } from 'quiesce';
 import { expect, it, onTestFinished } from 'vitest';
-import { auction, orderOf, styles } from '../simulation/auction.js';
-import { Ledger } from '../simulation/ledger.js';
-import { play } from '../simulation/player.js';
+import { auction, orderOf, styles } from '../hosting/simulation/auction.js';
+import { Ledger } from '../hosting/simulation/ledger.js';
+import { play } from '../hosting/simulation/player.js';
 import { startPostgres } from './support/postgres.js';
 import { compileServer, createSession, startServer } from './support/server.js';
 

@@ -1,6 +1,6 @@
 import { runSettlementCascade } from 'quiesce';
 import { expect, it } from 'vitest';
-import { chainOf, job, traceOf, turn } from '../trace/traces.js';
+import { chainOf, job, traceOf, turn } from '../tools/trace/traces.js';
 import { chooseFile, click, eventually, texts, usePlayground } from './support/playground.js';
 
 const open = usePlayground();

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { checkStore, postgresStore } from 'quiesce';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { expectHostileTextToSurvive } from '../stores/hostile-text.js';
+import { expectHostileTextToSurvive } from '../hosting/stores/hostile-text.js';
 import { startPostgres } from './support/postgres.js';
 
 let postgres;

@@ -1,4 +1,4 @@
 import { serveGames } from '../../../examples/server/serve.js';
-import { auction } from '../../simulation/auction.js';
+import { auction } from '../../hosting/simulation/auction.js';
 
 await serveGames([auction]);

@@ -1,0 +1,1 @@
+export { HttpError, httpTransport, type HttpTransportOptions } from './transport.js';

@@ -1,0 +1,174 @@
+/**
+ * The search tree holds commands and their results, never states: each iteration brings a newly imagined world, so one
+ * node stands for every world that the same commands lead to. Each seat that acts at a node chooses there on its own.
+ */
+import { cloneJson } from '../../base/json/clone.js';
+import { equalJson } from '../../base/json/equal.js';
+import { randomFloat, randomInt } from '../../mechanics/random/draw.js';
+import type { RandomState } from '../../mechanics/random/state.js';
+import { hashJson } from './hash.js';
+
+/** UCB1's weight on doubt, for rewards scaled to lie between 0 and 1. */
+const EXPLORATION = 1;
+
+/**
+ * Seats that choose at once by UCB1 alone fall into lockstep: two prisoners only ever try "both talk" and "neither
+ * talks", and never learn that talking dominates. So this share of such choices is made at random, and each result is
+ * weighted by how unlikely its choice was, which measures all of a seat's commands against the same opposing play.
+ */
+const WHIM = 0.3;
+
+/** Among many commands the full weight would let one lucky result rule. */
+const MAX_WEIGHT = 10;
+
+/** Past this many arms and nodes, some 200 MB, a tree is still refined but grows no more. */
+const MAX_SIZE = 750_000;
+
+/** How much more one tree may grow. */
+interface Room {
+  left: number;
+}
+
+/** One command of one seat at one node. */
+export class Arm<Command> {
+  visits = 0;
+  mean = 0;
+  private totalWeight = 0;
+  /** How much the result of its latest selection counts. */
+  weight = 1;
+  /** How often it was legal here, which with hidden information is not every time. */
+  offers = 0;
+  next: Node<Command> | undefined = undefined;
+
+  constructor(
+    readonly choice: Choice<Command>,
+    readonly index: number,
+    readonly command: Command,
+  ) {}
+
+  credit(reward: number): void {
+    const { choice } = this;
+    if (reward < choice.lowest) choice.lowest = reward;
+    if (reward > choice.highest) choice.highest = reward;
+    this.visits++;
+    this.totalWeight += this.weight;
+    this.mean += (reward - this.mean) * (this.weight / this.totalWeight);
+  }
+}
+
+/** What one seat has learnt at one node. */
+export class Choice<Command> {
+  readonly arms: Arm<Command>[] = [];
+  /** Rewards are scaled by the range seen here, so neither the unit of scores nor an outlier elsewhere matters. */
+  lowest = Infinity;
+  highest = -Infinity;
+  /** The seat's score when the search began, from which rewards are counted. */
+  startScore: number | undefined = undefined;
+  private armsByHash: Map<number, Arm<Command>[]> | undefined = undefined;
+  private hashed = 0;
+
+  constructor(
+    readonly seat: string,
+    private readonly room: Room,
+  ) {}
+
+  /** An untried command if there is one, else the one with the highest upper confidence bound. */
+  select(commands: readonly Command[], random: RandomState, isSimultaneous: boolean): Arm<Command> {
+    const { arms, lowest } = this;
+    const isNew = arms.length === 0;
+    const scale = this.highest > lowest ? this.highest - lowest : 1;
+    // Ties go to the first at or after a random place.
+    const favoured = randomInt(random, 0, commands.length - 1);
+    let best!: Arm<Command>;
+    let drawn!: Arm<Command>;
+    let bestBound = -Infinity;
+    let bestPlace = 0;
+    let offers = 0;
+    let doubt = 0;
+    for (let place = 0, expected = 0; place < commands.length; place++) {
+      const command = commands[place] as Command;
+      const arm = isNew ? this.add(command) : this.match(command, expected);
+      expected = arm.index + 1;
+      arm.offers++;
+      if (place === favoured) drawn = arm;
+      let bound = Infinity;
+      if (arm.visits > 0) {
+        // Most arms have the same count, and the logarithm is the dearest part of this loop.
+        if (arm.offers !== offers) doubt = Math.log((offers = arm.offers));
+        bound = (arm.mean - lowest) / scale + EXPLORATION * Math.sqrt(doubt / arm.visits);
+      }
+      if (bound > bestBound || (bound === bestBound && bestPlace < favoured && place >= favoured)) {
+        best = arm;
+        bestBound = bound;
+        bestPlace = place;
+      }
+    }
+    const chosen = isSimultaneous && best.visits > 0 && randomFloat(random) < WHIM ? drawn : best;
+    chosen.weight = chosen === best ? 1 : Math.min(MAX_WEIGHT, 1 + (commands.length * (1 - WHIM)) / WHIM);
+    return chosen;
+  }
+
+  /** Commands are matched by value. Lists mostly come in the same order, so the expected arm is tried first. */
+  private match(command: Command, expected: number): Arm<Command> {
+    const arm = this.arms[expected];
+    return arm !== undefined && equalJson(arm.command, command) ? arm : this.lookUp(command);
+  }
+
+  private lookUp(command: Command): Arm<Command> {
+    const { arms } = this;
+    const armsByHash = (this.armsByHash ??= new Map<number, Arm<Command>[]>());
+    for (; this.hashed < arms.length; this.hashed++) {
+      const arm = arms[this.hashed]!;
+      const hash = hashJson(arm.command);
+      const alike = armsByHash.get(hash);
+      if (alike === undefined) armsByHash.set(hash, [arm]);
+      else alike.push(arm);
+    }
+    return armsByHash.get(hashJson(command))?.find((arm) => equalJson(arm.command, command)) ?? this.add(command);
+  }
+
+  private add(command: Command): Arm<Command> {
+    const arm = new Arm(this, this.arms.length, cloneJson(command));
+    if (this.room.left-- > 0) this.arms.push(arm);
+    return arm;
+  }
+}
+
+export class Node<Command> {
+  private readonly choices: Choice<Command>[] = [];
+  private branches: Map<Arm<Command>, Node<Command>> | undefined = undefined;
+  private arrivals = 0;
+
+  constructor(private readonly room: Room = { left: MAX_SIZE }) {}
+
+  choiceOf(seat: string): Choice<Command> {
+    for (const choice of this.choices) if (choice.seat === seat) return choice;
+    const choice = new Choice<Command>(seat, this.room);
+    this.choices.push(choice);
+    return choice;
+  }
+
+  /**
+   * The node after the batch that ends `path`, or `undefined` where the tree ends. A batch leads from its first arm's
+   * `next` along one branch for each further arm.
+   */
+  expand(path: readonly Arm<Command>[], batchSize: number): Node<Command> | undefined {
+    const first = path[path.length - batchSize]!;
+    if (first.visits === 0) return undefined;
+    let node = (first.next ??= this.grow());
+    for (let index = path.length - batchSize + 1; node !== undefined && index < path.length; index++) {
+      const arm = path[index]!;
+      const branches = (node.branches ??= new Map<Arm<Command>, Node<Command>>());
+      node = branches.get(arm);
+      if (node !== undefined) continue;
+      const branch = this.grow();
+      if (branch !== undefined) branches.set(arm, branch);
+    }
+    // Filling a node costs an arm for each command, which among many commands pays only if the search keeps coming back.
+    return node !== undefined && node.arrivals++ >= first.choice.arms.length >> 4 ? node : undefined;
+  }
+
+  private grow(): Node<Command> | undefined {
+    return this.room.left-- > 0 ? new Node(this.room) : undefined;
+  }
+}

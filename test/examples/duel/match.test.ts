@@ -1,0 +1,55 @@
+import { execa } from 'execa';
+import { createHost, createRandom, GameRegistry, playout, randomBot, TurnClient, verifyReplay } from 'quiesce';
+import { expect, it } from 'vitest';
+import { duelBot, imagine } from '../../../examples/duel/bot.js';
+import { duel } from '../../../examples/duel/game.js';
+import { FULL_DECK, foeOf, SEATS } from '../../../examples/duel/table.js';
+
+it.each(SEATS)('imagines tables that %s cannot tell from the real one', (seat) => {
+  for (let seed = 0; seed < 50; seed++) {
+    const { state } = playout(duel, { seed, bots: randomBot(), maxTurns: 1 + (seed % 12) });
+    const view = duel.observe(state, seat);
+    expect(duel.observe(imagine(view, seat, createRandom(seed)), seat)).toEqual(view);
+  }
+});
+
+it('imagines each card once, and other hands from draw to draw', () => {
+  const bots = ({ legalCommands }) => legalCommands[0];
+  const view = duel.observe(playout(duel, { seed: 1, bots, maxTurns: 4 }).state, 'north');
+  const tables = [1, 2, 3].map((seed) => imagine(view, 'north', createRandom(seed)));
+  for (const { board, hands, deck } of tables) {
+    expect([...board.played, ...hands.north, ...hands.south, ...deck].sort()).toEqual(FULL_DECK);
+  }
+  expect(new Set(tables.map(({ hands }) => hands.south.join())).size).toBe(3);
+});
+
+it.each(SEATS)('has a bot that beats random play as %s', (seat) => {
+  const bots = { [seat]: duelBot(100), [foeOf(seat)]: randomBot() };
+  const scores = Array.from({ length: 20 }, (_, seed) => playout(duel, { seed, bots }).scores[seat]);
+  expect(scores.filter((score) => score === 1).length).toBeGreaterThanOrEqual(17);
+});
+
+it('passes for a seat that misses its deadline', async () => {
+  let time = 0;
+  const registry = new GameRegistry();
+  registry.register(duel);
+  const host = createHost({ registry, turnTimeoutMs: 1000, now: () => time });
+  const { sessionId } = await host.create({ game: 'duel', version: '1', seed: 1 });
+  const north = new TurnClient(host.seat(sessionId, 'north'));
+  const { extensions } = await north.nextTurn();
+
+  time = extensions.session.deadline;
+  await expect(north.submit(extensions.session.legalCommands[0])).rejects.toMatchObject({ code: 'stale_turn' });
+
+  const replay = await host.replay(sessionId);
+  expect(replay.turns).toMatchObject([{ defaulted: ['north'], intents: [{ command: 'pass' }] }]);
+  expect(verifyReplay(duel, replay)).toMatchObject({ ok: true, state: { board: { toMove: 'south', played: [] } } });
+});
+
+it('prints a hosted match, turn by turn', async () => {
+  const { stdout } = await execa('tsx', ['examples/duel/main.ts'], { preferLocal: true });
+  const [, winner, turns] = /The winner is (\w+)\. The replay of (\d+) turns verifies\.$/.exec(stdout);
+  expect(stdout.match(/^Turn \d+: /gm)).toHaveLength(Number(turns));
+  const [, north, south] = [...stdout.matchAll(/^Life: north (\S+), south (\S+)$/gm)].at(-1);
+  expect(winner).toBe(Number(north) > Number(south) ? 'north' : 'south');
+});

@@ -1,0 +1,119 @@
+import { auditTrace, checkGame, formatTrace, playout, randomBot } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { describeJob } from '../../../examples/duel/effects.js';
+import { duel, playTurn } from '../../../examples/duel/game.js';
+import { CARDS, FULL_DECK } from '../../../examples/duel/table.js';
+import { thrownBy } from '../../support.js';
+
+/** North is to move, and holds an archer, an ogre and a thorn. A dot is an empty lane. */
+function tableWith(north, south) {
+  const side = (row) => ({
+    life: 10,
+    lanes: row.split(' ').map((card) => (card === '.' ? null : { card, health: CARDS[card].health })),
+  });
+  return {
+    board: { toMove: 'north', sides: { north: side(north), south: side(south) }, played: [] },
+    hands: { north: ['archer', 'ogre', 'thorn'], south: ['bomb', 'bomb', 'bomb'] },
+    deck: ['ghoul', 'bomb'],
+  };
+}
+
+const story = (traces) => traces.flatMap((trace) => formatTrace(trace, { label: describeJob }).split('\n'));
+
+describe('a turn', () => {
+  it('chains play, damage and death before anything strikes', () => {
+    const table = tableWith('. bomb .', '. ghoul .');
+    expect(story(playTurn(table, { card: 'ogre', lane: 0 }))).toEqual([
+      '#0 ogre enters north 0',
+      '└─ #1 north 1 takes 1',
+      '   └─ #2 bomb at north 1 dies',
+      '      ├─ #3 north 0 takes 2',
+      '      └─ #4 south 1 takes 2',
+      '         └─ #5 ghoul at south 1 dies',
+      '            └─ #6 north loses 2 life',
+      '#0 ogre at north 0 strikes',
+      '└─ #1 south loses 3 life',
+    ]);
+    expect(table.board.sides).toEqual({
+      north: { life: 8, lanes: [{ card: 'ogre', health: 1 }, null, null] },
+      south: { life: 7, lanes: [null, null, null] },
+    });
+    expect(table.hands.north).toEqual(['archer', 'ghoul', 'thorn']);
+  });
+
+  it('lets an archer clear its own way', () => {
+    const table = tableWith('. . .', 'archer . .');
+    playTurn(table, { card: 'archer', lane: 0 });
+    expect(table.board.sides.south).toEqual({ life: 9, lanes: [null, null, null] });
+  });
+
+  it('lets two thorns prick each other until one dies', () => {
+    const table = tableWith('thorn . .', 'thorn . .');
+    playTurn(table, 'pass');
+    expect(table.board.sides.north.lanes[0]).toEqual({ card: 'thorn', health: 1 });
+    expect(table.board.sides.south.lanes[0]).toBeNull();
+  });
+
+  it('kills a creature once when two blasts reach it together', () => {
+    const table = tableWith('thorn . thorn', 'bomb ghoul bomb');
+    playTurn(table, 'pass');
+    expect(table.board.sides.south.lanes).toEqual([null, null, null]);
+    expect(table.board.sides.north.life).toBe(8);
+  });
+
+  it('never depends on the order of enqueueing', () => {
+    for (let seed = 0; seed < 100; seed++) {
+      const { replay } = playout(duel, { seed, bots: randomBot(), record: true });
+      const table = duel.create(undefined, seed);
+      const traces = replay.turns.flatMap(({ intents }) => playTurn(table, intents[0].command));
+      expect(traces.flatMap(auditTrace)).toEqual([]);
+    }
+  });
+});
+
+describe('a seat', () => {
+  it('learns nothing of the other hand or the order of the deck', () => {
+    const table = tableWith('. bomb .', '. ghoul .');
+    const other = { ...table, hands: { ...table.hands, south: ['ogre', 'ogre', 'ogre'] }, deck: ['thorn', 'archer'] };
+    expect(duel.observe(other, 'north')).toEqual(duel.observe(table, 'north'));
+    expect(duel.legalCommands(other, 'north')).toEqual(duel.legalCommands(table, 'north'));
+  });
+
+  it.each([
+    ['a card that it does not hold', { card: 'bomb', lane: 0 }],
+    ['a taken lane', { card: 'ogre', lane: 1 }],
+    ['a lane off the board', { card: 'ogre', lane: 3 }],
+    ['a lane as text', { card: 'ogre', lane: '0' }],
+    ['null', null],
+  ])('may not play %s', (_name, command) => {
+    expect(duel.isCommandLegal(tableWith('. bomb .', '. . .'), 'north', command)).toBe(false);
+  });
+});
+
+describe('checkGame', () => {
+  function invariant({ board, hands, deck }) {
+    const cards = [...board.played, ...hands.north, ...hands.south, ...deck];
+    const copies = (pile, card) => pile.filter((each) => each === card).length;
+    const creatures = Object.values(board.sides).flatMap(({ lanes }) => lanes.filter(Boolean));
+    return (
+      cards.every((card) => copies(cards, card) <= copies(FULL_DECK, card)) &&
+      creatures.every(({ health }) => health > 0) &&
+      Object.values(hands).every((hand) => hand.length === 3)
+    );
+  }
+
+  it('passes the duel', () => {
+    expect(checkGame(duel, { games: 100, invariant }).games).toBe(100);
+  });
+
+  it('catches a played card that stays in the hand, with a replay that the true rules pass', () => {
+    const keepsCards = {
+      ...duel,
+      resolveTurn: (table, intents) => ({ ...duel.resolveTurn(structuredClone(table), intents), hands: table.hands }),
+    };
+    const { code, replay } = thrownBy(() => checkGame(keepsCards, { games: 20, invariant }));
+    expect(code).toBe('invariant');
+    expect(() => checkGame(keepsCards, { replay, invariant })).toThrow('invariant');
+    expect(checkGame(duel, { replay, invariant })).toEqual({ games: 1, turns: replay.turns.length });
+  });
+});

@@ -1,0 +1,114 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { levels, vault } from '../../../examples/vault/game.js';
+import { moveTogether } from '../../../examples/vault/rules/movement.js';
+import { createWorld, playTurn } from '../../../examples/vault/turn.js';
+import { thievesOf } from '../../../examples/vault/world.js';
+import { play, rows, worldOf } from './helpers.js';
+
+describe('two thieves moving at once', () => {
+  it.each([
+    ['into one cell: neither moves', '@1 .. @2', 'e', 'w', '@1 .. @2'],
+    ['swapping: neither moves', '@1 @2', 'e', 'w', '@1 @2'],
+    ['following a leader: both move', '@1 @2 ..', 'e', 'e', '.. @1 @2'],
+    ['following one who waits: neither moves', '@1 @2 ..', 'e', '.', '@1 @2 ..'],
+    ['following one who is refused: neither moves', '@1 @2', 'e', 'e', '@1 @2'],
+    ['pushing a crate after a leader: all move', '@1 [] @2 ..', 'e', 'e', '.. @1 [] @2'],
+    ['pushing a crate at one who waits: none moves', '@1 [] @2 ..', 'e', '.', '@1 [] @2 ..'],
+    ['a crate and a thief into one cell: none moves', '@1 [] .. @2', 'e', 'w', '@1 [] .. @2'],
+    ['one crate two ways: none moves', '.. @2 ..\n@1 [] ..\n.. .. ..', 'e', 's', '.. @2 ..\n@1 [] ..\n.. .. ..'],
+  ])('%s', (_, map, red, blue, after) => expect(play(map, red, blue).board).toEqual(rows(after)));
+
+  it('commits both moves before any arrival, so a gate cannot close in the face of one who is entering', () => {
+    expect(play('@1 _a .. @2 Ga ..', 'ew', '.e').board).toEqual(['@1 _a .. .. @2 ..']);
+  });
+});
+
+describe('belts', () => {
+  it.each([
+    ['carry a rider four cells a turn', '@1 >> >> >> >> >> >> ..', ['e'], '.. >> >> >> >> @1 >> ..'],
+    ['carry a queue together', '@1 @2 >> >> .. ..', ['ee', 'e.'], '.. .. >> @1 @2 ..'],
+    ['hold two riders who meet head on', '@1 >> << @2', ['e', 'w'], '.. @1 @2 ..'],
+    ['hold two riders bound for one cell', '@1 >> .. << @2', ['e', 'w'], '.. @1 .. @2 ..'],
+    ['carry a crate onto a plate', '@1 [] >> >> _a Ga', ['e'], '.. @1 >> >> [] .a'],
+    ['wait at a gate, and go on when it opens', '@1 >> Ga .. /a @2', ['e.', '.w'], '.. >> .a @1 @2 ..'],
+    ['carry a thrown item', '@1 $$ .. << <<', ['eE'], '.. @1 $$ << <<'],
+  ])('%s', (_, map, lines, after) => expect(play(map, ...lines).board).toEqual(rows(after)));
+
+  it('come to rest on a closed loop, and go on next turn', () => {
+    const loop = '@1 >> >> vv\n.. ^^ << <<';
+    expect(play(loop, 'e').board).toEqual(rows('.. >> >> vv\n.. ^^ @1 <<'));
+    expect(play(loop, 'e.').board).toEqual(rows('.. >> >> @1\n.. ^^ << <<'));
+  });
+});
+
+describe('moveTogether', () => {
+  const boards = fc.uniqueArray(fc.record({ cell: fc.nat(7), to: fc.option(fc.nat(7)) }), {
+    selector: ({ cell }) => cell,
+  });
+
+  /** Follows the line of leaders: it may go if that ends in a free cell or comes back round. */
+  function mayGo(units, unit, seen = []) {
+    if (seen.includes(unit)) return seen.length > 2;
+    if (unit.to === null || units.some((other) => other !== unit && other.to === unit.to)) return false;
+    const leader = units.find(({ cell }) => cell === unit.to);
+    return leader === undefined || mayGo(units, leader, [...seen, unit]);
+  }
+
+  it('agrees with a model that knows no order', () => {
+    const ring = [0, 1, 2].map((cell) => ({ cell, to: (cell + 1) % 3 }));
+    fc.assert(
+      fc.property(boards, (drawn) => {
+        const units = drawn.map(({ cell, to }) => ({ cell, to: to === cell ? null : to }));
+        const expected = units.map((unit) => (mayGo(units, unit) ? unit.to : unit.cell));
+        const moves = units.filter(({ to }) => to !== null).map((unit) => ({ unit, from: unit.cell, to: unit.to }));
+        moveTogether(units, moves);
+        expect(units.map(({ cell }) => cell)).toEqual(expected);
+      }),
+      { numRuns: 1000, examples: [[ring]] },
+    );
+  });
+});
+
+describe('fairness', () => {
+  // Small and crowded, so that the thieves keep meeting.
+  const arena = worldOf(`
+    @1 >> vv << @2
+    $$ >> .. << ++
+    Ta [] _a () Ta
+    /a ^^ Ga ^^ X1
+    X2 g> .. .. **`).map;
+  const maps = fc.oneof(fc.constant(arena), fc.constantFrom(...levels.map(({ map }) => map)));
+  const choices = fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 40, maxLength: 40 });
+
+  /** The thief who starts on the drawn `@1` always gets the first choice, whatever their name and number. */
+  function outcome(map, seats, byStart, turns) {
+    const world = createWorld({ id: 'test', limit: 99, map }, seats, 1);
+    for (const picks of turns) {
+      if (world.status !== 'playing') break;
+      const orders = byStart.map((participantId, index) => {
+        const { dizzy } = thievesOf(world).find(({ seat }) => seat === participantId);
+        const legal = vault.legalCommands(world, participantId).filter(({ verb }) => verb !== 'step' || !dizzy);
+        return { participantId, command: legal[picks[index] % legal.length] };
+      });
+      playTurn(
+        world,
+        orders.sort((a, b) => (a.participantId < b.participantId ? -1 : 1)),
+      );
+    }
+    const units = world.units.map((unit) => (unit.kind === 'thief' ? { ...unit, id: '', seat: '' } : unit));
+    return { ...world, map: '', units };
+  }
+
+  it("confused steps aside, swapping the seats' names or the thieves' numbers changes no outcome", () => {
+    fc.assert(
+      fc.property(maps, choices, (map, turns) => {
+        const expected = outcome(map, ['a', 'b'], ['a', 'b'], turns);
+        expect(outcome(map, ['b', 'a'], ['b', 'a'], turns)).toEqual(expected);
+        const renumbered = map.replace(/[12]/g, (digit) => 3 - digit);
+        expect(outcome(renumbered, ['a', 'b'], ['b', 'a'], turns)).toEqual(expected);
+      }),
+      { numRuns: 300 },
+    );
+  });
+});

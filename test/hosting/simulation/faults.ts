@@ -1,0 +1,72 @@
+/** A network and a store that go wrong in every way, on the test's clock and dice. */
+import { randomFloat } from 'quiesce';
+import { throughJson } from '../../support.js';
+
+const TIMEOUT_MS = 200;
+// Short enough that a session's queue drains faster than retries fill it.
+const SLOW_STORE_MS = 50;
+
+export class InjectedFault extends Error {}
+
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Faults {
+  /** `odds` gives each fault's chance, by name. `count` is told what happens. */
+  constructor(random, odds, count) {
+    this.random = random;
+    this.odds = odds;
+    this.count = count;
+  }
+
+  strikes(fault) {
+    const strikes = randomFloat(this.random) < this.odds[fault];
+    if (strikes) this.count(fault);
+    return strikes;
+  }
+
+  /** Mostly short. A long one is overtaken by what was sent after it, and may outlast the sender's patience. */
+  delay(longest = 4 * TIMEOUT_MS) {
+    return sleep(randomFloat(this.random) * (this.strikes('long delay') ? longest : 10));
+  }
+
+  /** `connect` gives the seat on some host; each copy of a request may reach another. */
+  network(participantId, connect) {
+    const request = (method, ...message) =>
+      new Promise((resolve, reject) => {
+        const travel = async () => {
+          await this.delay();
+          if (this.strikes('request dropped')) return;
+          const [reply] = await Promise.allSettled([connect()[method](...throughJson(message))]);
+          await this.delay();
+          if (this.strikes('reply dropped')) return;
+          if (reply.status === 'fulfilled') resolve(throughJson(reply.value));
+          else reject(reply.reason);
+        };
+        void travel();
+        if (this.strikes('request duplicated')) void travel();
+        setTimeout(() => reject(new InjectedFault('timed out')), TIMEOUT_MS);
+      });
+    return { participantId, read: () => request('read'), submit: (submission) => request('submit', submission) };
+  }
+
+  store(inner) {
+    const call = async (act) => {
+      await this.delay(SLOW_STORE_MS);
+      if (this.strikes('store fails before')) throw new InjectedFault('the store is down');
+      const result = await act();
+      await this.delay(SLOW_STORE_MS);
+      return result;
+    };
+    const commit = async (...change) => {
+      if (this.strikes('store fails, and writes later')) {
+        void this.delay().then(() => inner.commit(...change));
+        throw new InjectedFault('the store timed out');
+      }
+      const won = await inner.commit(...change);
+      if (!won) this.count('commit lost a race');
+      else if (this.strikes('store fails after a write')) throw new InjectedFault('the store’s reply was lost');
+      return won;
+    };
+    return { ...inner, load: (id) => call(() => inner.load(id)), commit: (...all) => call(() => commit(...all)) };
+  }
+}

@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { createRandom, playout, randomBot, randomFloat, randomPick, verifyReplay } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { highCard } from '../../games/high-card.js';
+import { pig } from '../../games/pig.js';
+import { ticTacToe } from '../../games/tic-tac-toe.js';
+import { deepFreeze } from '../../support.js';
+import { choiceGame, range } from './helpers.js';
+
+const first = ({ legalCommands }) => legalCommands[0];
+const table = { seats: ['zed', 'amy', '__proto__'], handSize: 3 };
+
+describe('playout', () => {
+  it('plays to the end and reports the scores', () => {
+    expect(playout(ticTacToe, { seed: 0, bots: first })).toStrictEqual({
+      state: { cells: [1, 2, 1, 2, 1, 2, 1, 0, 0], moves: 7, winner: 1 },
+      turns: 7,
+      over: true,
+      scores: { x: 1, o: 0 },
+    });
+  });
+
+  it('stops at maxTurns, which has a default', () => {
+    const endless = { ...choiceGame({ commands: [0], turns: Infinity }), scores: undefined };
+    expect(playout(endless, { seed: 0, bots: first, maxTurns: 2 })).toStrictEqual({
+      state: { played: [[0], [0]] },
+      turns: 2,
+      over: false,
+    });
+    expect(playout(endless, { seed: 0, bots: randomBot() }).turns).toBe(10_000);
+    expect(playout(ticTacToe, { seed: 0, bots: first, maxTurns: 7 }).over).toBe(true);
+  });
+
+  it('shows a bot its own seat, and hands the game the batch in order of seat', () => {
+    const game = {
+      ...choiceGame({ seats: ['b', 'a'], commands: ['a', 'b'] }),
+      observe: (_state, seat) => `for ${seat}`,
+    };
+    const views = [];
+    const { state } = playout(game, { seed: 0, bots: (view) => (views.push(view), view.participantId) });
+    expect(state.played).toEqual([['a', 'b']]);
+    expect(views[1]).toEqual({
+      observation: 'for b',
+      legalCommands: ['a', 'b'],
+      participantId: 'b',
+      random: expect.any(Object),
+    });
+  });
+
+  it.each([
+    [pig, { goal: 15 }],
+    [highCard, table],
+  ])('gives one game for a seed, recorded or not, and a replay that verifies: %#', (game, config) => {
+    const byHand = ({ random, legalCommands }) => randomPick(random, legalCommands);
+    fc.assert(
+      fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (seed) => {
+        const { replay, ...result } = playout(game, { config, seed, bots: randomBot(), record: true });
+        expect(playout(game, { config, seed, bots: randomBot() })).toEqual(result);
+        expect(playout(game, { config, seed, bots: byHand })).toEqual(result);
+        expect(JSON.parse(JSON.stringify(replay))).toStrictEqual(replay);
+        expect(replay.turns.every(({ digest }) => typeof digest === 'string')).toBe(true);
+        expect(verifyReplay(game, replay)).toEqual({ ok: true, turns: result.turns, state: result.state });
+      }),
+    );
+  });
+
+  it('gives each seat and each seed a stream of its own, apart from the dice', () => {
+    const draws = [];
+    const drawing = ({ random }) => (draws.push(randomFloat(random)), 0);
+    for (const seed of range(20)) {
+      playout(choiceGame({ seats: ['a', 'b'], commands: [0], turns: 5 }), { seed, bots: drawing });
+      const dice = createRandom(seed);
+      draws.push(...range(10).map(() => randomFloat(dice)));
+    }
+    expect(new Set(draws).size).toBe(400);
+  });
+
+  it('lets randomBot pick each command about equally often', () => {
+    const { state } = playout(choiceGame({ commands: [0, 1, 2], turns: 3000 }), { seed: 1, bots: randomBot() });
+    for (const command of [0, 1, 2]) {
+      expect(Math.abs(state.played.filter(([played]) => played === command).length - 1000)).toBeLessThan(100);
+    }
+  });
+});
+
+describe('nothing is shared', () => {
+  it.each([false, true])('with a bot that changes its view, record: %s', (record) => {
+    const vandal = ({ observation, legalCommands }) => {
+      observation.hand.length = observation.unplayed.length = 0;
+      return legalCommands.splice(0)[0];
+    };
+    const play = (bots) => playout(highCard, { config: table, seed: 1, bots, record });
+    expect(play(vandal)).toEqual(play(first));
+  });
+
+  it.each([
+    [randomBot(), false],
+    [first, false],
+    [first, true],
+  ])('with a game that changes its config and commands: %#', (bots, record) => {
+    const config = deepFreeze({ played: [] });
+    const game = {
+      ...choiceGame({ commands: deepFreeze([{ path: [7] }]), turns: 2 }),
+      create: (state) => state,
+      resolveTurn: (state, intents) => (state.played.push(intents.pop().command.path.pop()), state),
+    };
+    const { state, replay } = playout(game, { config, seed: 1, bots, record });
+    expect(state).toEqual({ played: [7, 7] });
+    if (record) expect(verifyReplay(game, replay)).toEqual({ ok: true, turns: 2, state });
+  });
+});
+
+describe('errors', () => {
+  it.each([
+    [{ bots: { x: first } }, 'bots.o must be a function, but is undefined; seat "o" must act, and has no bot'],
+    [{ bots: undefined }, 'bots must be a bot or an object of bots by seat, but is undefined'],
+    [{ bots: () => 4 }, 'in turn 1, the bot for seat "o" played the illegal command 4'],
+    [{ bots: () => {} }, 'the bot for seat "x" played what cannot be a command (command is undefined'],
+    [{ bots: async () => 4 }, 'command is a Promise'],
+    [{ seed: undefined }, 'seed must be a finite number, but is undefined'],
+    [{ maxTurns: -1 }, 'playout maxTurns must be a safe integer from 0, but is -1'],
+    [{ config: { at: new Date(0) } }, 'config.at is a Date'],
+  ])('names a bad option or bot: %#', (options, message) => {
+    expect(() => playout(ticTacToe, { seed: 1, bots: first, ...options })).toThrow(message);
+  });
+
+  it.each([
+    [{ legalCommands: () => [] }, randomBot(), 'seat "x" must act, but legalCommands lists nothing for it'],
+    [{ legalCommands: () => [] }, first, 'seat "x" must act, but legalCommands lists nothing for it'],
+    [{ resolveTurn() {} }, first, 'resolveTurn returned undefined; it must return the state'],
+    [{ observe: () => ({ seen: new Set() }) }, first, 'observation.seen is a Set'],
+    [{ participants: () => ['constructor'] }, {}, 'seat "constructor" must act, and has no bot'],
+  ])('names a fault of the game: %#', (change, bots, message) => {
+    expect(() => playout({ ...ticTacToe, ...change }, { seed: 1, bots })).toThrow(message);
+  });
+});
+
+it('refuses a view that is not JSON in any turn, rather than hand a bot less than it holds', () => {
+  const observe = (board, seat) =>
+    seat === ticTacToe.participants(ticTacToe.create())[0] ? board : { seen: new Set() };
+  expect(() => playout({ ...ticTacToe, observe }, { seed: 1, bots: first })).toThrow('observation.seen is a Set');
+});

@@ -1,0 +1,275 @@
+import { checkGame, createRandom, randomInt, startSession, verifyReplay } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { ticTacToe } from '../../games/tic-tac-toe.js';
+import { commandsOf, faultOf, on, solo } from './helpers.js';
+
+const loot = on('loot', (state) => state.bag.push(10 - state.bag.length));
+const withDice = (seed) => ({ dice: createRandom(seed) });
+const PHASES = { day: { name: 'day' } };
+const fail = (message) => {
+  throw new RangeError(message);
+};
+
+/** The code, the bug, what the message must say, and the length of the shortest replay. */
+const planted = [
+  [
+    'not_json',
+    'a Set in the state',
+    { play: on('fight', (state) => (state.seen = new Set())) },
+    'state.seen is a Set',
+    1,
+  ],
+  [
+    'not_json',
+    'NaN from a missing field',
+    { play: on('loot', (state) => (state.gold += state.bonus)) },
+    'state.gold is NaN',
+    1,
+  ],
+  [
+    'not_json',
+    'a cycle',
+    { play: (state) => state.bag.push({ owner: state }) },
+    'state.bag[0].owner refers back to state',
+    1,
+  ],
+  ['not_json', 'a Map in an observation', { observe: () => ({ near: new Map() }) }, 'observation.near is a Map', 0],
+  ['not_json', 'a function in a command', { commands: [{ run() {} }] }, 'legalCommands[0].run is a function', 0],
+  ['not_json', 'a forgotten return', { resolveTurn() {} }, 'resolveTurn returned undefined', 1],
+  ['not_json', 'a missing default', { defaultCommand() {} }, 'defaultCommand is undefined', 0],
+  [
+    'not_json',
+    'one object held twice',
+    {
+      start: () => ({ foes: [{ hp: 9 }] }),
+      play(state, command) {
+        if (command === 'rest') state.target = state.foes[0];
+        if (command === 'fight' && state.target) state.target.hp--;
+      },
+    },
+    'state.foes[0].hp is 8, not 9\nstate.target and state.foes[0] are one object',
+    2,
+  ],
+  [
+    'not_json',
+    'a view that compares by identity',
+    { start: () => ({ phase: PHASES.day }), observe: ({ phase }) => ({ lit: phase === PHASES.day }) },
+    'observe(state, "hero").lit is true, not false',
+    0,
+  ],
+  [
+    'impure',
+    'an observe that sorts in place',
+    { play: loot, observe: ({ bag }) => bag.sort((a, b) => a - b) },
+    'observe changed the state: state.bag[0] is 9, not 10',
+    2,
+  ],
+  [
+    'impure',
+    'a reversal that the second seat undoes',
+    { play: loot, seats: () => ['hero', 'fan'], observe: ({ bag }) => bag.reverse() },
+    'observe changed the state',
+    2,
+  ],
+  [
+    'impure',
+    'a cache',
+    { legalCommands: (state) => (state.moves ??= ['rest']) },
+    'legalCommands changed the state: state.moves is an array, not absent',
+    0,
+  ],
+  [
+    'impure',
+    'a roll in isCommandLegal',
+    { start: withDice, isCommandLegal: ({ dice }) => randomInt(dice, 1, 6) > 0 },
+    'isCommandLegal changed the state: state.dice.s0',
+    0,
+  ],
+  [
+    'impure',
+    'a queue that is shifted',
+    { start: () => ({ queue: ['hero'] }), participants: ({ queue }) => queue.splice(0, 1) },
+    'participants changed the state',
+    0,
+  ],
+  ['impure', 'scores that pay out', { scores: (state) => ({ hero: ++state.gold }) }, 'scores changed the state', 0],
+  [
+    'leaks_random',
+    'an observe that returns the whole state',
+    { start: withDice, observe: (state) => state },
+    'observation.dice is a random state',
+    0,
+  ],
+  [
+    'leaks_random',
+    'a spectator who sees all at the end',
+    {
+      turns: 2,
+      start: withDice,
+      seats: () => ['hero', 'fan'],
+      observe: (state, seat) => (seat === 'fan' && state.turn === 2 ? state : null),
+    },
+    'observation.dice',
+    2,
+  ],
+  [
+    'illegal_listed',
+    'a full bag',
+    { play: loot, isCommandLegal: ({ bag }, _seat, command) => command !== 'loot' || bag.length < 3 },
+    'lists "loot" for seat "hero", but isCommandLegal refuses it',
+    3,
+  ],
+  ['illegal_listed', 'commands compared by identity', { commands: [{ go: 1 }] }, 'lists {"go":1}', 0],
+  [
+    'illegal_listed',
+    'a check that throws',
+    { isCommandLegal: () => fail('no map') },
+    'but isCommandLegal threw: no map',
+    0,
+  ],
+  [
+    'stuck',
+    'no way to pass',
+    { play: loot, legalCommands: ({ bag }) => (bag.length < 2 ? ['loot', 'rest'] : []) },
+    'seat "hero" is awaited, but legalCommands lists nothing',
+    2,
+  ],
+  ['threw', 'a rule that throws', { play: on('fight', () => fail('no foe')) }, 'resolveTurn threw: no foe', 1],
+  [
+    'threw',
+    'a view that throws',
+    { play: loot, observe: ({ bag }) => (bag.length > 1 ? fail('too heavy') : 0) },
+    'observe threw: too heavy',
+    2,
+  ],
+  ['threw', 'a create that throws', { start: () => fail('no level') }, 'create threw: no level', 0],
+  [
+    'threw',
+    'a default that the rules forgot',
+    { defaultCommand: () => 'nap', play: on('nap', () => fail('nap?')) },
+    'turn 0: hero "nap" (default)',
+    1,
+  ],
+  [
+    'threw',
+    'a participant without a seat',
+    { participants: ({ turn }) => [turn % 2 ? 'foe' : 'hero'] },
+    'define seats()',
+    1,
+  ],
+  ['threw', 'a seat with a bad id', { participants: () => ['player one'] }, 'participant ids must match', 0],
+  [
+    'bad_clone',
+    'a clone that shares an array',
+    { play: loot, clone: (state) => ({ ...state }) },
+    'playing a clone changed its original: state.bag[0] is 10, not absent',
+    1,
+  ],
+  [
+    'bad_clone',
+    'a clone that forgets a field',
+    { play: loot, clone: (state) => ({ ...state, bag: [] }) },
+    'a clone differs from its original: state.bag[0] is absent, not 10',
+    2,
+  ],
+  ['bad_clone', 'a frozen clone', { clone: (state) => Object.freeze({ ...state }) }, 'a clone cannot be played', 1],
+];
+
+describe.each(planted)('%s: %s', (code, _, bug, message, length) => {
+  const game = solo(bug);
+
+  it('is found, explained and shrunk', () => {
+    const error = faultOf(game);
+    expect(error.message).toContain(message);
+    expect(error.message).toContain(`seed ${error.seed}, ${length === 0 ? 'at the start' : `turn ${length - 1}`}`);
+    expect([error.code, error.revision, error.replay.turns.length]).toEqual([code, Math.max(0, length - 1), length]);
+  });
+
+  it('has a replay that survives JSON, verifies up to the fault, and fails again', () => {
+    const { replay, revision, seed } = faultOf(game);
+    expect(JSON.parse(JSON.stringify(replay))).toStrictEqual(replay);
+    expect(verifyReplay(game, replay).revision ?? revision).toBe(revision);
+    expect(faultOf(game, { replay })).toMatchObject({ code, revision, seed, replay });
+  });
+});
+
+describe('the invariant', () => {
+  const game = solo({ play: loot });
+
+  it('fails by returning false, and says it all in the message', () => {
+    expect(
+      faultOf(solo({ commands: ['loot'], play: loot }), { seed: 8, invariant: ({ bag }) => bag.length < 2 }).message,
+    ).toBe(
+      [
+        'invariant in "solo", seed 8, turn 1: the invariant returned false',
+        '  turn 0: hero "loot"',
+        '  turn 1: hero "loot"',
+      ].join('\n'),
+    );
+  });
+
+  it('fails by throwing, which is the cause', () => {
+    const error = faultOf(game, { invariant: ({ bag }) => expect(bag).not.toContain(8) });
+    expect([error.code, error.cause.name, commandsOf(error)]).toEqual([
+      'invariant',
+      'AssertionError',
+      ['loot', 'loot', 'loot'],
+    ]);
+  });
+
+  it('holds for the first state and the last', () => {
+    expect(faultOf(game, { invariant: ({ turn }) => turn > 0 }).replay.turns).toEqual([]);
+    expect(faultOf(game, { invariant: ({ turn }) => turn < 12 }).revision).toBe(11);
+  });
+
+  it('may change what it is given, or keep a memory', () => {
+    expect(checkGame(game, { invariant: ({ bag }) => void bag.sort() }).games).toBeGreaterThan(1000);
+    let calls = 0;
+    expect(faultOf(game, { invariant: () => ++calls !== 30 }).code).toBe('invariant');
+  });
+
+  it('is not silently passed when it is asynchronous', () => {
+    expect(faultOf(game, { invariant: async () => false }).message).toContain('must be synchronous');
+  });
+});
+
+it('refuses every start that a session refuses', () => {
+  const refused = planted.filter(([, , bug]) => {
+    try {
+      return !startSession(solo(bug), { sessionId: 's', seed: 1 });
+    } catch {
+      return true;
+    }
+  });
+  expect(refused.length).toBeGreaterThan(4);
+  for (const [, , bug] of refused) expect(faultOf(solo(bug)).replay.turns).toEqual([]);
+});
+
+it.each([
+  [{ games: 0 }, 'checkGame games must be a safe integer from 1, but is 0'],
+  [{ maxTurns: Infinity }, 'checkGame maxTurns must be a safe integer from 0, but is Infinity'],
+  [{ seed: 'x' }, 'seed must be a finite number, but is "x"'],
+  [{ invariant: true }, 'checkGame invariant must be a function, but is true'],
+  [{ config: { level: new Map() } }, 'config.level is a Map'],
+  [{ replay: undefined }, 'replay must be an object, but is undefined'],
+])('refuses the options %o', (options, message) => {
+  expect(() => checkGame(ticTacToe, options)).toThrow(message);
+});
+
+const cards = (play) =>
+  solo({
+    turns: 2,
+    start: () => ({ hand: [{ id: 1 }, { id: 2 }, { id: 3 }] }),
+    legalCommands: ({ hand }) => hand.map((card) => ({ card })),
+    isCommandLegal: ({ hand }, _, { card }) => hand.some(({ id }) => id === card.id),
+    play,
+  });
+
+it('passes commands that borrow from the state, unless the game looks for the very object', () => {
+  const byId = (state, { card }) => (state.hand = state.hand.filter(({ id }) => id !== card.id));
+  const marking = (state, { card }) => state.bag.push(Object.assign(card, { played: true }));
+  for (const play of [byId, marking]) expect(checkGame(cards(play), { games: 20 }).games).toBe(20);
+  const error = faultOf(cards(({ hand }, { card }) => hand.splice(hand.indexOf(card), 1)));
+  expect(error.code).toBe('not_json');
+  expect(error.message).toContain('a listed command plays differently from its copy: state.hand[');
+});

@@ -1,0 +1,81 @@
+import fc from 'fast-check';
+import { explainStep, formatTrace } from 'quiesce';
+import { expect, it } from 'vitest';
+import { throughJson } from '../../support.js';
+import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
+
+it('draws each job under its cause', () => {
+  const tree = [
+    '#0 arrival:hero',
+    '├─ #3 switch:plate',
+    '│  ├─ #5 gate:east',
+    '│  └─ #6 gate:west',
+    '└─ #4 trap:spikes',
+    '#1 belt:crate',
+    '└─ #2 arrival:crate',
+  ].join('\n');
+  expect(formatTrace(turn)).toBe(tree);
+  expect(formatTrace(throughJson(turn))).toBe(tree);
+});
+
+it('draws nothing for an empty trace', () => {
+  expect(formatTrace([])).toBe('');
+});
+
+it('draws a chain from explainStep, under your labels', () => {
+  const label = ({ key }, { wave }) => `${key} in wave ${wave}`;
+  expect(formatTrace(explainStep(turn, 5), { label })).toBe(
+    '#0 hero in wave 0\n└─ #3 plate in wave 1\n   └─ #5 east in wave 2',
+  );
+});
+
+it('agrees with a recursive model', () => {
+  fc.assert(
+    fc.property(anyTrace, (trace) => {
+      const draw = (cause, indent) =>
+        trace
+          .filter(({ parentStep }) => parentStep === cause)
+          .flatMap(({ step, job }, index, all) => {
+            const last = index === all.length - 1;
+            const [branch, below] = cause === undefined ? ['', ''] : last ? ['└─ ', '   '] : ['├─ ', '│  '];
+            return [`${indent}${branch}#${step} ${job.kind}:${job.key}`, ...draw(step, indent + below)];
+          });
+      expect(formatTrace(trace)).toBe(draw(undefined, '').join('\n'));
+    }),
+  );
+});
+
+it('counts what maxLines leaves out', () => {
+  expect(formatTrace(turn, { maxLines: 2 })).toBe('#0 arrival:hero\n├─ #3 switch:plate\n… 5 more steps');
+  expect(formatTrace(turn, { maxLines: 6 })).toMatch(/belt:crate\n… 1 more step$/);
+  expect(formatTrace(turn, { maxLines: 7 })).toBe(formatTrace(turn));
+  expect(formatTrace(turn, { maxLines: 0 })).toBe('… 7 more steps');
+});
+
+it.each([-1, 1.5, NaN, '3', null])('refuses maxLines %o', (maxLines) => {
+  expect(() => formatTrace(turn, { maxLines })).toThrow(/^maxLines must be an integer from 0, but is /);
+});
+
+it('stops indenting a chain of 100,000 waves, and names each cause instead', () => {
+  const lines = formatTrace(chainOf(100_000)).split('\n');
+  expect(lines).toHaveLength(100_000);
+  expect(lines[16]).toBe(`${' '.repeat(45)}└─ #16 tick:16`);
+  expect(lines[17]).toBe(`${' '.repeat(48)}┆ #17 tick:17 (from #16)`);
+  expect(lines.at(-1)).toBe(`${' '.repeat(48)}┆ #99999 tick:99999 (from #99998)`);
+});
+
+it('spells out what would steer a terminal, in a kind, key or label', () => {
+  const trace = traceOf(job('\x1b[2J\x9b:a\r\nb\u2028\u202e\ud800'));
+  expect(formatTrace(trace)).toBe(String.raw`#0 \u{1b}[2J\u{9b}:a\u{d}\u{a}b\u{2028}\u{202e}\u{d800}`);
+  expect(formatTrace(trace, { label: () => '\x07\n#1 forged' })).toBe(String.raw`#0 \u{7}\u{a}#1 forged`);
+});
+
+it('leaves other text as it is', () => {
+  expect(formatTrace(traceOf(job('門:"<b>" 👩‍🚀')))).toBe('#0 門:"<b>" 👩‍🚀');
+});
+
+it('names the job for which a label gave no text', () => {
+  expect(() => formatTrace(turn, { label: () => undefined })).toThrow(
+    'label must return a string, but gave undefined for #0 arrival:hero',
+  );
+});
