@@ -1,27 +1,52 @@
+import { dirname, join, relative, sep } from 'node:path';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-/** The folders of `src/`, lowest first. A folder imports from lower rows, and from its neighbours in `sideways`. */
-const rows = [
-  ['settlement', 'arrival', 'schedule', 'random'],
-  ['trace', 'game', 'protocol', 'json'],
-  ['session'],
-  ['bots', 'check', 'host', 'stores', 'client'],
-];
-const sideways = { protocol: ['json', 'game'], host: ['stores'], check: ['bots'] };
+const core = ['base', 'settlement', 'arrival', 'protocol', 'mechanics'];
+const session = [...core, 'session'];
 
-const layers = rows.flatMap((row, height) =>
-  row.map((folder) => {
-    const allowed = [...rows.slice(0, height).flat(), ...(sideways[folder] ?? [])];
-    const regex = `^(?!${['\\./', ...allowed.map((other) => `\\.\\./${other}/`)].join('|')})`;
-    const message = `src/${folder} imports only from: ${[folder, ...allowed].join(', ')}.`;
+/** What each folder of `src/` may import, beside itself. */
+const below = {
+  base: [],
+  settlement: ['base'],
+  arrival: ['base'],
+  protocol: ['base', 'mechanics/random'],
+  mechanics: ['base'],
+  session: core,
+  'tools/trace': session,
+  'tools/bots': session,
+  'tools/solve': session,
+  'tools/check': session,
+  'hosting/stores': session,
+  'hosting/client': session,
+  'hosting/host': [...session, 'hosting/stores'],
+  'hosting/http': [...session, 'hosting/host', 'hosting/client'],
+};
+
+const importsGoDown = {
+  create(context) {
+    const inSource = (file) => relative(join(import.meta.dirname, 'src'), file).replaceAll(sep, '/');
+    const folder = Object.keys(below).find((name) => inSource(context.filename).startsWith(`${name}/`));
+    const allowed = folder === undefined ? [] : [folder, ...below[folder]];
     return {
-      files: [`src/${folder}/**`],
-      rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+      'ImportDeclaration, ExportAllDeclaration, ExportNamedDeclaration[source], ImportExpression'({ source }) {
+        const target = source.value.startsWith('.') ? inSource(join(dirname(context.filename), source.value)) : '';
+        if (allowed.some((name) => target.startsWith(`${name}/`))) return;
+        const message = folder
+          ? `src/${folder} imports only from: ${allowed.join(', ')}.`
+          : 'Give this folder a layer.';
+        context.report({ node: source, message });
+      },
     };
-  }),
-);
+  },
+};
+
+const layers = {
+  files: ['src/*/**'],
+  plugins: { layers: { rules: { 'imports-go-down': importsGoDown } } },
+  rules: { 'layers/imports-go-down': 'error' },
+};
 
 const deterministic = 'Rules must give the same result on every machine, every time.';
 
@@ -48,7 +73,7 @@ export default defineConfig(
   },
   {
     files: ['src/**', 'examples/{vault,duel}/**'],
-    ignores: ['src/{bots,host,client}/**', 'examples/vault/play.ts'],
+    ignores: ['src/tools/bots/**', 'src/hosting/**', 'examples/vault/play.ts'],
     rules: {
       'no-restricted-globals': [
         'error',
