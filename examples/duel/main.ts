@@ -15,10 +15,10 @@ async function play(bot: Bot<View, Move>, participantId: string): Promise<void> 
   const client = new TurnClient(host.seat<View, Move>(sessionId, participantId), { pollMs: 1 });
   const random = createRandom(participantId);
   for (;;) {
-    const { turn: observation, extensions } = await client.nextTurn();
-    const { over, legalCommands } = extensions.session;
+    const view = await client.nextTurn();
+    const { over, legalCommands } = view.extensions.session;
     if (over) return;
-    await client.submit(bot({ observation, legalCommands, participantId, random }));
+    await client.submit(bot({ observation: view.turn, legalCommands, participantId, random }), view);
   }
 }
 

@@ -20,6 +20,7 @@ const STATUS = {
   stale_turn: 409,
   too_large: 413,
   illegal_command: 422,
+  busy: 429,
   resolution_failed: 500,
   internal: 500,
 } as const;

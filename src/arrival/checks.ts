@@ -1,3 +1,6 @@
+import { describeValue } from '../base/describe.js';
+import { dismissPromise } from '../base/guards.js';
+
 /** Throws a `TypeError` that names the rule, unless each of its fields has the right type. */
 export function checkRule(
   rule: { applies?: unknown; apply: unknown },
@@ -16,28 +19,15 @@ export function checkRule(
   }
 }
 
-export function mustBe(name: string, expected: string, value: unknown): TypeError {
-  return new TypeError(`arrival ${name} must be ${expected}, but is ${describe(value)}`);
-}
-
 export function refusePromise(returned: unknown, method: string, id: string, position: number): void {
-  if (typeof (returned as Partial<PromiseLike<unknown>> | null)?.then !== 'function') return;
-  // If it rejects unhandled, that would end the process after the caller has dealt with this error.
-  if (returned instanceof Promise) returned.catch(() => {});
+  if (!dismissPromise(returned)) return;
   throw new TypeError(`${nameOf(id, position)} returned a promise from ${method}; rules must be synchronous`);
 }
 
 function badField(id: unknown, position: number, field: string, value: unknown, expected: string): TypeError {
-  return new TypeError(`${nameOf(id, position)} has ${field} ${describe(value)}; use ${expected}`);
+  return new TypeError(`${nameOf(id, position)} has ${field} ${describeValue(value)}; use ${expected}`);
 }
 
 function nameOf(id: unknown, position: number): string {
-  return `arrival rule ${typeof id === 'string' ? `${describe(id)} ` : ''}at index ${position}`;
-}
-
-function describe(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80)).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '\ufffd');
-  return ['number', 'boolean', 'undefined'].includes(typeof value) || value === null
-    ? String(value)
-    : `of type ${typeof value}`;
+  return `arrival rule ${typeof id === 'string' ? `${describeValue(id)} ` : ''}at index ${position}`;
 }

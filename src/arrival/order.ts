@@ -4,7 +4,8 @@
  * A game asks about the same few arrays again and again, so their orders are remembered. An order is checked against its
  * array before each use and is never changed, so neither a stale one nor a nested call can alter a result.
  */
-import { checkRule, mustBe } from './checks.js';
+import { assertArray, mustBe } from '../base/guards.js';
+import { checkRule } from './checks.js';
 import type { AnyRule } from './rule.js';
 
 /** A rule, with what decided its place when the call began. */
@@ -27,7 +28,7 @@ const REMEMBER_ONE_IN = 61;
 let sorts = 0;
 
 export function orderOf(rules: readonly AnyRule[]): readonly Ranked[] {
-  if (!Array.isArray(rules)) throw mustBe('rules', 'an array', rules);
+  assertArray(rules, 'arrival rules');
   if (fits(latest, rules)) return latest;
   const known = remembered.get(rules);
   if (known !== undefined && fits(known, rules)) return known;
@@ -52,7 +53,7 @@ function rank(rules: readonly AnyRule[]): Ranked[] {
   const order = new Array<Ranked>(rules.length);
   for (let position = 0; position < order.length; position++) {
     const rule = rules[position];
-    if (!rule) throw mustBe(`rule at index ${position}`, 'an object', rule);
+    if (!rule) throw new TypeError(mustBe(`arrival rule at index ${position}`, 'an object', rule));
     const { id, priority = 0 } = rule;
     checkRule(rule, id, priority, position);
     order[position] = { rule, id, priority, position };

@@ -1,5 +1,5 @@
-import type { CollectedIntent } from './game.js';
 import type { SessionCursor } from './cursor.js';
+import type { CollectedIntent } from './game.js';
 import {
   checkProtocol,
   checkSessionId,

@@ -1,7 +1,7 @@
 /** Collecting as a pure function, for a host that stores the window between requests. */
-import type { CollectedIntent } from './game.js';
 import { hasOwn, setOwn } from '../base/json/value.js';
 import { admit, type Seats } from './admit.js';
+import type { CollectedIntent } from './game.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';
 import { type IntentWindow, type TurnProgress, windowProgress } from './window.js';
 

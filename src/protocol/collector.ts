@@ -1,7 +1,7 @@
-import type { CollectedIntent } from './game.js';
 import { setOwn } from '../base/json/value.js';
 import { admit } from './admit.js';
 import type { SessionCursor } from './cursor.js';
+import type { CollectedIntent } from './game.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';
 import { type IntentWindow, progressOf, readStoredWindow, type TurnProgress } from './window.js';
 

@@ -1,4 +1,4 @@
-import { describeValue } from '../base/describe.js';
+import { assertText, isCount, mustBe } from '../base/guards.js';
 
 /** Names one turn of a session. */
 export interface TurnCursor {
@@ -25,14 +25,6 @@ export function assertCursor(cursor: Partial<Record<keyof SessionCursor, unknown
   assertRevision(cursor.revision, 'revision');
 }
 
-export function assertText(value: unknown, field: string): asserts value is string {
-  if (typeof value !== 'string' || value.trim() === '') {
-    throw new TypeError(`${field} must be a non-blank string, but is ${describeValue(value)}`);
-  }
-}
-
 export function assertRevision(value: unknown, field: string): asserts value is number {
-  if (!Number.isSafeInteger(value) || (value as number) < 0) {
-    throw new TypeError(`${field} must be a safe integer from 0, but is ${describeValue(value)}`);
-  }
+  if (!isCount(value)) throw new TypeError(mustBe(field, 'a safe integer from 0', value));
 }

@@ -2,7 +2,7 @@
 import { describeValue } from '../base/describe.js';
 import type { JsonObject } from '../base/json/value.js';
 import { makeTurnId, type SessionCursor } from './cursor.js';
-import { checkExtensions } from './submission.js';
+import { checkExtensions, type ProtocolExtensions } from './submission.js';
 import { PROTOCOL_ID, PROTOCOL_VERSION, type ProtocolHeader } from './version.js';
 import { type IntentWindow, type TurnProgress, windowProgress } from './window.js';
 
@@ -10,7 +10,7 @@ interface Envelope<Observation> extends ProtocolHeader, SessionCursor {
   /** What this seat sees of the last resolved state. */
   turn: Observation;
   /** Anything beyond protocol v1. */
-  extensions?: JsonObject;
+  extensions?: ProtocolExtensions;
 }
 
 /** A resolved state, and the cursor of the turn that is open on it. */

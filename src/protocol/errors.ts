@@ -1,3 +1,5 @@
+import { BrandedError } from '../base/brand.js';
+
 /** Why a submission was refused, in the order of checking. */
 export type IntentErrorCode =
   | 'invalid_protocol'
@@ -8,7 +10,8 @@ export type IntentErrorCode =
   | 'conflicting_intent';
 
 /** A refused submission. Nothing has changed, and the message is safe to show to the sender. */
-export class IntentCollectionError extends Error {
+export class IntentCollectionError extends BrandedError {
+  static override readonly brand = 'quiesce.IntentCollectionError';
   override readonly name = 'IntentCollectionError';
   readonly code: IntentErrorCode;
 

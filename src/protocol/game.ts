@@ -1,8 +1,12 @@
+import type { RandomState } from '../mechanics/random/state.js';
+
 /** One seat's accepted command for a turn. */
 export interface CollectedIntent<Command = unknown> {
   participantId: string;
   submissionId: string;
   command: Command;
+  /** For a game with `timeoutMs`: what remained of the turn when this reached the host. Absent where no clock runs. */
+  timeLeftMs?: number;
 }
 
 /**
@@ -25,8 +29,18 @@ export interface GameDefinition<Config, State, Observation, Command, LegalComman
   legalCommands(state: State, participantId: string): readonly LegalCommand[];
   /** The only check on a remote command, which may be any JSON at all. A throw counts as `false`. */
   isCommandLegal(state: State, participantId: string, command: Command): boolean;
+  /** Draws any legal command. Defining it says that `legalCommands` is not the whole list. */
+  sampleCommand?(state: State, participantId: string, random: RandomState): Command;
+  /** Asked after `isCommandLegal` has refused. The text goes to the sender, so it must give no secret away. */
+  whyIllegal?(state: State, participantId: string, command: Command): string | undefined;
   /** Plays the whole batch, sorted by seat, and returns the next state. It may mutate `state` and the commands. */
   resolveTurn(state: State, intents: readonly CollectedIntent<Command>[]): State;
+  /** All that this seat may send out of turn, such as a resignation. Define it with `resolveInterrupt`. */
+  legalInterrupts?(state: State, participantId: string): readonly Command[];
+  /** Plays one interrupt at once, and returns the next state. It may mutate `state` and the command. */
+  resolveInterrupt?(state: State, intent: CollectedIntent<Command>): State;
+  /** How long this turn lasts on a host, from 0; `undefined` leaves it to `turnTimeoutMs`. It needs `defaultCommand`. */
+  timeoutMs?(state: State): number | undefined;
   /** Played, unchecked by `isCommandLegal`, for a seat that runs out of time. Without it the game has no deadline. */
   defaultCommand?(state: State, participantId: string): Command;
   /** By seat; higher is better. Search bots also ask about unfinished games. */

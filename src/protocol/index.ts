@@ -7,6 +7,6 @@ export type { AnyGame, CollectedIntent, GameDefinition } from './game.js';
 export { parseTurnResult } from './parse.js';
 export { isParticipantId, PARTICIPANT_ID_PATTERN } from './participants.js';
 export { GameRegistry } from './registry.js';
-export { type CommandSubmission, createSubmission } from './submission.js';
+export { type CommandSubmission, createSubmission, type ProtocolExtensions } from './submission.js';
 export { PROTOCOL_ID, PROTOCOL_VERSION } from './version.js';
 export { createIntentWindow, type IntentWindow } from './window.js';

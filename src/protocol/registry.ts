@@ -1,26 +1,29 @@
-import type { AnyGame } from './game.js';
+import { describeValue } from '../base/describe.js';
+import { assertText } from '../base/guards.js';
+import type { AnyGame, GameDefinition } from './game.js';
 
 /** The games that a host can run, by exact id and version. Registries share nothing. */
 export class GameRegistry {
   readonly #versionsById = new Map<string, Map<string, AnyGame>>();
 
   /** Adds a game beside its other versions. Throws if the id or version is blank, or the pair is taken. */
-  register(game: AnyGame): void {
-    for (const field of ['id', 'version'] as const) {
-      const value: unknown = (game as AnyGame | undefined)?.[field];
-      if (typeof value !== 'string' || value.trim() === '') {
-        const given = typeof value === 'string' ? 'blank' : `of type ${typeof value}`;
-        throw new TypeError(`game ${field} must be a non-blank string, but is ${given}`);
-      }
-    }
+  register<Config, State, Observation, Command, LegalCommand = Command>(
+    game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
+  ): void {
+    assertText(game?.id, 'game.id');
+    assertText(game.version, 'game.version');
     const versions = this.#versionsById.get(game.id) ?? new Map<string, AnyGame>();
     if (versions.has(game.version)) {
-      throw new Error(`game already registered: ${JSON.stringify(game.id)} version ${JSON.stringify(game.version)}`);
+      throw new Error(`game already registered: ${describeValue(game.id)} version ${describeValue(game.version)}`);
     }
     this.#versionsById.set(game.id, versions.set(game.version, game));
   }
 
-  /** The registered object, or `undefined`. It never guesses a version. */
+  /** The registered object, or `undefined`. It never guesses a version. The types are your word: nothing checks them. */
+  get<Config = unknown, State = unknown, Observation = unknown, Command = unknown, LegalCommand = Command>(
+    id: string,
+    version: string,
+  ): GameDefinition<Config, State, Observation, Command, LegalCommand> | undefined;
   get(id: string, version: string): AnyGame | undefined {
     return this.#versionsById.get(id)?.get(version);
   }

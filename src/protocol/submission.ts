@@ -1,16 +1,20 @@
 /** A submission, and the checks on it that windows and sessions share. Each of those has its own order for them. */
-import type { CollectedIntent } from './game.js';
+import { describeError, describeValue } from '../base/describe.js';
+import { assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { checkJsonObject, copyJson } from '../base/json/copy.js';
-import { describeError, describeValue } from '../base/describe.js';
 import { equalJson } from '../base/json/equal.js';
 import { WIRE } from '../base/json/rules.js';
 import type { JsonObject } from '../base/json/value.js';
-import { assertText, type SessionCursor, type TurnCursor } from './cursor.js';
+import type { SessionCursor, TurnCursor } from './cursor.js';
 import { IntentCollectionError } from './errors.js';
+import type { CollectedIntent } from './game.js';
 import { headerProblem, PROTOCOL_ID, PROTOCOL_VERSION, type ProtocolHeader } from './version.js';
 
 const MAX_SUBMISSION_ID_LENGTH = 1024;
+
+/** Anything beyond protocol v1, in a submission or an envelope. */
+export type ProtocolExtensions = JsonObject;
 
 /** One seat's command for one turn. Sending it again is always safe. */
 export interface CommandSubmission<Command = unknown> extends ProtocolHeader, SessionCursor {
@@ -18,7 +22,7 @@ export interface CommandSubmission<Command = unknown> extends ProtocolHeader, Se
   /** Chosen by the sender: new for each command, the same for each retry. At most 1,024 characters. */
   submissionId: string;
   command: Command;
-  extensions?: JsonObject;
+  extensions?: ProtocolExtensions;
 }
 
 /** Addresses a command to the turn of an envelope or window. Whoever receives it does the checking. */

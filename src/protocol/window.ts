@@ -1,8 +1,8 @@
 /** The intents of one open turn, as plain JSON. */
-import type { CollectedIntent } from './game.js';
 import { describeError, describePath, describeValue } from '../base/describe.js';
 import { hasOwn, isPlain, isRecord } from '../base/json/value.js';
 import { assertCursor, makeTurnId, type SessionCursor } from './cursor.js';
+import type { CollectedIntent } from './game.js';
 import { sortParticipantIds } from './participants.js';
 import { copyIntent } from './submission.js';
 

@@ -1,6 +1,6 @@
 /** The ways in which a session moves to its next revision: its batch resolves, its time runs out, or it is voided. */
-import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { cloneJson } from '../base/json/clone.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
 import { SessionError } from './error.js';

@@ -1,3 +1,5 @@
+import { BrandedError } from '../base/brand.js';
+
 /** The refusals of sessions and hosts that `IntentCollectionError` does not cover. */
 export type SessionErrorCode =
   | 'game_over'
@@ -7,10 +9,13 @@ export type SessionErrorCode =
   | 'unknown_game'
   | 'unknown_session'
   | 'session_exists'
-  | 'forbidden';
+  | 'invalid_config'
+  | 'forbidden'
+  | 'busy';
 
 /** A refusal; nothing was committed. The message is safe to show to the sender. A `cause` is for the operator only. */
-export class SessionError extends Error {
+export class SessionError extends BrandedError {
+  static override readonly brand = 'quiesce.SessionError';
   override readonly name = 'SessionError';
   readonly code: SessionErrorCode;
 

@@ -1,6 +1,6 @@
 /** A seat's two requests. Guards come first; then a new session is computed, and the given one is never changed. */
-import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { cloneJson } from '../base/json/clone.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import {
   checkProtocol,
   checkSessionId,

@@ -1,13 +1,14 @@
-import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
-import { cloneJson } from '../base/json/clone.js';
 import { describeError, describeValue } from '../base/describe.js';
+import { assertArray } from '../base/guards.js';
+import { cloneJson } from '../base/json/clone.js';
 import { equalJson } from '../base/json/equal.js';
 import { isRecord } from '../base/json/value.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { copyIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
 import { checkLegal, copyConfig, createState, readParticipants, readSeats, resolveState } from './rules.js';
 import { type Replay, REPLAY_FORMAT, type Session, type TurnRecord } from './session.js';
-import { assertArray, checkFormat, checkSameGame } from './stored.js';
+import { checkFormat, checkSameGame } from './stored.js';
 
 /** How many records were followed, voided ones too, and the state after them; or the first revision that went wrong. */
 export type ReplayVerdict<State> =

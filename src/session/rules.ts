@@ -2,14 +2,15 @@
  * Calls into a game's rules, each with the check on what comes back. Sessions, replays and the test kit all go
  * through these, so they agree on what a sound game is. The state passed in is the game's to change: pass a copy.
  */
-import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
+import { describeValue } from '../base/describe.js';
+import { dismissPromise } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson } from '../base/json/copy.js';
-import { describeValue } from '../base/describe.js';
 import { type JsonRules, STATE, WIRE } from '../base/json/rules.js';
+import { isRandomState } from '../mechanics/random/state.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { sortParticipantIds } from '../protocol/participants.js';
 import { cloneIntent } from '../protocol/submission.js';
-import { isRandomState } from '../mechanics/random/state.js';
 import { SessionError } from './error.js';
 
 export const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';
@@ -118,6 +119,7 @@ export function checkLegal(game: AnyGame, state: unknown, { participantId, comma
     const verdict: unknown = game.isCommandLegal(state, participantId, cloneJson(command));
     if (verdict === true) return;
     // A promise or a reason for refusal is truthy too, and must not let the command through.
+    dismissPromise(verdict);
     if (verdict) throw new TypeError(`isCommandLegal must return a boolean, but returned ${describeValue(verdict)}`);
   } catch (cause) {
     options = { cause };

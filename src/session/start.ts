@@ -1,6 +1,6 @@
-import type { GameDefinition } from '../protocol/game.js';
+import { assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
-import { assertText } from '../protocol/cursor.js';
+import type { GameDefinition } from '../protocol/game.js';
 import { checkSeed, copyConfig, createState, readParticipants, readSeats } from './rules.js';
 import { type Session, SESSION_FORMAT } from './session.js';
 import { checkViews } from './view.js';

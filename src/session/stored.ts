@@ -1,8 +1,9 @@
 /** Checks on sessions and replays that come back from storage. */
-import type { AnyGame } from '../protocol/game.js';
 import { describeError, describeValue } from '../base/describe.js';
+import { assertArray, assertText } from '../base/guards.js';
 import { isRecord } from '../base/json/value.js';
-import { assertRevision, assertText } from '../protocol/cursor.js';
+import { assertRevision } from '../protocol/cursor.js';
+import type { AnyGame } from '../protocol/game.js';
 import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js';
 import { copyIntent } from '../protocol/submission.js';
 import { checkSeed } from './rules.js';
@@ -74,8 +75,4 @@ function checkReceipts({ receipts, revision, participants }: Session): void {
       throw new TypeError(`session.receipts[${index}].${describeError(cause)}`, { cause });
     }
   }
-}
-
-export function assertArray(value: unknown, label: string): void {
-  if (!Array.isArray(value)) throw new TypeError(`${label} must be an array, but is ${describeValue(value)}`);
 }

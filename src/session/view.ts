@@ -1,7 +1,7 @@
 /** A seat is shown what `observe` and `legalCommands` return for it, and who acts. Nothing else leaves a session. */
-import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import { cloneJson } from '../base/json/clone.js';
 import { envelope, type PendingEnvelope, progressEnvelope, type TurnEnvelope } from '../protocol/envelope.js';
+import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import { cursorOf, openIntentOf, sessionProgress } from './receipts.js';
 import { readLegalCommands, readObservation } from './rules.js';
 import type { Session } from './session.js';
@@ -13,6 +13,10 @@ export interface SessionStatus<LegalCommand = unknown> {
   yourTurn: boolean;
   /** Present while `yourTurn`. */
   legalCommands?: LegalCommand[];
+  /** What this seat may send out of turn. Present while there are any. */
+  legalInterrupts?: LegalCommand[];
+  /** From a host: a number that grows with every commit to the session. */
+  stamp?: number;
   /** When a host plays defaults for the awaited seats, in milliseconds on the host's clock. */
   deadline?: number;
   /** Present when the turn before this one was dropped. */

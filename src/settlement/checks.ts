@@ -1,22 +1,18 @@
 /** The checks run at every step, so each is a bare condition, and the wording is worked out only after it fails. */
-import { describeJob, describeValue } from './describe.js';
+import { describeValue } from '../base/describe.js';
+import { dismissPromise, isCount, mustBe } from '../base/guards.js';
+import { describeJob } from './describe.js';
 import type { Ticket } from './ticket.js';
 
 export function checkCall(seeds: unknown, resolve: unknown, maxSteps: number, trace: unknown): void {
-  if (!Number.isSafeInteger(maxSteps) || maxSteps < 1) {
-    throw new RangeError(mustBe('maxSteps', 'a positive safe integer', maxSteps));
-  }
-  if (typeof trace !== 'boolean') throw new TypeError(mustBe('trace', 'a boolean', trace));
-  if (!Array.isArray(seeds)) throw new TypeError(mustBe('seeds', 'an array', seeds));
-  if (typeof resolve !== 'function') throw new TypeError(mustBe('resolver', 'a function', resolve));
+  if (!isCount(maxSteps, 1)) throw new RangeError(mustBe('settlement maxSteps', 'a positive safe integer', maxSteps));
+  if (typeof trace !== 'boolean') throw new TypeError(mustBe('settlement trace', 'a boolean', trace));
+  if (!Array.isArray(seeds)) throw new TypeError(mustBe('settlement seeds', 'an array', seeds));
+  if (typeof resolve !== 'function') throw new TypeError(mustBe('settlement resolver', 'a function', resolve));
 }
 
 export function missingJob(job: unknown): never {
-  throw new TypeError(mustBe('job', 'an object', job));
-}
-
-function mustBe(name: string, expected: string, value: unknown): string {
-  return `settlement ${name} must be ${expected}, but is ${describeValue(value)}`;
+  throw new TypeError(mustBe('settlement job', 'an object', job));
 }
 
 export function checkJob(kind: unknown, key: unknown, priority: unknown, policy: unknown, ended: boolean): void {
@@ -44,8 +40,6 @@ function tooLate(kind: string, key: string): Error {
 }
 
 export function refusePromise(returned: unknown, ticket: Ticket): void {
-  if (typeof (returned as Partial<PromiseLike<unknown>> | null)?.then !== 'function') return;
-  // Its late work will throw too. Left unhandled, that would end the process after the caller has dealt with this error.
-  if (returned instanceof Promise) returned.catch(() => {});
+  if (!dismissPromise(returned)) return;
   throw new TypeError(`the resolver returned a promise for job ${describeJob(ticket)}; it must be synchronous`);
 }

@@ -1,3 +1,4 @@
+import { BrandedError } from '../base/brand.js';
 import { describeJob } from './describe.js';
 import type { Ticket } from './ticket.js';
 import type { SettlementJob, SettlementTraceEntry } from './types.js';
@@ -6,7 +7,8 @@ import type { SettlementJob, SettlementTraceEntry } from './types.js';
 const MAX_NAMED = 6;
 
 /** A cascade needed more than `maxSteps` steps. Nothing is rolled back. `JSON.stringify` keeps all but the stack. */
-export class SettlementLimitError<Job extends SettlementJob = SettlementJob> extends Error {
+export class SettlementLimitError<Job extends SettlementJob = SettlementJob> extends BrandedError {
+  static override readonly brand = 'quiesce.SettlementLimitError';
   override readonly name = 'SettlementLimitError';
 
   constructor(

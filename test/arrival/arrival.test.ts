@@ -152,13 +152,16 @@ describe('misuse', () => {
   it.each([
     [rule(7), 'arrival rule at index 1 has id 7; use a string'],
     [rule(undefined), 'arrival rule at index 1 has id undefined; use a string'],
-    [rule(['a']), 'arrival rule at index 1 has id of type object; use a string'],
+    [rule(['a']), 'arrival rule at index 1 has id an array; use a string'],
     [rule('trap', { priority: NaN }), 'arrival rule "trap" at index 1 has priority NaN; use a number'],
     [rule('trap', { priority: '1' }), 'arrival rule "trap" at index 1 has priority "1"; use a number'],
     [rule('trap', { applies: true }), 'arrival rule "trap" at index 1 has applies true; use a function'],
     [{ id: 'trap' }, 'arrival rule "trap" at index 1 has apply undefined; use a function'],
-    [{ id: '\n\u009b' }, 'arrival rule "\\n\ufffd" at index 1 has apply undefined; use a function'],
-    [{ id: 'x'.repeat(99) }, `arrival rule "${'x'.repeat(80)}" at index 1 has apply undefined; use a function`],
+    [{ id: '\n\u009b' }, 'arrival rule "\\u{a}\\u{9b}" at index 1 has apply undefined; use a function'],
+    [
+      { id: 'x'.repeat(99) },
+      `arrival rule "${'x'.repeat(30)}…${'x'.repeat(30)}" at index 1 has apply undefined; use a function`,
+    ],
     [null, 'arrival rule at index 1 must be an object, but is null'],
   ])('refuses bad rule %# before any rule runs', (bad, message) => {
     const first = rule('a', { apply: vi.fn() });
@@ -168,7 +171,7 @@ describe('misuse', () => {
 
   it('refuses rules that are not an array', () => {
     expect(thrownBy(() => arrive(new Set([rule('a')])))).toStrictEqual(
-      new TypeError('arrival rules must be an array, but is of type object'),
+      new TypeError('arrival rules must be an array, but is a Set'),
     );
   });
 

@@ -61,8 +61,8 @@ describe('assertJsonValue', () => {
   });
 
   it('keeps odd keys short, quoted and free of control characters', () => {
-    expect(messageFor({ 'a b\u001b\u009b': NaN })).toMatch(/^command\["a b\\u001b\\u009b"\] is NaN/);
-    expect(messageFor({ ['k'.repeat(1000)]: NaN })).toContain(`["${'k'.repeat(64)}..."] is NaN`);
+    expect(messageFor({ 'a b\u001b\u009b': NaN })).toMatch(/^command\["a b\\u\{1b\}\\u\{9b\}"\] is NaN/);
+    expect(messageFor({ ['k'.repeat(1000)]: NaN })).toContain(`["${'k'.repeat(30)}…${'k'.repeat(30)}"] is NaN`);
   });
 
   it('allows nesting of exactly 128', () => {

@@ -17,8 +17,9 @@ for (const { id: level } of levels) {
   const clients = seats.map((seat) => new TurnClient(host.seat(sessionId, seat)));
   for (let turn = 0; turn < 30; turn++) {
     for (const client of clients) {
-      const { legalCommands } = (await client.read()).extensions.session;
-      if (legalCommands) await client.submit(randomPick(random, legalCommands));
+      const view = await client.read();
+      const { legalCommands } = view.extensions.session;
+      if (legalCommands) await client.submit(randomPick(random, legalCommands), view);
     }
   }
   const replay = await host.replay(sessionId);

@@ -34,6 +34,6 @@ it('lists pairs in lexical order, whatever characters they hold', () => {
 
 it('refuses a taken pair and a blank or missing name', () => {
   expect(() => registryOf(['a', '1'], ['a', '1'])).toThrow('game already registered: "a" version "1"');
-  expect(() => registryOf([' ', '1'])).toThrow('game id must be a non-blank string, but is blank');
-  expect(() => registryOf(['a', 1])).toThrow('game version must be a non-blank string, but is of type number');
+  expect(() => registryOf([' ', '1'])).toThrow('game.id must be a non-blank string, but is " "');
+  expect(() => registryOf(['a', 1])).toThrow('game.version must be a non-blank string, but is 1');
 });

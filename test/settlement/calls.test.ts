@@ -85,7 +85,7 @@ describe('misuse', () => {
     [Infinity, 'Infinity'],
     [2 ** 53, '9007199254740992'],
     ['5', '"5"'],
-    [5n, '5n'],
+    [5n, 'a BigInt'],
     [undefined, 'undefined'],
   ])('refuses maxSteps %o', (maxSteps, shown) => {
     expect(thrownBy(() => settle([], undefined, { maxSteps }))).toStrictEqual(
@@ -98,7 +98,7 @@ describe('misuse', () => {
     expect(
       [() => settle(job('a:a')), () => settle([], null), () => settle([], undefined, { trace: 0 })].map(thrownBy),
     ).toStrictEqual([
-      new TypeError('settlement seeds must be an array, but is of type object'),
+      new TypeError('settlement seeds must be an array, but is an object'),
       new TypeError('settlement resolver must be a function, but is null'),
       new TypeError('settlement trace must be a boolean, but is 0'),
     ]);
@@ -107,14 +107,14 @@ describe('misuse', () => {
   const door = (fields) => job('door:east', fields);
   it.each([
     [door({ kind: undefined }), 'job ?:east has kind undefined; use a string'],
-    [door({ kind: Symbol('door') }), 'job ?:east has kind Symbol(door); use a string'],
+    [door({ kind: Symbol('door') }), 'job ?:east has kind a symbol; use a string'],
     [door({ key: 7 }), 'job door:? has key 7; use a string'],
-    [door({ key: [1, 2] }), 'job door:? has key of type object; use a string'],
-    [door({ key: Object.create(null) }), 'job door:? has key of type object; use a string'],
+    [door({ key: [1, 2] }), 'job door:? has key an array; use a string'],
+    [door({ key: Object.create(null) }), 'job door:? has key an object; use a string'],
     [door({ priority: NaN }), 'job door:east has priority NaN; use a number'],
     [door({ priority: '1' }), 'job door:east has priority "1"; use a number'],
     [door({ priority: null }), 'job door:east has priority null; use a number'],
-    [door({ priority: () => 1 }), 'job door:east has priority of type function; use a number'],
+    [door({ priority: () => 1 }), 'job door:east has priority a function; use a number'],
     [door({ policy: 'Once' }), 'job door:east has policy "Once"; use "repeat", "coalesce" or "once"'],
     [door({ policy: '' }), 'job door:east has policy ""; use "repeat", "coalesce" or "once"'],
     [null, 'settlement job must be an object, but is null'],

@@ -1,5 +1,6 @@
 /** Turns what a check found into a sentence for the game's author. */
 import { describePath, describeValue } from '../describe.js';
+import { dismissPromise } from '../guards.js';
 import type { JsonRules } from './rules.js';
 
 export interface Fault {
@@ -13,14 +14,15 @@ export const TOO_LONG = 'too long';
 export const TOO_DEEP = 'too deep';
 
 export function whyNotJson(value: unknown): string {
-  return `is ${describeValue(value)}, which is not plain JSON${adviceFor(value)}`;
+  const kind = describeValue(value);
+  return `is ${kind === 'an object' ? 'an object with a prototype of its own' : kind}, which is not plain JSON${adviceFor(value)}`;
 }
 
 function adviceFor(value: unknown): string {
   if (value === undefined) return '; use null';
   if (typeof value === 'number') return '; numbers must be finite';
   if (value instanceof Set || ArrayBuffer.isView(value)) return '; use an array';
-  if (value instanceof Promise) return '; rules must be synchronous';
+  if (dismissPromise(value)) return '; rules must be synchronous';
   if (typeof value === 'bigint') return '; use a number or a string';
   if (typeof value !== 'object') return '';
   return 'toJSON' in value! ? '; use what its toJSON() returns' : '; use a plain object';

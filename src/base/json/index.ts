@@ -1,3 +1,3 @@
 export { canonicalJson } from './canonical.js';
 export { assertJsonObject, assertJsonValue } from './copy.js';
-export type { JsonObject, JsonValue } from './value.js';
+export type { JsonObject, JsonPrimitive, JsonValue } from './value.js';

@@ -1,5 +1,8 @@
 /** Plain JSON: what `JSON.stringify` and `JSON.parse` carry without loss. Numbers are finite and arrays have no holes. */
-export type JsonValue = null | boolean | number | string | JsonValue[] | JsonObject;
+export type JsonValue = JsonPrimitive | JsonValue[] | JsonObject;
+
+/** A JSON value that holds no other. */
+export type JsonPrimitive = null | boolean | number | string;
 
 /** A plain or null-prototype object whose values are plain JSON. */
 export interface JsonObject {

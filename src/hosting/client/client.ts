@@ -1,11 +1,12 @@
+import { describeError } from '../../base/describe.js';
+import { checkCount, MAX_DELAY_MS } from '../../base/guards.js';
 import { canonicalJson } from '../../base/json/canonical.js';
 import { cloneJson } from '../../base/json/clone.js';
-import { describeError } from '../../base/describe.js';
+import { randomId } from '../../base/random-id.js';
 import { assertCursor, type SessionCursor } from '../../protocol/cursor.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../../protocol/submission.js';
 import type { SessionResult } from '../../session/view.js';
-import { checkInteger } from './options.js';
 import { Outbox } from './outbox.js';
 import { isRefusal } from './refusal.js';
 import { type Signal, sleep, untilAborted } from './signal.js';
@@ -41,8 +42,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   readonly #retries: number;
   readonly #pollMs: number;
   readonly #outbox = new Outbox<Command>((submission) => this.#request(() => this.#transport.submit(submission)));
-  // Not `randomUUID`, which browsers withhold from pages served over plain HTTP.
-  readonly #idPrefix = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+  readonly #idPrefix = randomId().slice(-17);
   #idsMade = 0;
   #newest: SessionResult<Observation, LegalCommand> | undefined;
   #shown: ShownTurn<Command> | undefined;
@@ -53,8 +53,9 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
       throw new TypeError('transport needs participantId, read and submit; use host.seat(...) or httpTransport(...)');
     }
     this.#transport = transport;
-    this.#retries = options.retries === Infinity ? Infinity : checkInteger(options.retries ?? 5, 'retries', 0);
-    this.#pollMs = checkInteger(options.pollMs ?? DEFAULT_POLL_MS, 'pollMs', 0);
+    this.#retries =
+      options.retries === Infinity ? Infinity : checkCount(options.retries ?? 5, 'retries', 0, MAX_DELAY_MS);
+    this.#pollMs = checkCount(options.pollMs ?? DEFAULT_POLL_MS, 'pollMs', 0, MAX_DELAY_MS);
   }
 
   /** This seat's view now. The next `submit` is for its turn. */
@@ -68,8 +69,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
    * so a second click before the reply plays once. If it rejects after lost replies, the command is kept and goes
    * again before the next request.
    */
-  async submit(command: Command): Promise<SessionResult<Observation, LegalCommand>> {
-    await this.#outbox.deliver(this.#submissionFor(command));
+  async submit(command: Command, view?: SessionCursor): Promise<SessionResult<Observation, LegalCommand>> {
+    await this.#outbox.deliver(this.#submissionFor(command, view));
     return this.#show();
   }
 
@@ -88,11 +89,11 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     }
   }
 
-  #submissionFor(command: Command): CommandSubmission<Command> {
+  #submissionFor(command: Command, view?: SessionCursor): CommandSubmission<Command> {
     const turn = this.#shown;
     if (turn === undefined) throw new Error('submit needs a turn to play on; await read() or nextTurn() first');
     const id = `${this.#idPrefix}-${++this.#idsMade}`;
-    const fresh = createSubmission(turn, this.#transport.participantId, id, command);
+    const fresh = createSubmission(view ?? turn, this.#transport.participantId, id, command);
     // A copy, so that a retry sends the same bytes whatever the caller does to its object meanwhile.
     fresh.command = readIntent(fresh).command;
     const key = canonicalJson(fresh.command);

@@ -2,7 +2,7 @@ import type { IntentErrorCode } from '../../protocol/errors.js';
 import type { SessionErrorCode } from '../../session/error.js';
 
 // Listed, because sockets and database drivers put codes of their own on errors after which anything may have happened.
-const REFUSALS: Record<IntentErrorCode | SessionErrorCode, true> = {
+const REFUSALS: Record<Exclude<IntentErrorCode | SessionErrorCode, 'busy'>, true> = {
   invalid_protocol: true,
   wrong_session: true,
   stale_turn: true,
@@ -16,6 +16,7 @@ const REFUSALS: Record<IntentErrorCode | SessionErrorCode, true> = {
   unknown_game: true,
   unknown_session: true,
   session_exists: true,
+  invalid_config: true,
   forbidden: true,
 };
 

@@ -2,9 +2,10 @@
  * Every change is: load, compute with the pure session, compare-and-set, and only then reply. A host that loses the
  * compare-and-set starts again from the load, so an acknowledged intent is stored, and no turn is committed twice.
  */
-import type { AnyGame } from '../../protocol/game.js';
 import { describeValue } from '../../base/describe.js';
+import { randomId } from '../../base/random-id.js';
 import { assertRevision } from '../../protocol/cursor.js';
+import type { AnyGame } from '../../protocol/game.js';
 import { checkProtocol, type CommandSubmission, snapshotSubmission } from '../../protocol/submission.js';
 import { expireTurn, voidTurn } from '../../session/advance.js';
 import { SessionError } from '../../session/error.js';
@@ -14,10 +15,10 @@ import type { Advance, Replay, Session } from '../../session/session.js';
 import { startSession } from '../../session/start.js';
 import type { SessionResult } from '../../session/view.js';
 import { memoryStore } from '../stores/memory.js';
-import { checkedClock, type HostRecord, checkTimeout, isOverdue, openTurn, parseTurns, withSession } from './record.js';
+import { checkedClock, checkTimeout, type HostRecord, isOverdue, openTurn, parseTurns, withSession } from './record.js';
 import { type Change, Records } from './records.js';
 import { checkHostableId } from './session-id.js';
-import type { Host, HostOptions, HostedSeat, NewSession } from './types.js';
+import type { Host, HostedSeat, HostOptions, NewSession } from './types.js';
 
 /** A host for the games in `registry`. */
 export function createHost(options: HostOptions): Host {
@@ -40,7 +41,7 @@ export function createHost(options: HostOptions): Host {
   }
 
   async function create(request: NewSession): Promise<{ sessionId: string; seats: string[] }> {
-    const { config, sessionId = crypto.randomUUID(), seed = randomSeed(), turnTimeoutMs = defaultTimeoutMs } = request;
+    const { config, sessionId = randomId(), seed = randomSeed(), turnTimeoutMs = defaultTimeoutMs } = request;
     checkHostableId(sessionId);
     checkTimeout(turnTimeoutMs);
     const game = gameOf(request);

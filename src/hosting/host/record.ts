@@ -1,6 +1,6 @@
 /** The text that a host stores for a session: the session and its clock, under a format version. */
-import type { AnyGame } from '../../protocol/game.js';
 import { describeError, describeValue } from '../../base/describe.js';
+import type { AnyGame } from '../../protocol/game.js';
 import { readRecord } from '../../session/replay.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';

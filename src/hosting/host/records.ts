@@ -6,8 +6,8 @@ import { describeValue } from '../../base/describe.js';
 import { SessionError } from '../../session/error.js';
 import type { TurnRecord } from '../../session/session.js';
 import type { SessionStore } from '../stores/store.js';
-import { type HostRecord, parseRecord } from './record.js';
 import { Queues } from './queues.js';
+import { type HostRecord, parseRecord } from './record.js';
 import { isHostableId } from './session-id.js';
 import { type RecordText, writeRecord } from './write.js';
 

@@ -1,11 +1,11 @@
+import { BrandedError } from '../../base/brand.js';
 import { describeValue } from '../../base/describe.js';
+import { assertText, checkCount, MAX_DELAY_MS } from '../../base/guards.js';
 import { isRecord } from '../../base/json/value.js';
-import { assertText } from '../../protocol/cursor.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { parseTurnResult } from '../../protocol/parse.js';
 import { isParticipantId, PARTICIPANT_ID_PATTERN } from '../../protocol/participants.js';
 import type { SessionResult } from '../../session/view.js';
-import { checkInteger } from '../client/options.js';
 import { type Signal, untilAborted } from '../client/signal.js';
 import type { Transport } from '../client/transport.js';
 
@@ -30,7 +30,8 @@ export interface HttpTransportOptions {
 }
 
 /** A reply whose status is not 2xx. */
-export class HttpError extends Error {
+export class HttpError extends BrandedError {
+  static override readonly brand = 'quiesce.HttpError';
   override readonly name = 'HttpError';
   readonly status: number;
   /** The host's code, such as `stale_turn`; `undefined` if the body has none, as when a proxy answers. */
@@ -50,7 +51,7 @@ export function httpTransport<Observation = unknown, Command = unknown, LegalCom
   const { sessionId, participantId, fetch: send } = options;
   const url = sessionUrl(options.baseUrl, sessionId);
   const headers = authorization(options.token);
-  const timeoutMs = checkInteger(options.timeoutMs ?? 10_000, 'timeoutMs', 1);
+  const timeoutMs = checkCount(options.timeoutMs ?? 10_000, 'timeoutMs', 1, MAX_DELAY_MS);
   if (!isParticipantId(participantId)) {
     throw new TypeError(`participantId must match ${PARTICIPANT_ID_PATTERN}, but is ${describeValue(participantId)}`);
   }

@@ -1,3 +1,5 @@
+import { describeError } from '../../base/describe.js';
+import { randomId } from '../../base/random-id.js';
 import { laws } from './laws.js';
 import type { SessionStore } from './store.js';
 
@@ -12,9 +14,9 @@ export async function checkStore(makeStore: () => SessionStore | PromiseLike<Ses
   const store = await makeStore();
   for (const [law, check] of Object.entries(laws)) {
     try {
-      await check(store, `check-${crypto.randomUUID()}`);
+      await check(store, `check-${randomId()}`);
     } catch (cause) {
-      const reason = cause instanceof Error ? cause.message : String(cause);
+      const reason = describeError(cause);
       throw new Error(`the store breaks the law "${law}": ${reason}`, { cause });
     }
   }

@@ -1,6 +1,6 @@
 // Stored games depend on which outputs each function consumes and what it makes of them: neither may ever change.
 // 2 ** 32 is spelled out, since bundlers turn a named constant into a variable, which every draw then has to load.
-import { describe } from './describe.js';
+import { assertArray, mustBe } from '../../base/guards.js';
 import type { RandomState } from './state.js';
 import { nextWord } from './xoshiro.js';
 
@@ -17,14 +17,14 @@ export function randomInt(random: RandomState, min: number, max: number): number
 
 /** One of `items`, each equally likely. Throws if there are none. Advances `random` in place. */
 export function randomPick<Item>(random: RandomState, items: readonly Item[]): Item {
-  assertArray('randomPick', items);
+  assertArray(items, 'randomPick items');
   if (items.length === 0) throw new RangeError('randomPick items must not be empty');
   return items[below(random, items.length)] as Item;
 }
 
 /** A new array of `items`, with each order equally likely. Advances `random` in place. */
 export function shuffle<Item>(random: RandomState, items: readonly Item[]): Item[] {
-  assertArray('shuffle', items);
+  assertArray(items, 'shuffle items');
   const shuffled = items.slice();
   for (let last = shuffled.length - 1; last > 0; last--) {
     const chosen = below(random, last + 1);
@@ -63,10 +63,6 @@ function badBounds(min: number, max: number): RangeError {
   return new RangeError(
     Number.isSafeInteger(value)
       ? `randomInt min must not be above max, but min is ${min} and max is ${max}`
-      : `randomInt ${name} must be a safe integer, but is ${describe(value)}`,
+      : mustBe(`randomInt ${name}`, 'a safe integer', value),
   );
-}
-
-function assertArray(caller: string, items: unknown): void {
-  if (!Array.isArray(items)) throw new TypeError(`${caller} items must be an array, but is ${describe(items)}`);
 }

@@ -1,4 +1,6 @@
-import { describe } from './describe.js';
+import { describeValue } from '../../base/describe.js';
+import { mustBe } from '../../base/guards.js';
+import { isContainer } from '../../base/json/value.js';
 import { isRandomState, type RandomState } from './state.js';
 
 /** The next unsigned 32-bit output of xoshiro128** 1.1, by David Blackman and Sebastiano Vigna. */
@@ -20,13 +22,10 @@ export function nextWord(random: RandomState): number {
 }
 
 function unusable(value: unknown): TypeError {
-  const isObject = typeof value === 'object' && value !== null;
-  if (!isObject || !isRandomState(value)) {
-    const given = isObject ? 'another kind of object' : describe(value);
-    return new TypeError(`random must be a state made by createRandom, but is ${given}`);
-  }
-  const { s0, s1, s2, s3 } = value as RandomState;
-  const words = [s0, s1, s2, s3].map(describe).join(', ');
+  if (!isContainer(value) || !isRandomState(value))
+    return new TypeError(mustBe('random', 'a state made by createRandom', value));
+  const { s0, s1, s2, s3 } = value;
+  const words = [s0, s1, s2, s3].map(describeValue).join(', ');
   return new TypeError(
     `random state is corrupt: s0 to s3 must be signed 32-bit integers, not all zero, but are ${words}`,
   );

@@ -1,3 +1,6 @@
+import { describeValue } from '../../base/describe.js';
+import { assertArray, assertFunction } from '../../base/guards.js';
+import { isRecord } from '../../base/json/value.js';
 import type { ScheduleStep } from './types.js';
 import type { Verb } from './verb.js';
 
@@ -8,13 +11,16 @@ export interface NamedVerb {
 }
 
 export function readVerbs(verbs: unknown): Map<unknown, NamedVerb> {
-  if (typeof verbs !== 'object' || verbs === null || Array.isArray(verbs)) {
-    throw new TypeError(`schedule verbs must be an object of verbs by name, but is ${describe(verbs)}`);
+  if (!isRecord(verbs)) {
+    throw new TypeError(`schedule verbs must be an object of verbs by name, but is ${describeValue(verbs)}`);
   }
   const byName = new Map<unknown, NamedVerb>();
   for (const [name, methods] of Object.entries(verbs as Record<string, NamedVerb['methods']>)) {
-    const required = methods?.check === undefined ? ['plan', 'apply'] : ['check', 'plan', 'apply'];
-    for (const method of required) assertMethod(`verb ${describe(name)}`, methods, method);
+    const label = `verb ${describeValue(name)}`;
+    const required =
+      methods?.check === undefined ? (['plan', 'apply'] as const) : (['check', 'plan', 'apply'] as const);
+    for (const method of required)
+      assertFunction((methods as Record<typeof method, unknown> | undefined)?.[method], `${label}: ${method}`);
     byName.set(name, { name, methods });
   }
   return byName;
@@ -22,34 +28,18 @@ export function readVerbs(verbs: unknown): Map<unknown, NamedVerb> {
 
 /** The ids that a turn goes through, `'actions'` first. */
 export function readStepIds(steps: unknown): string[] {
-  if (!Array.isArray(steps)) {
-    throw new TypeError(`schedule steps must be an array, but is ${describe(steps)}`);
-  }
+  assertArray(steps, 'schedule steps');
   const ids = new Set(['actions']);
   for (const [index, step] of (steps as ScheduleStep<never>[]).entries()) {
     const id: unknown = step?.id;
     if (typeof id !== 'string')
-      throw new TypeError(`schedule steps[${index}].id must be a string, but is ${describe(id)}`);
+      throw new TypeError(`schedule steps[${index}].id must be a string, but is ${describeValue(id)}`);
     if (ids.has(id)) {
       const cause = id === 'actions' ? '; the queued plans run under that id' : '';
-      throw new Error(`duplicate step id ${describe(id)}${cause}`);
+      throw new Error(`duplicate step id ${describeValue(id)}${cause}`);
     }
-    assertMethod(`step ${describe(id)}`, step, 'run');
+    assertFunction((step as { run: unknown }).run, `step ${describeValue(id)}: run`);
     ids.add(id);
   }
   return [...ids];
-}
-
-function assertMethod(label: string, owner: unknown, method: string): void {
-  const value = (owner as Record<string, unknown> | undefined)?.[method];
-  if (typeof value !== 'function')
-    throw new TypeError(`${label}: ${method} must be a function, but is ${describe(value)}`);
-}
-
-/** A user's value as an error message shows it. */
-export function describe(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
-  if (typeof value === 'function') return 'a function';
-  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'an array' : 'an object';
-  return String(value);
 }

@@ -41,7 +41,7 @@ export class Queue<Verb> {
  * WeakMap costs more than the rest of a turn, so a queue goes there only when a newer one opens. At most one abandoned
  * world is kept alive.
  */
-export class Queues<Verb> {
+export class QueuesByWorld<Verb> {
   #newest: Queue<Verb> | undefined = undefined;
   #older: WeakMap<object, Queue<Verb>> | undefined = undefined;
 

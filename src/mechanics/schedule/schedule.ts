@@ -1,6 +1,8 @@
 // Plan at the key, apply in the schedule: `queue` decides what an input means, and only `run` changes the world.
-import { describe, readStepIds, readVerbs, type NamedVerb } from './options.js';
-import { Queues, type Queue } from './queue.js';
+import { describeValue } from '../../base/describe.js';
+import { dismissPromise } from '../../base/guards.js';
+import { type NamedVerb, readStepIds, readVerbs } from './options.js';
+import { type Queue, QueuesByWorld } from './queue.js';
 import type { QueueResult, Schedule, ScheduleOptions, StateOf, VerbTable } from './types.js';
 import { reasonOf } from './verb.js';
 
@@ -17,7 +19,7 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
   const verbs = readVerbs(options?.verbs);
   const ids = readStepIds(options.steps ?? []);
   const steps = [...(options.steps ?? [])];
-  const queues = new Queues<NamedVerb>();
+  const queues = new QueuesByWorld<NamedVerb>();
 
   function verbOf(action: AnyAction): NamedVerb {
     const verb = verbs.get(action?.verb);
@@ -48,7 +50,7 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
       const objection = checkWith(verb, state, action);
       if (objection !== undefined) return { spent: false, reason: objection };
       const plan = verb.methods.plan(state, action.input, actor);
-      if (isPromise(plan)) throw notSynchronous('verb', verb.name, 'plan');
+      if (dismissPromise(plan)) throw notSynchronous('verb', verb.name, 'plan');
       const reason = reasonOf(plan);
       if (reason !== undefined) return { spent: false, reason };
       waiting.add(verb, plan, actor);
@@ -67,10 +69,10 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
       for (let entry = waiting.first; entry; entry = entry.next) {
         const { verb, plan, actor } = entry;
         const returned: unknown = verb.methods.apply(state, plan, actor);
-        if (isPromise(returned)) throw notSynchronous('verb', verb.name, 'apply');
+        if (dismissPromise(returned)) throw notSynchronous('verb', verb.name, 'apply');
         if (reasonOf(returned) !== undefined) throw refusedTooLate(verb.name);
       }
-      for (const step of steps) if (isPromise(step.run(state))) throw notSynchronous('step', step.id, 'run');
+      for (const step of steps) if (dismissPromise(step.run(state))) throw notSynchronous('step', step.id, 'run');
       return ids.slice();
     } finally {
       queues.close(waiting);
@@ -83,45 +85,41 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
 function checkWith({ name, methods }: NamedVerb, state: object, { input, actor }: AnyAction): string | undefined {
   const reason = methods.check?.(state, input, actor) ?? undefined;
   if (reason === undefined || typeof reason === 'string') return reason;
-  throw isPromise(reason) ? notSynchronous('verb', name, 'check') : notAReason(name, reason);
-}
-
-function isPromise(value: unknown): boolean {
-  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
+  throw dismissPromise(reason) ? notSynchronous('verb', name, 'check') : notAReason(name, reason);
 }
 
 function unknownVerb(name: unknown, verbs: Map<unknown, NamedVerb>): TypeError {
   return new TypeError(
-    `unknown verb ${describe(name)}; this schedule has ${[...verbs.keys()].map(describe).join(', ')}`,
+    `unknown verb ${describeValue(name)}; this schedule has ${[...verbs.keys()].map(describeValue).join(', ')}`,
   );
 }
 
 function noActor(name: string, actor: unknown): TypeError {
-  return new TypeError(`action ${describe(name)} needs an actor, but has ${describe(actor)}`);
+  return new TypeError(`action ${describeValue(name)} needs an actor, but has ${describeValue(actor)}`);
 }
 
 function refusedTooLate(name: string): TypeError {
   return new TypeError(
-    `verb ${describe(name)}: apply returned a refusal, but the turn is spent by then; refuse in plan`,
+    `verb ${describeValue(name)}: apply returned a refusal, but the turn is spent by then; refuse in plan`,
   );
 }
 
 function notAState(call: string, state: unknown): TypeError {
-  return new TypeError(`${call} state must be an object, but is ${describe(state)}`);
+  return new TypeError(`${call} state must be an object, but is ${describeValue(state)}`);
 }
 
 function notAReason(name: string, value: unknown): TypeError {
   return new TypeError(
-    `verb ${describe(name)}: check returned ${describe(value)}; return a string to refuse, or nothing to allow`,
+    `verb ${describeValue(name)}: check returned ${describeValue(value)}; return a string to refuse, or nothing to allow`,
   );
 }
 
 function notSynchronous(kind: string, name: string, method: string): TypeError {
-  return new TypeError(`${kind} ${describe(name)}: ${method} returned a promise, but a turn must be synchronous`);
+  return new TypeError(`${kind} ${describeValue(name)}: ${method} returned a promise, but a turn must be synchronous`);
 }
 
 function secondPlan(actor: unknown): Error {
-  const who = typeof actor === 'object' ? 'this actor' : `actor ${describe(actor)}`;
+  const who = typeof actor === 'object' ? 'this actor' : `actor ${describeValue(actor)}`;
   return new Error(`${who} already has a plan queued; call run first, or the second would be made from a stale world`);
 }
 

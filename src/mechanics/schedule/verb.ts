@@ -1,3 +1,5 @@
+import { mustBe } from '../../base/guards.js';
+
 // Registered, so that a verb built with the CommonJS copy of the library still refuses in the ES module copy.
 const REASON: unique symbol = /* @__PURE__ */ Symbol.for('quiesce.refusal');
 
@@ -8,8 +10,7 @@ export interface Refusal {
 
 /** Return this from a verb's `plan` to turn the action down: nothing is queued and no turn is spent. */
 export function refuse(reason: string): Refusal {
-  if (typeof reason !== 'string')
-    throw new TypeError(`refuse reason must be a string, but is of type ${typeof reason}`);
+  if (typeof reason !== 'string') throw new TypeError(mustBe('refuse reason', 'a string', reason));
   return { [REASON]: reason };
 }
 

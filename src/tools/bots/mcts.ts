@@ -1,13 +1,13 @@
-import type { GameDefinition } from '../../protocol/game.js';
+import { describeValue } from '../../base/describe.js';
+import { assertFunction, checkCount } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { checkJson } from '../../base/json/copy.js';
-import { describeValue } from '../../base/describe.js';
 import { equalJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { assertHasCommands, type Bot, type BotView } from './bot.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
-import { assertCount, notAFunction } from './options.js';
+import type { GameDefinition } from '../../protocol/game.js';
+import { assertHasCommands, type Bot, type BotView } from './bot.js';
 import { Search } from './search.js';
 
 /** How `mctsBot` fills in what it cannot see, and how long it thinks. */
@@ -40,11 +40,9 @@ export function mctsBot<State, Observation, Command>(
   if (game.scores === undefined) {
     throw new TypeError(`mctsBot needs game "${game.id}" to define scores(state): a number by seat, higher is better`);
   }
-  if (typeof imagine !== 'function') {
-    throw notAFunction(imagine, 'mctsBot imagine', 'with nothing hidden, pass (state) => state');
-  }
-  if (iterations !== undefined) assertCount(iterations, 'mctsBot iterations', 1);
-  assertCount(maxDepth, 'mctsBot maxDepth', 1);
+  assertFunction(imagine, 'mctsBot imagine', 'with nothing hidden, pass (state) => state');
+  if (iterations !== undefined) checkCount(iterations, 'mctsBot iterations', 1);
+  checkCount(maxDepth, 'mctsBot maxDepth', 1);
   if (timeMs !== undefined && !(Number.isFinite(timeMs) && timeMs >= 0)) {
     throw new RangeError(`mctsBot timeMs must be a finite number from 0, but is ${describeValue(timeMs)}`);
   }

@@ -1,10 +1,12 @@
-import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/game.js';
+import { describeError, describePath, describeValue, quoteJson } from '../../base/describe.js';
+import { assertFunction, checkCount } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
-import { describeError, describePath, describeValue } from '../../base/describe.js';
 import { STATE } from '../../base/json/rules.js';
 import { hasOwn, isRecord } from '../../base/json/value.js';
 import type { RandomState } from '../../mechanics/random/state.js';
+import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/game.js';
 import { digestState } from '../../session/digest.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
@@ -21,10 +23,7 @@ import {
 import type { Replay, TurnRecord } from '../../session/session.js';
 import type { ConfigOption } from '../../session/start.js';
 import { assertHasCommands, type Bot, pickAtRandom } from './bot.js';
-import { assertCount, notAFunction } from './options.js';
-import { quoteCommand } from './quote.js';
 import { actingSeats } from './seats.js';
-import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 
 /** What to play, and who plays it. */
 export type PlayoutOptions<Config, Observation, Command> = ConfigOption<Config> & {
@@ -70,7 +69,7 @@ export function playout<Config, State, Observation, Command extends AnyCommand, 
 export function playout(game: AnyGame, options: PlayoutOptions<unknown, unknown, unknown>): PlayoutResult<unknown> {
   const { config, bots, maxTurns = 10_000, record = false } = options;
   const seed = checkSeed(options.seed);
-  assertCount(maxTurns, 'playout maxTurns', 0);
+  checkCount(maxTurns, 'playout maxTurns', 0);
   const botsRandom = playersRandom(seed);
   const players = new Map<string, Player>();
   const records: TurnRecord[] = [];
@@ -109,8 +108,8 @@ function botFor(bots: unknown, seat: string): Bot {
     throw new TypeError(`bots must be a bot or an object of bots by seat, but is ${describeValue(bots)}`);
   }
   const bot = hasOwn(bots, seat) ? bots[seat] : undefined;
-  if (typeof bot === 'function') return bot as Bot;
-  throw notAFunction(bot, describePath('bots', [seat]), `seat "${seat}" must act, and has no bot`);
+  assertFunction(bot, describePath('bots', [seat]), `seat "${seat}" must act, and has no bot`);
+  return bot as Bot;
 }
 
 /** `randomBot` looks at nothing, changes nothing and plays what is listed, so it needs no view, copies or check. */
@@ -139,7 +138,7 @@ function askChecked(
     const played =
       command === undefined
         ? `what cannot be a command (${describeError(cause)})`
-        : `the illegal command ${quoteCommand(command)}`;
+        : `the illegal command ${quoteJson(command)}`;
     throw new SessionError('illegal_command', `in turn ${turn}, the bot for seat "${participantId}" played ${played}`, {
       cause,
     });

@@ -1,11 +1,11 @@
 /** One decision's Monte Carlo tree search: select and expand down the tree, simulate at random, backpropagate. */
-import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
-import { cloneJson } from '../../base/json/clone.js';
 import { describePath, describeValue } from '../../base/describe.js';
+import { cloneJson } from '../../base/json/clone.js';
 import { randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { assertHasCommands, type BotView } from './bot.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
+import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
+import { assertHasCommands, type BotView } from './bot.js';
 import { actingSeats } from './seats.js';
 import { type Arm, Node } from './tree.js';
 

@@ -2,9 +2,9 @@
  * A listed command may hold an object of the state, such as a card in hand. Called directly, `resolveTurn` finds that
  * very object with `indexOf`; a host gives it a copy, and it finds nothing.
  */
-import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { isContainer } from '../../base/json/value.js';
+import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { describeDifference, isSameJson } from './difference.js';
 import { attempt, Violation } from './violation.js';
 

@@ -1,9 +1,8 @@
-import { assertCount, notAFunction } from '../bots/options.js';
-import { quoteCommand } from '../bots/quote.js';
-import type { AnyGame, GameDefinition } from '../../protocol/game.js';
-import { assertText } from '../../protocol/cursor.js';
+import { quoteJson } from '../../base/describe.js';
+import { assertFunction, assertText, checkCount } from '../../base/guards.js';
 import { randomInt } from '../../mechanics/random/draw.js';
 import { createRandom } from '../../mechanics/random/seed.js';
+import type { AnyGame, GameDefinition } from '../../protocol/game.js';
 import { checkReplayOutline, createReplay, readRecord, verifyReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig } from '../../session/rules.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
@@ -80,9 +79,7 @@ export function checkGame(
   assertText(game.id, 'game.id');
   assertText(game.version, 'game.version');
   const { invariant } = options;
-  if (invariant !== undefined && typeof invariant !== 'function') {
-    throw notAFunction(invariant, 'checkGame invariant', 'it is given each state');
-  }
+  if (invariant !== undefined) assertFunction(invariant, 'checkGame invariant', 'it is given each state');
   const ambient = new Ambient();
   const subject = { game: guardGame(game, ambient), config: undefined, invariant, ambient, budget: new Budget() };
   return ambient.during(() =>
@@ -92,8 +89,8 @@ export function checkGame(
 
 function checkRandomGames(blank: Subject, options: CheckGameOptions<unknown, unknown>): CheckGameResult {
   const { games, maxTurns = 1000 } = options;
-  if (games !== undefined) assertCount(games, 'checkGame games', 1);
-  assertCount(maxTurns, 'checkGame maxTurns', 0);
+  if (games !== undefined) checkCount(games, 'checkGame games', 1);
+  checkCount(maxTurns, 'checkGame maxTurns', 0);
   const subject = { ...blank, config: copyConfig(options.config) };
   const { game, budget } = subject;
   let seed = checkSeed(options.seed ?? 1);
@@ -163,7 +160,7 @@ function report({ game, config }: Subject, { seed, turns, violation }: FailedTri
   for (const { revision, intents, defaulted, voided } of turns.slice(-TURNS_SHOWN)) {
     const commands = intents.map(
       ({ participantId: seat, command }) =>
-        `${seat} ${quoteCommand(command)}${defaulted?.includes(seat) ? ' (default)' : ''}`,
+        `${seat} ${quoteJson(command)}${defaulted?.includes(seat) ? ' (default)' : ''}`,
     );
     lines.push(`  turn ${revision}: ${voided ? 'voided' : commands.join(', ')}`);
   }

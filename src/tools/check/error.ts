@@ -1,3 +1,4 @@
+import { BrandedError } from '../../base/brand.js';
 import type { Replay } from '../../session/session.js';
 
 /** The law that a game broke. */
@@ -13,7 +14,8 @@ export type GameCheckCode =
   | 'bad_clone';
 
 /** A fault that `checkGame` found. Where something was thrown, that is the `cause`. */
-export class GameCheckError extends Error {
+export class GameCheckError extends BrandedError {
+  static override readonly brand = 'quiesce.GameCheckError';
   override readonly name = 'GameCheckError';
   readonly code: GameCheckCode;
   /** The seed of the game in `replay`. */

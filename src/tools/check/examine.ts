@@ -2,8 +2,8 @@
  * The thorough trial. The game is played as a host plays it, saved and reloaded at every turn, and every other way of
  * playing must agree with that: the same turn again, a clone, a game that was never saved, a second game from the start.
  */
-import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneJson } from '../../base/json/clone.js';
+import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
 import { copyConfig, createState, resolveState } from '../../session/rules.js';

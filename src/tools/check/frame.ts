@@ -1,9 +1,9 @@
 /** The laws of a single state. They go through a session's own checks, so a game that keeps them can be hosted. */
-import { quoteCommand } from '../bots/quote.js';
-import type { AnyGame } from '../../protocol/game.js';
+import { describeError, describeValue, quoteJson } from '../../base/describe.js';
+import { dismissPromise } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
-import { describeError, describeValue } from '../../base/describe.js';
 import { isContainer } from '../../base/json/value.js';
+import type { AnyGame } from '../../protocol/game.js';
 import {
   checkLegal,
   readDefaultCommand,
@@ -104,7 +104,7 @@ export function checkListedIsLegal(game: AnyGame, state: unknown, participantId:
   } catch (refusal) {
     const reason = (refusal as Error).cause;
     const answer = reason === undefined ? 'isCommandLegal refuses it' : describeError(reason);
-    const fact = `legalCommands lists ${quoteCommand(command)} for seat "${participantId}", but ${answer}`;
+    const fact = `legalCommands lists ${quoteJson(command)} for seat "${participantId}", but ${answer}`;
     const advice =
       'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
     throw new Violation('illegal_listed', fact, {
@@ -122,7 +122,7 @@ export function checkInvariant(invariant: (state: unknown) => unknown, state: un
     throw new Violation('invariant', `the invariant threw: ${describeError(cause)}`, { cause });
   }
   if (verdict === false) throw new Violation('invariant', 'the invariant returned false');
-  if (verdict instanceof Promise) {
+  if (dismissPromise(verdict)) {
     throw new Violation('invariant', `the invariant returned ${describeValue(verdict)}, but must be synchronous`);
   }
 }

@@ -1,5 +1,5 @@
-import type { AnyGame } from '../../protocol/game.js';
 import { describeError } from '../../base/describe.js';
+import type { AnyGame } from '../../protocol/game.js';
 import type { Ambient } from './ambient.js';
 import { Violation } from './violation.js';
 

@@ -1,11 +1,11 @@
 /** What chooses the turns of a trial. */
-import { playersRandom } from '../../mechanics/random/streams.js';
-import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
 import { STATE } from '../../base/json/rules.js';
 import { randomFloat, randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
+import { playersRandom } from '../../mechanics/random/streams.js';
+import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { checkBatch } from '../../session/replay.js';
 import { readDefaultCommand } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';

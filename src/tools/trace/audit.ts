@@ -1,4 +1,5 @@
-import { describeJob, describeValue } from '../../settlement/describe.js';
+import { describeValue } from '../../base/describe.js';
+import { describeJob } from '../../settlement/describe.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { policyOf, sameRank } from './job.js';
 import { PayloadComparer } from './payload.js';

@@ -1,6 +1,7 @@
-import { describeValue } from '../../settlement/describe.js';
+import { describeValue } from '../../base/describe.js';
+import { isCount } from '../../base/guards.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { checkEntry, checkIsList, findStep, isCount, NONE } from './structure.js';
+import { checkEntry, checkIsList, findStep, NONE } from './structure.js';
 
 /**
  * Why a step ran: the entries from its seed down to the step itself. The chain is a trace too, so the other tools

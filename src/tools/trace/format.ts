@@ -1,7 +1,7 @@
-import { describeValue } from '../../settlement/describe.js';
+import { checkCount } from '../../base/guards.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { labelOf, type TraceLabelOptions } from './label.js';
-import { checkTrace, isCount, NONE } from './structure.js';
+import { checkTrace, NONE } from './structure.js';
 
 /** Options of `formatTrace`. */
 export interface FormatTraceOptions<Job extends SettlementJob = SettlementJob> extends TraceLabelOptions<Job> {
@@ -28,9 +28,7 @@ export function formatTrace<Job extends SettlementJob>(
   options: FormatTraceOptions<Job> = {},
 ): string {
   const { maxLines = Infinity } = options;
-  if (maxLines !== Infinity && !isCount(maxLines)) {
-    throw new RangeError(`maxLines must be an integer from 0, but is ${describeValue(maxLines)}`);
-  }
+  if (maxLines !== Infinity) checkCount(maxLines, 'maxLines');
   const { firstEffect, nextSibling } = linkEffects(checkTrace(trace));
 
   const lines: string[] = [];

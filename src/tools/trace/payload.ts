@@ -2,8 +2,8 @@
  * A job's payload is all that it holds besides the kernel's four fields. Payloads are compared by value, key order
  * aside, and a value equals what JSON makes of it, so a trace equals its saved copy.
  */
+import { isContainer } from '../../base/json/value.js';
 import type { SettlementJob } from '../../settlement/types.js';
-import { isObject } from './structure.js';
 
 type Fields = Record<string, unknown>;
 
@@ -31,7 +31,7 @@ export class PayloadComparer {
   }
 
   #sameContents(a: unknown, b: unknown): boolean {
-    if (!isObject(a) || !isObject(b)) return sameScalar(a, b);
+    if (!isContainer(a) || !isContainer(b)) return sameScalar(a, b);
     if (Array.isArray(a) || Array.isArray(b)) return Array.isArray(a) && Array.isArray(b) && this.#sameItems(a, b);
     if ((a instanceof Map && b instanceof Map) || (a instanceof Set && b instanceof Set)) {
       return this.#sameItems([...a], [...b]);
@@ -61,7 +61,7 @@ export class PayloadComparer {
 
   /** False if the two differ on their face. Two objects are left waiting. */
   #maybeSame(a: unknown, b: unknown): boolean {
-    if (!isObject(a) || !isObject(b)) return sameScalar(jsonForm(a), jsonForm(b));
+    if (!isContainer(a) || !isContainer(b)) return sameScalar(jsonForm(a), jsonForm(b));
     if (a !== b) this.#waiting.push(a, b);
     return true;
   }
@@ -97,7 +97,7 @@ function saved(value: unknown): unknown {
 }
 
 function jsonForm(value: unknown): unknown {
-  return isObject(value) && 'toJSON' in value && typeof value.toJSON === 'function' ? (value as Date).toJSON() : value;
+  return isContainer(value) && typeof value.toJSON === 'function' ? (value as Pick<Date, 'toJSON'>).toJSON() : value;
 }
 
 function isKernelField(name: string): boolean {

@@ -2,7 +2,9 @@
  * A trace is a list of entries whose steps rise and whose causes come earlier in the list. Steps may be left out,
  * as they are in a chain from `explainStep`, so a step's number is not always its position.
  */
-import { describeValue } from '../../settlement/describe.js';
+import { describeValue } from '../../base/describe.js';
+import { isCount, mustBe } from '../../base/guards.js';
+import { isContainer } from '../../base/json/value.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 
 export type Trace<Job extends SettlementJob = SettlementJob> = readonly SettlementTraceEntry<Job>[];
@@ -27,11 +29,11 @@ export function checkIsList(trace: Trace, name: string): void {
 /** Checks one entry, and gives the position of its cause, which is always lower than its own. */
 export function checkEntry(trace: Trace, position: number, name: string): number {
   const entry = trace[position];
-  if (!isObject(entry)) throw malformed(name, position, '', 'an object', entry);
+  if (!isContainer(entry)) throw malformed(name, position, '', 'an object', entry);
   const { step, wave, job, parentStep } = entry;
   if (!isCount(step)) throw malformed(name, position, '.step', 'an integer from 0', step);
   if (!isCount(wave)) throw malformed(name, position, '.wave', 'an integer from 0', wave);
-  if (!isObject(job)) throw malformed(name, position, '.job', 'an object', job);
+  if (!isContainer(job)) throw malformed(name, position, '.job', 'an object', job);
   if (typeof job.kind !== 'string') throw malformed(name, position, '.job.kind', 'a string', job.kind);
   if (typeof job.key !== 'string') throw malformed(name, position, '.job.key', 'a string', job.key);
 
@@ -66,14 +68,6 @@ export function findStep(trace: Trace, step: number, end: number): number {
   return NONE;
 }
 
-export function isCount(value: unknown): value is number {
-  return Number.isSafeInteger(value) && (value as number) >= 0;
-}
-
-export function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
-}
-
 function malformed(name: string, position: number, field: string, rule: string, value: unknown): TypeError {
-  return new TypeError(`${name}[${position}]${field} must be ${rule}, but is ${describeValue(value)}`);
+  return new TypeError(mustBe(`${name}[${position}]${field}`, rule, value));
 }

@@ -4,7 +4,7 @@ import { createHost, GameRegistry, memoryStore, readSession, verifyReplay } from
 import { expect, it } from 'vitest';
 import { at, tally } from '../../session/tally.js';
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
+const fixture = (name) => readFileSync(new URL(`../../fixtures/${name}`, import.meta.url), 'utf8');
 const storedText = fixture('stored-session-1.json');
 const replay = JSON.parse(fixture('replay-1.json'));
 

@@ -24,9 +24,9 @@ export async function play(client, { seat, ledger, random, think, onJam, isLoss 
     if (!isLoss(error) && !REFUSALS.includes(error.code)) throw error;
   };
 
-  async function click(command, bid) {
+  async function click(command, view, bid) {
     try {
-      await client.submit(command).then(show);
+      await client.submit(command, view).then(show);
       bid.fate = 'acknowledged';
     } catch (error) {
       tolerate(error);
@@ -44,9 +44,9 @@ export async function play(client, { seat, ledger, random, think, onJam, isLoss 
     await think(view);
 
     const secret = `secret-${ledger.bids.size}`;
-    const bid = { seat, revision: screen.at(-1).revision };
+    const bid = { seat, revision: view.revision };
     ledger.bids.set(secret, bid);
     const command = { bid: chance(0.05) ? JAM : randomInt(random, -1, 9), secret };
-    await Promise.all([click(command, bid), chance(0.2) && click(command, bid)]);
+    await Promise.all([click(command, view, bid), chance(0.2) && click(command, view, bid)]);
   }
 }

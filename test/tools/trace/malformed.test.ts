@@ -15,7 +15,7 @@ describe.each([
 ])('%s, given a malformed %s,', (_, name, tool) => {
   it.each([
     [' must be an array of trace entries, but is undefined', undefined],
-    [' must be an array of trace entries, but is of type object; pass its "trace" property', { trace: [] }],
+    [' must be an array of trace entries, but is an object; pass its "trace" property', { trace: [] }],
     ['[0].parentStep is 0, but that step is missing', [second]],
     ['[1].parentStep must be a step earlier than 1, or absent for a seed, but is 1', changed({ parentStep: 1 })],
     ['[1].parentStep must be a step earlier than 1, or absent for a seed, but is "0"', changed({ parentStep: '0' })],
