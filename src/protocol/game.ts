@@ -1,3 +1,5 @@
+import { describeValue } from '../base/describe.js';
+import { assertText } from '../base/guards.js';
 import type { RandomState } from '../mechanics/random/state.js';
 
 /** One seat's accepted command for a turn. */
@@ -51,3 +53,17 @@ export interface GameDefinition<Config, State, Observation, Command, LegalComman
 
 /** A game whose types are not known, as a registry or host holds it. Every game is assignable to it. */
 export type AnyGame = GameDefinition<unknown, unknown, unknown, unknown>;
+
+/** Throws unless the game has a name, and each optional member has the one that it needs. */
+export function assertGame(game: AnyGame): void {
+  assertText(game?.id, 'game.id');
+  assertText(game.version, 'game.version');
+  for (const [member, needed] of [
+    ['legalInterrupts', 'resolveInterrupt'],
+    ['resolveInterrupt', 'legalInterrupts'],
+    ['timeoutMs', 'defaultCommand'],
+  ] as const) {
+    if (game[member] === undefined || game[needed] !== undefined) continue;
+    throw new TypeError(`game ${describeValue(game.id)} has ${member}, so it needs ${needed} too`);
+  }
+}

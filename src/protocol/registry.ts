@@ -1,6 +1,5 @@
 import { describeValue } from '../base/describe.js';
-import { assertText } from '../base/guards.js';
-import type { AnyGame, GameDefinition } from './game.js';
+import { type AnyGame, assertGame, type GameDefinition } from './game.js';
 
 /** The games that a host can run, by exact id and version. Registries share nothing. */
 export class GameRegistry {
@@ -10,8 +9,7 @@ export class GameRegistry {
   register<Config, State, Observation, Command, LegalCommand = Command>(
     game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
   ): void {
-    assertText(game?.id, 'game.id');
-    assertText(game.version, 'game.version');
+    assertGame(game);
     const versions = this.#versionsById.get(game.id) ?? new Map<string, AnyGame>();
     if (versions.has(game.version)) {
       throw new Error(`game already registered: ${describeValue(game.id)} version ${describeValue(game.version)}`);

@@ -113,7 +113,10 @@ export function copyIntent<Command>(intent: CollectedIntent<Command>): Collected
 
 /** A copy to hand out: a game may change its commands, and the kept one must still match a retry. */
 export function cloneIntent<Command>(intent: CollectedIntent<Command>): CollectedIntent<Command> {
-  return { participantId: intent.participantId, submissionId: intent.submissionId, command: cloneJson(intent.command) };
+  const { participantId, submissionId, command, timeLeftMs } = intent;
+  const clone: CollectedIntent<Command> = { participantId, submissionId, command: cloneJson(command) };
+  if (timeLeftMs !== undefined) clone.timeLeftMs = timeLeftMs;
+  return clone;
 }
 
 export function isSameIntent(a: CollectedIntent, b: CollectedIntent): boolean {

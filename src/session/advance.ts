@@ -1,61 +1,82 @@
-/** The ways in which a session moves to its next revision: its batch resolves, its time runs out, or it is voided. */
+/** The two steps by which a session gains a revision: its batch resolves, or its turn stays open without that. */
 import { cloneJson } from '../base/json/clone.js';
-import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
+import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
-import { SessionError } from './error.js';
-import { openIntentOf, sessionProgress } from './receipts.js';
-import { readDefaultCommand, readParticipants, resolveState } from './rules.js';
-import { type Advance, changeSession, type Session } from './session.js';
+import type { SessionError } from './error.js';
+import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
+import { readParticipants, resolveState } from './rules.js';
+import {
+  type Advance,
+  changeSession,
+  needsNewestFormat,
+  NEWEST_FORMAT,
+  type Session,
+  type TurnRecord,
+} from './session.js';
 import { checkViews } from './view.js';
 
 /** Plays a whole batch. The caller checks the views on `copy`, a disposable copy of the new state. */
-export function resolveBatch<State, Command, Config>(
-  game: GameDefinition<unknown, State, unknown, unknown>,
-  session: Session<State, Command, Config>,
-  intents: readonly CollectedIntent<Command>[],
-): Advance<State, Command, Config> & { copy: State } {
+export function resolveBatch(
+  game: AnyGame,
+  session: Session,
+  intents: readonly CollectedIntent[],
+): Advance & { copy: unknown } {
   const { revision } = session;
   const state = resolveState(game, cloneJson(session.state), intents);
   const copy = cloneJson(state);
   const participants = readParticipants(game, copy, session.seats);
-  return {
-    session: changeSession(session, { revision: revision + 1, voided: false, participants, state }),
-    turn: { revision, intents: intents.map(cloneIntent), digest: digestState(state) },
-    copy,
-  };
+  const turn = { revision, intents: intents.map(cloneIntent), digest: digestState(state) };
+  const next = changeSession(session, { revision: revision + 1, openedAt: null, voided: false, participants, state });
+  return { session: withLastInterrupts(next), turn, copy };
 }
 
-/** Resolves the open turn with `defaultCommand` for each awaited seat. Defaults make no receipt. */
-export function expireTurn(game: AnyGame, session: Session): Advance {
-  try {
-    const before = cloneJson(session.state);
-    const intents = session.participants.map((participantId): CollectedIntent => {
-      const submitted = openIntentOf(session, participantId);
-      if (submitted !== undefined) return submitted;
-      const command = readDefaultCommand(game, before, participantId);
-      return { participantId, submissionId: `default:${session.revision}`, command };
-    });
-    const next = resolveBatch(game, session, intents);
-    checkViews(game, next.session, next.copy);
-    return { session: next.session, turn: { ...next.turn, defaulted: sessionProgress(session).awaitingParticipants } };
-  } catch (cause) {
-    throw resolutionFailed(session, cause);
-  }
+/** The same, and throws unless every seat can be shown the result. */
+export function resolveSoundly(game: AnyGame, session: Session, intents: readonly CollectedIntent[]): Advance {
+  const { session: next, turn, copy } = resolveBatch(game, session, intents);
+  checkViews(game, next, copy);
+  return { session: next, turn };
 }
 
-/** Keeps the state and drops the open turn's intents with their receipts, so that their retries are stale. */
+/** The next revision of the same turn, which keeps its intents and remembers its interrupts. */
+export function carryOver(session: Session, voided: boolean = false): Session {
+  const carries = openIntents(session).length > 0 || openInterrupts(session).length > 0;
+  return changeSession(session, {
+    revision: session.revision + 1,
+    openedAt: carries ? turnStart(session) : null,
+    voided,
+  });
+}
+
+/** Keeps the state and drops the open turn's intents. */
 export function voidTurn(session: Session): Advance {
-  const { revision } = session;
-  const receipts = session.receipts.filter((receipt) => receipt.revision !== revision);
   return {
-    session: changeSession(session, { revision: revision + 1, voided: true, receipts }),
-    turn: { revision, intents: [], voided: true },
+    session: carryOver(withoutIntents(session, seatsOf(openIntents(session))), true),
+    turn: { revision: session.revision, intents: [], voided: true },
   };
 }
 
-// The message goes to a player, and even a path in the state can give a secret away, so the detail is in the cause.
-export function resolutionFailed({ revision }: Session, cause: unknown): SessionError {
-  const message = `the game failed to resolve turn ${revision}, so nothing was committed`;
-  return new SessionError('resolution_failed', message, { cause });
+/** Adds these fields to the record, and gives the session the format that the record needs. */
+export function annotate(
+  { session, turn: bare }: Advance,
+  fields: Partial<TurnRecord>,
+  failure?: SessionError,
+): Advance {
+  const turn = { ...bare, ...fields };
+  if (turn.dropped?.length === 0) delete turn.dropped;
+  return {
+    session: needsNewestFormat(turn) ? changeSession(session, { format: NEWEST_FORMAT }) : session,
+    turn,
+    ...(failure && { failure }),
+  };
 }
+
+/** Once a turn has closed, only a seat's last interrupt can still be retried. */
+function withLastInterrupts(session: Session): Session {
+  if (session.interrupts === undefined) return session;
+  const lasts = new Map(session.interrupts.map((receipt) => [receipt.participantId, receipt]));
+  const interrupts = session.interrupts.filter((receipt) => lasts.get(receipt.participantId) === receipt);
+  return changeSession(session, { interrupts });
+}
+
+export { expireTurn } from './expire.js';

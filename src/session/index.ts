@@ -3,4 +3,4 @@ export { readSession, type SubmitOutcome, submitToSession } from './play.js';
 export { createReplay, type ReplayVerdict, verifyReplay } from './replay.js';
 export type { Replay, Session, TurnRecord } from './session.js';
 export { type SessionOptions, startSession } from './start.js';
-export type { SessionResult, SessionStatus } from './view.js';
+export type { SeatReceipt, SessionResult, SessionStatus } from './view.js';

@@ -12,11 +12,21 @@ import {
   readIntent,
   unknownParticipant,
 } from '../protocol/submission.js';
-import { resolutionFailed, resolveBatch } from './advance.js';
+import { annotate, carryOver, resolveBatch } from './advance.js';
+import { resolutionFailed, seatsAtFault } from './blame.js';
 import { SessionError } from './error.js';
-import { cursorOf, openIntentOf, openIntents, receiptOf, withReceipt } from './receipts.js';
-import { checkLegal } from './rules.js';
-import { changeSession, type Session, type TurnRecord } from './session.js';
+import { playInterrupt } from './interrupt.js';
+import {
+  cursorOf,
+  openIntentOf,
+  openIntents,
+  openInterrupts,
+  receiptOf,
+  withoutIntents,
+  withReceipt,
+} from './receipts.js';
+import { checkLegal, illegalCommand, isInterrupt, wasSent } from './rules.js';
+import { changeSession, NEWEST_FORMAT, type Receipt, type Session, type TurnRecord } from './session.js';
 import { checkSameGame, checkSessionOutline } from './stored.js';
 import { checkViews, type SessionResult, viewOf } from './view.js';
 
@@ -25,56 +35,100 @@ export interface SubmitOutcome<State, Observation, Command, LegalCommand = Comma
   /** The session to keep; the very one that was given if the submission was a retry. */
   session: Session<State, Command, Config>;
   /** The reply, to send once the session is stored. */
-  result: SessionResult<Observation, LegalCommand>;
-  /** Present if this submission resolved the turn. Store it with the session, in one atomic write. */
+  result: SessionResult<Observation, LegalCommand, Command>;
+  /** Present if this submission made a new revision. Store it with the session, in one atomic write. */
   turn?: TurnRecord<Command>;
+  /** For the operator: why a batch failed, if other seats' intents were dropped for that. */
+  failure?: SessionError;
 }
+
+type Outcome = SubmitOutcome<unknown, unknown, unknown>;
 
 /** What a seat sees now: `pending` if its intent is in and others are awaited, else `turn`. */
 export function readSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
   session: Session,
   participantId: string,
-): SessionResult<Observation, LegalCommand> {
+): SessionResult<Observation, LegalCommand, Command>;
+export function readSession(game: AnyGame, session: Session, participantId: string): SessionResult {
   checkSession(game, session);
   checkSeat(session, participantId);
   return viewOf(game, session, participantId);
 }
 
 /**
- * Accepts a seat's command, and resolves the turn if it was the last one awaited. The exact retry of a seat's last
- * submission succeeds and runs nothing. A refusal is an `IntentCollectionError` or a `SessionError`, with a `code`.
+ * Accepts a seat's command, and resolves the turn if it was the last one awaited; or plays its interrupt. The exact
+ * retry of a seat's last intent or interrupt succeeds and runs nothing. A refusal is an `IntentCollectionError` or a
+ * `SessionError`, with a `code`.
  */
 export function submitToSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
-  stored: Session,
+  session: Session,
   submission: CommandSubmission<NoInfer<Command>>,
-): SubmitOutcome<State, Observation, Command, LegalCommand, Config> {
-  checkSession(game, stored);
-  const session = stored as Session<State, Command, Config>;
+): SubmitOutcome<State, Observation, Command, LegalCommand, Config>;
+export function submitToSession(game: AnyGame, session: Session, submission: CommandSubmission): Outcome {
+  return acceptSubmission(game, session, submission);
+}
+
+/** `submitToSession` for a host, which knows how much of a timed turn was left. */
+export function acceptSubmission(
+  game: AnyGame,
+  session: Session,
+  submission: CommandSubmission,
+  timeLeftMs?: number,
+): Outcome {
+  checkSession(game, session);
   checkProtocol(submission);
   checkSessionId(session.sessionId, submission);
   checkSeat(session, submission.participantId);
-  const intent = readIntent(submission);
-  const { participantId: seat, submissionId, command } = intent;
-  if (isRetry(session, submission, intent)) return { session, result: viewOf(game, session, seat) };
-  checkAwaited(session, submission);
-  const before = cloneJson(session.state);
-  checkLegal(game, before, intent);
+  const { participantId: seat, submissionId, command } = readIntent(submission);
+  const receipt: Receipt = { participantId: seat, submissionId, command, revision: session.revision };
+  if (isRetry(session, submission, receipt)) return { session, result: viewOf(game, session, seat) };
+  if (session.participants.length === 0) throw new SessionError('game_over', 'the game is over');
+  checkTurn(cursorOf(session, session.revision), submission);
+  if (timeLeftMs !== undefined && game.timeoutMs !== undefined) receipt.timeLeftMs = timeLeftMs;
 
-  const receipt = { participantId: seat, submissionId, command, revision: session.revision };
-  const accepted = changeSession(session, { receipts: withReceipt(session.receipts, receipt) });
+  const copy = cloneJson(session.state);
+  if (isInterrupt(game, copy, receipt)) return acceptInterrupt(game, session, receipt);
+  checkAwaited(session, seat);
+  checkLegal(game, copy, receipt);
+  const format = receipt.timeLeftMs === undefined ? session.format : NEWEST_FORMAT;
+  const accepted = changeSession(session, { format, receipts: withReceipt(session.receipts, receipt) });
   const intents = openIntents(accepted);
-  if (intents.length < session.participants.length) {
-    return { session: accepted, result: viewOf(game, accepted, seat, before) };
+  return intents.length < session.participants.length
+    ? { session: accepted, result: viewOf(game, accepted, seat, copy) }
+    : completeBatch(game, accepted, intents, receipt);
+}
+
+function acceptInterrupt(game: AnyGame, session: Session, receipt: Receipt): Outcome {
+  const { participantId: seat, command } = receipt;
+  if (wasSent(openInterrupts(session), seat, command)) {
+    throw illegalCommand(seat, 'it has already sent this interrupt in this turn');
   }
   try {
-    const next = resolveBatch(game, accepted, intents);
+    const next = playInterrupt(game, session, receipt);
+    return { ...next, result: viewOf(game, next.session, seat) };
+  } catch (cause) {
+    throw resolutionFailed(session, cause);
+  }
+}
+
+function completeBatch(game: AnyGame, session: Session, intents: readonly Receipt[], newest: Receipt): Outcome {
+  const seat = newest.participantId;
+  try {
+    const next = resolveBatch(game, session, intents);
     const result = viewOf(game, next.session, seat, next.copy);
     checkViews(game, next.session, next.copy, seat);
     return { session: next.session, result, turn: next.turn };
   } catch (cause) {
-    throw resolutionFailed(session, cause);
+    const dropped = intents.length > 1 ? seatsAtFault(game, session, newest) : [];
+    if (dropped.length === 0) throw resolutionFailed(session, cause);
+    const bare = {
+      session: carryOver(withoutIntents(session, dropped)),
+      turn: { revision: session.revision, intents: [] },
+    };
+    const next = annotate(bare, { dropped }, resolutionFailed(session, cause, dropped));
+    return { ...next, result: viewOf(game, next.session, seat) };
   }
 }
 
@@ -83,23 +137,25 @@ function checkSession(game: AnyGame, session: Session): void {
   checkSameGame(game, session, 'session');
 }
 
-function checkSeat(session: Session, participantId: string): void {
+export function checkSeat(session: Session, participantId: string): void {
   if (!session.seats.includes(participantId)) throw unknownParticipant(participantId, 'session');
 }
 
-/** Throws if the seat's last id comes back with another command or on a later turn. */
+/** Throws if an id that the session remembers comes back with another command or on a later revision. */
 function isRetry(session: Session, submission: CommandSubmission, intent: CollectedIntent): boolean {
-  const last = receiptOf(session, intent.participantId);
-  if (last?.submissionId !== intent.submissionId) return false;
-  const isLater = typeof submission.revision === 'number' && submission.revision > last.revision;
-  if (isLater || !isSameIntent(last, intent)) throw conflictingIntent(last);
-  return isForTurn(cursorOf(session, last.revision), submission);
+  const { participantId, submissionId } = intent;
+  const last = receiptOf(session, participantId);
+  const earlier =
+    last?.submissionId === submissionId
+      ? last
+      : session.interrupts?.find((sent) => sent.participantId === participantId && sent.submissionId === submissionId);
+  if (earlier === undefined) return false;
+  const isLater = typeof submission.revision === 'number' && submission.revision > earlier.revision;
+  if (isLater || !isSameIntent(earlier, intent)) throw conflictingIntent(earlier);
+  return isForTurn(cursorOf(session, earlier.revision), submission);
 }
 
-function checkAwaited(session: Session, submission: CommandSubmission): void {
-  const seat = submission.participantId;
-  if (session.participants.length === 0) throw new SessionError('game_over', 'the game is over');
-  checkTurn(cursorOf(session, session.revision), submission);
+function checkAwaited(session: Session, seat: string): void {
   if (!session.participants.includes(seat)) {
     throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
   }

@@ -1,7 +1,8 @@
-/** Receipts are kept in order of seat, so those of the open revision are its batch as it stands. */
+/** Receipts are kept in order of seat, so those of the open turn are its batch as it stands. */
 import { makeTurnId, type SessionCursor } from '../protocol/cursor.js';
+import type { CollectedIntent } from '../protocol/game.js';
 import { progressOf, type TurnProgress } from '../protocol/window.js';
-import type { Receipt, Session } from './session.js';
+import { changeSession, type Receipt, type Session } from './session.js';
 
 export function cursorOf({ sessionId }: Session, revision: number): SessionCursor {
   return { sessionId, turnId: makeTurnId(sessionId, revision), revision };
@@ -12,10 +13,15 @@ export function receiptOf({ receipts }: Session, seat: string): Receipt | undefi
   return receipt?.participantId === seat ? receipt : undefined;
 }
 
+/** The first revision of the open turn. Interrupts and drops move the revision on, but leave the turn open. */
+export function turnStart({ openedAt, revision }: Session): number {
+  return openedAt ?? revision;
+}
+
 /** The seat's intent in the open turn, if it has one. */
 export function openIntentOf(session: Session, seat: string): Receipt | undefined {
   const receipt = receiptOf(session, seat);
-  return receipt?.revision === session.revision ? receipt : undefined;
+  return receipt !== undefined && receipt.revision >= turnStart(session) ? receipt : undefined;
 }
 
 export function withReceipt<Command>(
@@ -30,8 +36,26 @@ export function withReceipt<Command>(
   return next;
 }
 
-export function openIntents<Command>({ receipts, revision }: Session<unknown, Command>): Receipt<Command>[] {
-  return receipts.filter((receipt) => receipt.revision === revision);
+export function openIntents<Command>(session: Session<unknown, Command>): Receipt<Command>[] {
+  const start = turnStart(session);
+  return session.receipts.filter((receipt) => receipt.revision >= start);
+}
+
+export function openInterrupts(session: Session): Receipt[] {
+  const start = turnStart(session);
+  return session.interrupts?.filter((receipt) => receipt.revision >= start) ?? [];
+}
+
+/** Takes back these seats' intents with their receipts, so that their retries are stale. */
+export function withoutIntents(session: Session, seats: readonly string[]): Session {
+  const dropped = new Set(seats);
+  return changeSession(session, {
+    receipts: session.receipts.filter(({ participantId }) => !dropped.has(participantId)),
+  });
+}
+
+export function seatsOf(intents: readonly CollectedIntent[]): string[] {
+  return intents.map((intent) => intent.participantId);
 }
 
 export function sessionProgress(session: Session): TurnProgress {
@@ -42,6 +66,10 @@ export function sessionProgress(session: Session): TurnProgress {
     next++;
     return true;
   });
+}
+
+export function awaitedSeats(session: Session): string[] {
+  return sessionProgress(session).awaitingParticipants;
 }
 
 /** Where the seat's receipt is, or would go. */

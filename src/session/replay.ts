@@ -1,14 +1,30 @@
-import { describeError, describeValue } from '../base/describe.js';
-import { assertArray } from '../base/guards.js';
+import { describeError, describeValue, quoteJson } from '../base/describe.js';
+import { assertArray, assertRecord } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { equalJson } from '../base/json/equal.js';
-import { isRecord } from '../base/json/value.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
-import { copyIntent } from '../protocol/submission.js';
 import { digestState } from './digest.js';
-import { checkLegal, copyConfig, createState, readParticipants, readSeats, resolveState } from './rules.js';
-import { type Replay, REPLAY_FORMAT, type Session, type TurnRecord } from './session.js';
-import { checkFormat, checkSameGame } from './stored.js';
+import { seatsOf } from './receipts.js';
+import {
+  checkLegal,
+  copyConfig,
+  createState,
+  isInterrupt,
+  readParticipants,
+  readSeats,
+  resolveInterruptState,
+  resolveState,
+  wasSent,
+} from './rules.js';
+import {
+  needsNewestFormat,
+  NEWEST_FORMAT,
+  PLAIN_FORMAT,
+  type Replay,
+  type Session,
+  type TurnRecord,
+} from './session.js';
+import { checkFormat, checkSameGame, readStoredIntent } from './stored.js';
 
 /** How many records were followed, voided ones too, and the state after them; or the first revision that went wrong. */
 export type ReplayVerdict<State> =
@@ -20,11 +36,12 @@ export function createReplay<Command, Config>(
   turns: readonly TurnRecord<Command>[],
 ): Replay<Command, Config> {
   const configField = config === undefined ? {} : { config: copyConfig(config) };
-  return { format: REPLAY_FORMAT, game, version, ...configField, seed, turns: turns.slice() };
+  const format = turns.some(needsNewestFormat) ? NEWEST_FORMAT : PLAIN_FORMAT;
+  return { format, game, version, ...configField, seed, turns: turns.slice() };
 }
 
 /**
- * Plays a replay again, checking who acted, that each submitted command was legal, and each digest. It never throws:
+ * Plays a replay again, checking who acted, that each submitted command and interrupt was legal, and each digest. It never throws:
  * a malformed replay, or one of another game or format, fails at revision 0.
  */
 export function verifyReplay<Config, State, Observation, Command, LegalCommand>(
@@ -36,13 +53,11 @@ export function verifyReplay<Config, State, Observation, Command, LegalCommand>(
     checkReplayOutline(game, replay);
     let state = createState(game, replay.config as Config, replay.seed);
     const seats = readSeats(game, cloneJson(state));
+    const referee = refereeOf(game, seats);
     for (; revision < replay.turns.length; revision++) {
       const turn = replay.turns[revision]!;
-      const intents = readRecord(turn, revision);
-      if (turn.voided === true) continue;
-      const copy = cloneJson(state);
-      checkBatch(game, copy, readParticipants(game, copy, seats), intents, turn.defaulted);
-      state = resolveState(game, state, intents);
+      readRecord(turn, revision);
+      state = followRecord(game, state, turn, referee);
       checkDigest(state, turn.digest);
     }
     return { ok: true, turns: revision, state };
@@ -53,14 +68,14 @@ export function verifyReplay<Config, State, Observation, Command, LegalCommand>(
 }
 
 export function checkReplayOutline(game: AnyGame, replay: Replay): void {
-  checkFormat(replay, 'replay', REPLAY_FORMAT);
+  checkFormat(replay, 'replay', NEWEST_FORMAT);
   checkSameGame(game, replay, 'replay');
   assertArray(replay.turns, 'replay.turns');
 }
 
 /** Checks the shape of a stored record, and returns a copy of its intents. */
 export function readRecord(turn: TurnRecord, revision: number): CollectedIntent[] {
-  if (!isRecord(turn)) throw new TypeError(`a turn record must be an object, but is ${describeValue(turn)}`);
+  assertRecord(turn, 'a turn record');
   if (turn.revision !== revision) {
     throw new TypeError(
       `record ${revision} has revision ${describeValue(turn.revision)}; a turn is missing or doubled`,
@@ -68,10 +83,58 @@ export function readRecord(turn: TurnRecord, revision: number): CollectedIntent[
   }
   assertArray(turn.intents, 'intents');
   assertArray(turn.defaulted ?? [], 'defaulted');
-  return Array.from(turn.intents, (intent) => {
-    if (!isRecord(intent)) throw new TypeError(`an intent must be an object, but is ${describeValue(intent)}`);
-    return copyIntent(intent);
-  });
+  assertArray(turn.dropped ?? [], 'dropped');
+  if (turn.interrupt !== undefined) readStoredIntent(turn.interrupt);
+  return Array.from(turn.intents, readStoredIntent);
+}
+
+/** Is shown each part of a record, with the state that it is about to be played on, and throws to refuse it. */
+export interface Referee {
+  interrupt(state: unknown, intent: CollectedIntent): void;
+  batch(state: unknown, turn: TurnRecord): void;
+}
+
+/** The state after a record. The state passed in is the game's to change. */
+export function followRecord<State>(
+  game: GameDefinition<unknown, State, unknown, unknown>,
+  state: State,
+  turn: TurnRecord,
+  referee?: Referee,
+): State {
+  if (turn.voided === true) return state;
+  const { interrupt, intents, dropped } = turn;
+  if (interrupt !== undefined) {
+    referee?.interrupt(state, interrupt);
+    state = resolveInterruptState(game, state, interrupt);
+  }
+  if (intents.length === 0 && (interrupt !== undefined || dropped !== undefined)) return state;
+  referee?.batch(state, turn);
+  return resolveState(game, state, intents);
+}
+
+/** Refuses what a session would have refused. It remembers the open turn's interrupts, so it serves one game. */
+export function refereeOf(game: AnyGame, seats: readonly string[]): Referee {
+  let sent: CollectedIntent[] = [];
+  return {
+    interrupt(state, intent) {
+      const { participantId: seat, command } = intent;
+      const copy = cloneJson(state);
+      checkNotOver(readParticipants(game, copy, seats));
+      if (!seats.includes(seat) || !isInterrupt(game, copy, intent) || wasSent(sent, seat, command)) {
+        throw new Error(`seat ${describeValue(seat)} was not offered the interrupt ${quoteJson(command)}`);
+      }
+      sent.push(intent);
+    },
+    batch(state, { intents, defaulted }) {
+      const copy = cloneJson(state);
+      checkBatch(game, copy, readParticipants(game, copy, seats), intents, defaulted);
+      sent = [];
+    },
+  };
+}
+
+function checkNotOver(participants: readonly string[]): void {
+  if (participants.length === 0) throw new Error('the game is over, but the replay goes on');
 }
 
 /** Throws unless a recorded batch is from just these participants, and what they submitted is legal. */
@@ -82,8 +145,8 @@ export function checkBatch(
   intents: readonly CollectedIntent[],
   defaulted: readonly string[] | undefined,
 ): void {
-  if (participants.length === 0) throw new Error('the game is over, but the replay goes on');
-  const recorded = intents.map((intent) => intent.participantId);
+  checkNotOver(participants);
+  const recorded = seatsOf(intents);
   if (!equalJson(participants, recorded)) {
     const list = (ids: readonly string[]): string => `[${ids.map(describeValue).join(', ')}]`;
     throw new Error(`the seats differ: the game awaits ${list(participants)}, but the record has ${list(recorded)}`);
@@ -92,11 +155,11 @@ export function checkBatch(
   for (const intent of intents) if (!unchecked?.has(intent.participantId)) checkLegal(game, state, intent);
 }
 
-function checkDigest(state: unknown, recorded: string | undefined): void {
+export function checkDigest(state: unknown, recorded: string | undefined): void {
   if (recorded === undefined) return;
   const digest = digestState(state);
   if (digest === recorded) return;
   throw new Error(
-    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the rules have changed or are not deterministic`,
+    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the record may be damaged, or else the rules have changed or are not deterministic`,
   );
 }

@@ -2,12 +2,13 @@
  * Calls into a game's rules, each with the check on what comes back. Sessions, replays and the test kit all go
  * through these, so they agree on what a sound game is. The state passed in is the game's to change: pass a copy.
  */
-import { describeValue } from '../base/describe.js';
-import { dismissPromise } from '../base/guards.js';
+import { describeValue, printable } from '../base/describe.js';
+import { assertArray, dismissPromise, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson } from '../base/json/copy.js';
-import { type JsonRules, STATE, WIRE } from '../base/json/rules.js';
-import { isRandomState } from '../mechanics/random/state.js';
+import { equalJson } from '../base/json/equal.js';
+import { type JsonRules, nestedIn, type Room, STATE, WIRE } from '../base/json/rules.js';
+import { isRandomState, type RandomState } from '../mechanics/random/state.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { sortParticipantIds } from '../protocol/participants.js';
 import { cloneIntent } from '../protocol/submission.js';
@@ -15,17 +16,19 @@ import { SessionError } from './error.js';
 
 export const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';
 
-const OBSERVATION: JsonRules = /* @__PURE__ */ shownToSeat(STATE, 0, 0);
-// They travel as `extensions.session.legalCommands`, and the whole of `extensions` must keep to the wire's limits.
-const LEGAL_COMMANDS: JsonRules = /* @__PURE__ */ shownToSeat(WIRE, 2, 256);
-const DEFAULT_COMMAND: JsonRules = /* @__PURE__ */ shownToSeat(WIRE, 0, 0);
+const OBSERVATION: JsonRules = /* @__PURE__ */ shownToSeat(STATE);
+// They travel in `extensions.session`, and the whole of `extensions` must keep to the wire's limits.
+const LISTED_COMMANDS: JsonRules = /* @__PURE__ */ nestedIn(/* @__PURE__ */ shownToSeat(WIRE), 2);
+const CHOSEN_COMMAND: JsonRules = /* @__PURE__ */ shownToSeat(WIRE);
 
-function shownToSeat({ maxLength, maxDepth }: JsonRules, reservedDepth: number, reservedLength: number): JsonRules {
+const MAX_REASON_LENGTH = 1000;
+
+function shownToSeat({ maxLength, maxDepth }: JsonRules): JsonRules {
   return {
-    maxLength: maxLength - reservedLength,
-    maxDepth: maxDepth - reservedDepth,
+    maxLength,
+    maxDepth,
     dropsUndefined: true,
-    objection: (object) => (isRandomState(object) ? LEAKS_RANDOM : undefined),
+    objection: (object) => (isRandomState(object) ? { code: 'leaks_random', text: LEAKS_RANDOM } : undefined),
   };
 }
 
@@ -54,6 +57,14 @@ export function resolveState<State>(
   intents: readonly CollectedIntent[],
 ): State {
   return keepState(game.resolveTurn(state, intents.map(cloneIntent)), 'resolveTurn');
+}
+
+export function resolveInterruptState<State>(
+  game: GameDefinition<unknown, State, unknown, unknown>,
+  state: State,
+  intent: CollectedIntent,
+): State {
+  return keepState(game.resolveInterrupt!(state, cloneIntent(intent)), 'resolveInterrupt');
 }
 
 // A copy, because the game may still hold the original, and must play on from just what a store would give back.
@@ -101,28 +112,95 @@ export function readLegalCommands<LegalCommand>(
   game: GameDefinition<unknown, unknown, unknown, unknown, LegalCommand>,
   state: unknown,
   seat: string,
+  room?: Room,
 ): LegalCommand[] {
-  const commands: unknown = copyJson(game.legalCommands(state, seat), 'legalCommands', LEGAL_COMMANDS);
-  if (!Array.isArray(commands))
-    throw new TypeError(`legalCommands must be an array, but is ${describeValue(commands)}`);
-  return commands as LegalCommand[];
+  return copyList(game.legalCommands(state, seat), 'legalCommands', room);
+}
+
+/** All that the game lists, also those that the seat has sent in this turn. */
+export function readLegalInterrupts<Command>(
+  game: GameDefinition<unknown, unknown, unknown, Command, unknown>,
+  state: unknown,
+  seat: string,
+  room?: Room,
+): Command[] {
+  return game.legalInterrupts ? copyList(game.legalInterrupts(state, seat), 'legalInterrupts', room) : [];
+}
+
+/** A seat may send each interrupt once between batches, or it could keep every other seat's cursor stale. */
+export function wasSent(sent: readonly CollectedIntent[], seat: string, command: unknown): boolean {
+  return sent.some((earlier) => earlier.participantId === seat && equalJson(earlier.command, command));
+}
+
+export function isInterrupt(game: AnyGame, state: unknown, { participantId, command }: CollectedIntent): boolean {
+  return readLegalInterrupts(game, state, participantId).some((listed) => equalJson(listed, command));
+}
+
+function copyList<Command>(commands: readonly Command[], rule: string, room: Room | undefined): Command[] {
+  const copy = copyJson(commands, rule, LISTED_COMMANDS, room);
+  assertArray(copy, rule);
+  return copy as Command[];
 }
 
 export function readDefaultCommand(game: AnyGame, state: unknown, seat: string): unknown {
-  return copyJson(game.defaultCommand!(state, seat), 'defaultCommand', DEFAULT_COMMAND);
+  return copyJson(game.defaultCommand!(state, seat), 'defaultCommand', CHOSEN_COMMAND);
 }
 
-/** Throws `illegal_command` unless the game answers `true`. What the game threw is the `cause`. */
-export function checkLegal(game: AnyGame, state: unknown, { participantId, command }: CollectedIntent): void {
-  let options: ErrorOptions | undefined;
+export function readSampleCommand<Command>(
+  game: GameDefinition<never, unknown, unknown, Command, unknown>,
+  state: unknown,
+  seat: string,
+  random: RandomState,
+): Command {
+  return copyJson(game.sampleCommand!(state, seat, random), 'sampleCommand', CHOSEN_COMMAND);
+}
+
+/** A copy of a player's command, if a session would take it. */
+export function readCommand<Command>(command: Command): Command {
+  return copyJson(command, 'command', WIRE);
+}
+
+/** `undefined` leaves the turn's time to the host. */
+export function readTimeoutMs(game: AnyGame, state: unknown): number | undefined {
+  const timeoutMs = game.timeoutMs?.(state);
+  if (timeoutMs === undefined || isDuration(timeoutMs)) return timeoutMs;
+  dismissPromise(timeoutMs);
+  throw new TypeError(mustBe('timeoutMs()', 'a finite number from 0, or undefined', timeoutMs));
+}
+
+export function isDuration(value: unknown): boolean {
+  return Number.isFinite(value) && (value as number) >= 0;
+}
+
+/** `undefined` if the game answers `true`. What it threw, if it did, is the `cause`. */
+export function objectionTo(game: AnyGame, state: unknown, seat: string, command: unknown): ErrorOptions | undefined {
   try {
-    const verdict: unknown = game.isCommandLegal(state, participantId, cloneJson(command));
-    if (verdict === true) return;
+    const verdict: unknown = game.isCommandLegal(state, seat, cloneJson(command));
+    if (verdict === true) return undefined;
+    if (!verdict) return {};
     // A promise or a reason for refusal is truthy too, and must not let the command through.
     dismissPromise(verdict);
-    if (verdict) throw new TypeError(`isCommandLegal must return a boolean, but returned ${describeValue(verdict)}`);
+    throw new TypeError(`isCommandLegal must return a boolean, but returned ${describeValue(verdict)}`);
   } catch (cause) {
-    options = { cause };
+    return { cause };
   }
-  throw new SessionError('illegal_command', `the command is not legal for seat "${participantId}" now`, options);
+}
+
+/** Throws `illegal_command`, with the game's own reason if it gives one, unless the game answers `true`. */
+export function checkLegal(game: AnyGame, state: unknown, { participantId, command }: CollectedIntent): void {
+  let objection = objectionTo(game, state, participantId, command);
+  if (objection === undefined) return;
+  let reason: unknown;
+  try {
+    reason = game.whyIllegal?.(state, participantId, cloneJson(command));
+    dismissPromise(reason);
+  } catch (cause) {
+    objection = { cause, ...objection };
+  }
+  throw illegalCommand(participantId, typeof reason === 'string' ? reason : '', objection);
+}
+
+export function illegalCommand(seat: string, reason: string, options?: ErrorOptions): SessionError {
+  const why = reason && `: ${printable(reason, MAX_REASON_LENGTH)}`;
+  return new SessionError('illegal_command', `the command is not legal for seat "${seat}" now${why}`, options);
 }

@@ -1,8 +1,8 @@
 import { assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
-import type { GameDefinition } from '../protocol/game.js';
+import { assertGame, type GameDefinition } from '../protocol/game.js';
 import { checkSeed, copyConfig, createState, readParticipants, readSeats } from './rules.js';
-import { type Session, SESSION_FORMAT } from './session.js';
+import { PLAIN_FORMAT, type Session } from './session.js';
 import { checkViews } from './view.js';
 
 /** `config` may be left out if the game accepts `undefined`. */
@@ -16,8 +16,7 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
   options: SessionOptions<NoInfer<Config>>,
 ): Session<State, Command, Config> {
-  assertText(game.id, 'game.id');
-  assertText(game.version, 'game.version');
+  assertGame(game);
   assertText(options.sessionId, 'sessionId');
   const seed = checkSeed(options.seed);
   const config = copyConfig(options.config as Config);
@@ -25,7 +24,7 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
   const copy = cloneJson(state);
   const seats = readSeats(game, copy);
   const session: Session<State, Command, Config> = {
-    format: SESSION_FORMAT,
+    format: PLAIN_FORMAT,
     sessionId: options.sessionId,
     game: game.id,
     version: game.version,

@@ -1,23 +1,24 @@
 /** Checks on sessions and replays that come back from storage. */
 import { describeError, describeValue } from '../base/describe.js';
-import { assertArray, assertText } from '../base/guards.js';
-import { isRecord } from '../base/json/value.js';
+import { assertArray, assertRecord, assertText, isCount, mustBe } from '../base/guards.js';
 import { assertRevision } from '../protocol/cursor.js';
-import type { AnyGame } from '../protocol/game.js';
+import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js';
 import { copyIntent } from '../protocol/submission.js';
-import { checkSeed } from './rules.js';
-import { type Session, SESSION_FORMAT } from './session.js';
+import { turnStart } from './receipts.js';
+import { checkSeed, isDuration } from './rules.js';
+import { NEWEST_FORMAT, type Receipt, type Session } from './session.js';
 
+/** Every format from 1 to `known` passes. */
 export function checkFormat(stored: unknown, label: string, known: number): void {
-  if (!isRecord(stored)) throw new TypeError(`${label} must be an object, but is ${describeValue(stored)}`);
-  const { format } = stored;
-  if (format === known) return;
+  assertRecord(stored, label);
+  const { format } = stored as { format?: unknown };
+  if (isCount(format, 1) && format <= known) return;
   if (stored instanceof Promise) throw new TypeError(`${label} is a promise; await it first`);
   throw new TypeError(
     typeof format === 'number' && format > known
       ? `${label} has format ${format}, which is newer than the ${known} that this release reads; upgrade quiesce`
-      : `${label}.format must be ${known}, but is ${describeValue(format)}`,
+      : mustBe(`${label}.format`, `an integer from 1 to ${known}`, format),
   );
 }
 
@@ -31,13 +32,17 @@ export function checkSameGame(game: AnyGame, stored: { game: string; version: st
 
 /** What every call checks: its cost does not depend on the size of the session. */
 export function checkSessionOutline(session: Session): void {
-  checkFormat(session, 'session', SESSION_FORMAT);
+  checkFormat(session, 'session', NEWEST_FORMAT);
   assertText(session.sessionId, 'session.sessionId');
   assertRevision(session.revision, 'session.revision');
   if (session.state === undefined) throw new TypeError('session.state is missing');
   assertArray(session.seats, 'session.seats');
   assertArray(session.participants, 'session.participants');
   assertArray(session.receipts, 'session.receipts');
+  if (session.interrupts !== undefined) assertArray(session.interrupts, 'session.interrupts');
+  if (session.openedAt !== undefined && !(isCount(session.openedAt) && session.openedAt < session.revision)) {
+    throw new TypeError(mustBe('session.openedAt', 'an earlier revision', session.openedAt));
+  }
 }
 
 /** Everything that can be checked without the game, for a session that was just parsed. */
@@ -58,21 +63,39 @@ export function checkWholeSession(session: Session): void {
     session.receipts.map((receipt) => receipt?.participantId),
     'session.receipts',
   );
-  checkReceipts(session);
+  const awaited = new Set(session.participants);
+  checkReceipts(
+    session.receipts,
+    'session.receipts',
+    ({ participantId, revision }) =>
+      revision < turnStart(session) ||
+      (revision <= session.revision && awaited.delete(participantId) && awaited.size > 0),
+  );
+  checkReceipts(
+    session.interrupts ?? [],
+    'session.interrupts',
+    ({ participantId, revision }) => seats.has(participantId) && revision < session.revision,
+  );
 }
 
-function checkReceipts({ receipts, revision, participants }: Session): void {
-  const awaited = new Set(participants);
+function checkReceipts(receipts: readonly Receipt[], label: string, fits: (receipt: Receipt) => boolean): void {
   for (const [index, receipt] of receipts.entries()) {
     try {
-      copyIntent(receipt);
+      readStoredIntent(receipt);
       assertRevision(receipt.revision, 'revision');
-      if (receipt.revision < revision) continue;
-      if (receipt.revision > revision || !awaited.delete(receipt.participantId) || awaited.size === 0) {
-        throw new TypeError('revision does not fit the open turn');
-      }
+      if (!fits(receipt)) throw new TypeError('revision does not fit the open turn');
     } catch (cause) {
-      throw new TypeError(`session.receipts[${index}].${describeError(cause)}`, { cause });
+      throw new TypeError(`${label}[${index}].${describeError(cause)}`, { cause });
     }
   }
+}
+
+/** A checked copy. Unlike a submission, it may have `timeLeftMs`. */
+export function readStoredIntent(stored: CollectedIntent): CollectedIntent {
+  assertRecord(stored, 'an intent');
+  const intent = copyIntent(stored);
+  const { timeLeftMs } = stored;
+  if (timeLeftMs === undefined) return intent;
+  if (!isDuration(timeLeftMs)) throw new TypeError(mustBe('timeLeftMs', 'a finite number from 0', timeLeftMs));
+  return { ...intent, timeLeftMs };
 }

@@ -1,59 +1,145 @@
-/** A seat is shown what `observe` and `legalCommands` return for it, and who acts. Nothing else leaves a session. */
+/** A seat is shown what the game's rules return for it, who acts, and its own receipt. Nothing else leaves a session. */
 import { cloneJson } from '../base/json/clone.js';
-import { envelope, type PendingEnvelope, progressEnvelope, type TurnEnvelope } from '../protocol/envelope.js';
-import type { AnyGame, GameDefinition } from '../protocol/game.js';
-import { cursorOf, openIntentOf, sessionProgress } from './receipts.js';
-import { readLegalCommands, readObservation } from './rules.js';
-import type { Session } from './session.js';
+import { copyJson } from '../base/json/copy.js';
+import { type JsonRules, nestedIn, type Room, WIRE } from '../base/json/rules.js';
+import {
+  envelope,
+  type PendingEnvelope,
+  progressEnvelope,
+  type TurnEnvelope,
+  type TurnResult,
+} from '../protocol/envelope.js';
+import type { AnyGame } from '../protocol/game.js';
+import { cursorOf, openIntentOf, openInterrupts, receiptOf, sessionProgress } from './receipts.js';
+import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
+import { changeSession, type Receipt, type Session } from './session.js';
 
-/** What `extensions.session` tells a seat. */
-export interface SessionStatus<LegalCommand = unknown> {
+/** A seat's last accepted intent, as that seat is shown it. */
+export interface SeatReceipt<Command = unknown> {
+  submissionId: string;
+  /** The revision that it was sent for. */
+  revision: number;
+  /** Left out if it would not fit the limits on `extensions`. */
+  command?: Command;
+}
+
+interface CommonStatus<Command> {
+  /** The id and version of the rules in use. */
+  game: string;
+  version: string;
   over: boolean;
-  /** True while this seat's command is awaited. */
-  yourTurn: boolean;
-  /** Present while `yourTurn`. */
-  legalCommands?: LegalCommand[];
+  /** The seats whose command is awaited, in lexical order. */
+  awaiting: string[];
   /** What this seat may send out of turn. Present while there are any. */
-  legalInterrupts?: LegalCommand[];
+  legalInterrupts?: Command[];
+  /** This seat's last accepted intent, never an interrupt. Absent if that intent was dropped. */
+  receipt?: SeatReceipt<Command>;
   /** From a host: a number that grows with every commit to the session. */
   stamp?: number;
   /** When a host plays defaults for the awaited seats, in milliseconds on the host's clock. */
   deadline?: number;
-  /** Present when the turn before this one was dropped. */
+  /** Present when the turn before this one was voided. */
   voided?: true;
 }
 
+/** What `extensions.session` tells a seat. `yourTurn` is true while its command is awaited. */
+export type SessionStatus<LegalCommand = unknown, Command = LegalCommand> = CommonStatus<Command> &
+  ({ yourTurn: true; legalCommands: LegalCommand[] } | { yourTurn: false; legalCommands?: undefined });
+
 /** A `TurnResult` from a session or host, which always has `extensions.session`. */
-export type SessionResult<Observation = unknown, LegalCommand = unknown> = (
+export type SessionResult<Observation = unknown, LegalCommand = unknown, Command = LegalCommand> = (
   TurnEnvelope<Observation> | PendingEnvelope<Observation>
-) & { extensions: { session: SessionStatus<LegalCommand> } };
+) & { extensions: { session: SessionStatus<LegalCommand, Command> } };
+
+type Status = CommonStatus<unknown> & { yourTurn: boolean; legalCommands?: unknown[] };
+
+/** Enough for the status's keys and numbers, and the longest `submissionId`. */
+const RESERVED_LENGTH = 1400;
+
+/** A receipt's command lies three levels down in `extensions`. */
+const RECEIPT: JsonRules = /* @__PURE__ */ nestedIn(WIRE, 3);
 
 /** `copy` is a copy of the session's state that the game may spoil. */
-export function viewOf<Observation, LegalCommand>(
-  game: GameDefinition<unknown, unknown, Observation, unknown, LegalCommand>,
+export function viewOf(
+  game: AnyGame,
   session: Session,
   seat: string,
   copy: unknown = cloneJson(session.state),
-): SessionResult<Observation, LegalCommand> {
+): SessionResult {
   const observation = readObservation(game, copy, seat);
+  const progress = sessionProgress(session);
   const hasSubmitted = openIntentOf(session, seat) !== undefined;
-  const status: SessionStatus<LegalCommand> = {
-    over: session.participants.length === 0,
-    yourTurn: !hasSubmitted && session.participants.includes(seat),
-  };
-  if (status.yourTurn) status.legalCommands = readLegalCommands(game, copy, seat);
-  if (session.voided) status.voided = true;
+  const status = statusOf(session, progress.awaitingParticipants.slice());
+  const room = { lengthLeft: lengthForCommands(session) };
+  if (!hasSubmitted && session.participants.includes(seat)) {
+    status.yourTurn = true;
+    status.legalCommands = readLegalCommands(game, copy, seat, room);
+  }
+  if (game.legalInterrupts !== undefined && !status.over) {
+    const sent = openInterrupts(session);
+    const offered = readLegalInterrupts(game, copy, seat, room).filter((command) => !wasSent(sent, seat, command));
+    if (offered.length > 0) status.legalInterrupts = offered;
+  }
+  const receipt = receiptOf(session, seat);
+  if (receipt !== undefined) status.receipt = showReceipt(receipt, room);
 
   const cursor = cursorOf(session, session.revision);
-  const result: Omit<SessionResult<Observation>, 'extensions'> & { extensions?: object } = hasSubmitted
-    ? progressEnvelope(cursor, observation, sessionProgress(session), seat)
-    : envelope('turn', cursor, observation);
-  result.extensions = { session: status };
-  return result as SessionResult<Observation, LegalCommand>;
+  return withStatus(
+    hasSubmitted ? progressEnvelope(cursor, observation, progress, seat) : envelope('turn', cursor, observation),
+    status,
+  );
+}
+
+/** What a seat saw of an earlier state, without anything to act on. The state passed in is not changed. */
+export function pastView(
+  game: AnyGame,
+  session: Session,
+  seat: string,
+  { revision, state, voided }: Pick<Session, 'revision' | 'state' | 'voided'>,
+): SessionResult {
+  const copy = cloneJson(state);
+  const participants = readParticipants(game, copy, session.seats);
+  return withStatus(
+    envelope('turn', cursorOf(session, revision), readObservation(game, copy, seat)),
+    statusOf(changeSession(session, { participants, voided }), participants),
+  );
 }
 
 /** Throws unless every seat but `except` can be shown this turn: a view that cannot be read would lock its seat out. */
 export function checkViews(game: AnyGame, session: Session, copy: unknown, except?: string): void {
-  for (const seat of session.seats) if (seat !== except) readObservation(game, copy, seat);
-  for (const seat of session.participants) if (seat !== except) readLegalCommands(game, copy, seat);
+  const acting = new Set(session.participants);
+  const lengthLeft = lengthForCommands(session);
+  for (const seat of session.seats) {
+    if (seat === except) continue;
+    readObservation(game, copy, seat);
+    const room = { lengthLeft };
+    if (acting.has(seat)) readLegalCommands(game, copy, seat, room);
+    if (acting.size > 0) readLegalInterrupts(game, copy, seat, room);
+  }
+}
+
+function statusOf({ game, version, participants, voided }: Session, awaiting: string[]): Status {
+  const status: Status = { game, version, over: participants.length === 0, awaiting, yourTurn: false };
+  if (voided) status.voided = true;
+  return status;
+}
+
+function withStatus(result: TurnResult, session: Status): SessionResult {
+  (result as { extensions?: object }).extensions = { session };
+  return result as SessionResult;
+}
+
+/** The whole of `extensions` must keep to the wire's limit, or a client would refuse it. */
+function lengthForCommands({ game, version, participants }: Session): number {
+  let length = WIRE.maxLength - RESERVED_LENGTH - game.length - version.length;
+  for (const seat of participants) length -= seat.length + 3;
+  return length;
+}
+
+function showReceipt({ submissionId, revision, command }: Receipt, room: Room): SeatReceipt {
+  try {
+    return { submissionId, revision, command: copyJson(command, 'command', RECEIPT, room) };
+  } catch {
+    return { submissionId, revision };
+  }
 }

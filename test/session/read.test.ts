@@ -15,11 +15,12 @@ const opening = {
 
 it('shows each seat its own view, and no command of another', () => {
   const { read } = play([at(0, 'b', 2)]);
+  const status = { game: 'tally', version: '1', over: false, awaiting: ['a'], yourTurn: false };
   expect(read('a')).toStrictEqual({
     ...opening,
-    extensions: { session: { over: false, yourTurn: true, legalCommands: tally.legalCommands() } },
+    extensions: { session: { ...status, yourTurn: true, legalCommands: tally.legalCommands() } },
   });
-  const waiting = { ...opening, extensions: { session: { over: false, yourTurn: false } } };
+  const waiting = { ...opening, extensions: { session: status } };
   expect(read('watcher')).toStrictEqual(waiting);
   expect(read('b')).toStrictEqual({
     ...waiting,
@@ -27,6 +28,7 @@ it('shows each seat its own view, and no command of another', () => {
     submittedParticipants: ['b'],
     awaitingParticipants: ['a'],
     acceptedParticipantId: 'b',
+    extensions: { session: { ...status, receipt: { submissionId: 'b0', revision: 0, command: { add: 2 } } } },
   });
   expect(thrownBy(() => read('stranger')).code).toBe('unknown_participant');
 });
@@ -35,7 +37,7 @@ it('lets every seat read after the end', () => {
   const { read } = play(WHOLE_GAME);
   for (const seat of ['a', 'b', 'watcher']) {
     expect(read(seat)).toMatchObject({ kind: 'turn', revision: 3, turn: { total: 8 } });
-    expect(read(seat).extensions).toStrictEqual({ session: { over: true, yourTurn: false } });
+    expect(read(seat).extensions.session).toMatchObject({ over: true, yourTurn: false, awaiting: [] });
   }
 });
 
@@ -43,6 +45,19 @@ it('never shows legal commands that a client would refuse to parse', () => {
   const game = (depth) => ({ ...tally, legalCommands: () => nested(depth) });
   expect(parseTurnResult(readSession(game(126), start(), 'a')).kind).toBe('turn');
   expect(() => start(game(127))).toThrow('nested more than 126');
+});
+
+it.each([
+  ['as deep as fits', nested(124), 0, true],
+  ['too deep', nested(125), 0, false],
+  ['as long as fits', 'x'.repeat(500_000), 500_000, true],
+  ['too long beside the legal commands', 'x'.repeat(600_000), 500_000, false],
+])('shows the command of a receipt only if a client can parse the view: %s', (_, extra, listed, isShown) => {
+  const game = { ...tally, legalCommands: () => ['y'.repeat(listed)] };
+  const command = { add: 1, extra };
+  const { read } = play([{ ...at(0, 'a'), command }, at(0, 'b')], game);
+  const { receipt } = parseTurnResult(read('a')).extensions.session;
+  expect(receipt).toStrictEqual({ submissionId: 'a0', revision: 0, ...(isShown && { command }) });
 });
 
 describe('startSession', () => {
@@ -69,6 +84,9 @@ describe('startSession', () => {
     [{ seats: () => [] }, {}, 'seats() is empty at the start'],
     [{ seats: () => ['a'] }, {}, 'participants() names "b", who has no seat; define seats()'],
     [{ observe: (state) => ({ all: [state] }) }, {}, 'observation.all[0].random is a random state'],
+    [{ legalInterrupts: () => [] }, {}, 'game "tally" has legalInterrupts, so it needs resolveInterrupt too'],
+    [{ resolveInterrupt: (state) => state }, {}, 'has resolveInterrupt, so it needs legalInterrupts too'],
+    [{ timeoutMs: () => 1, defaultCommand: undefined }, {}, 'has timeoutMs, so it needs defaultCommand too'],
     [{ observe() {} }, {}, 'observation is undefined'],
   ])('refuses case %#', (rules, options, message) => {
     expect(() => startSession({ ...tally, ...rules }, { sessionId: 's', config, seed: 1, ...options })).toThrow(
@@ -78,10 +96,12 @@ describe('startSession', () => {
 });
 
 it.each([
-  [{ format: 2 }, 'session has format 2, which is newer than the 1 that this release reads; upgrade quiesce'],
-  [{ format: undefined }, 'session.format must be 1, but is undefined'],
+  [{ format: 3 }, 'session has format 3, which is newer than the 2 that this release reads; upgrade quiesce'],
+  [{ format: undefined }, 'session.format must be an integer from 1 to 2, but is undefined'],
   [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"'],
   [{ state: undefined }, 'session.state is missing'],
+  [{ interrupts: {} }, 'session.interrupts must be an array'],
+  [{ openedAt: 0 }, 'session.openedAt must be an earlier revision, but is 0'],
   [{ receipts: {} }, 'session.receipts must be an array'],
 ])('refuses a stored session with %j', (fields, message) => {
   expect(() => readSession(tally, { ...start(), ...fields }, 'a')).toThrow(message);

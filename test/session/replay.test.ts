@@ -26,7 +26,7 @@ it.each([
   [(copy) => (copy.turns[1].intents = [null]), 1, 'an intent must be an object'],
   [(copy) => (copy.turns[1].defaulted = 'a'), 1, 'defaulted must be an array'],
   [(copy) => delete copy.turns, 0, 'replay.turns must be an array'],
-  [(copy) => (copy.format = 2), 0, 'upgrade quiesce'],
+  [(copy) => (copy.format = 3), 0, 'upgrade quiesce'],
   [(copy) => (copy.game = 'other'), 0, 'replay belongs to "other"'],
 ])('names the first turn that is wrong in case %#', (tamper, revision, reason) => {
   const copy = throughJson(replay);

@@ -125,6 +125,24 @@ describe('legality', () => {
     const error = thrownBy(() => submitToSession({ ...tally, isCommandLegal }, start(), at(0, 'a')));
     expect(error).toMatchObject({ code: 'illegal_command', cause: { message: expect.stringContaining(cause) } });
   });
+
+  it.each([
+    [(_, seat, { add }) => `${seat} cannot add ${add}`, ': a cannot add 9'],
+    [() => 'no\u001b[2J', ': no\\u{1b}[2J'],
+    [() => undefined, ''],
+    [() => null.reason, ''],
+    [() => Promise.reject(new Error('late')), ''],
+  ])('tells the sender what whyIllegal says in case %#', (whyIllegal, ending) => {
+    expect(thrownBy(() => submitToSession({ ...tally, whyIllegal }, start(), at(0, 'a', 9)))).toMatchObject({
+      code: 'illegal_command',
+      message: `the command is not legal for seat "a" now${ending}`,
+    });
+  });
+
+  it('takes no timeLeftMs from a client', () => {
+    const { turns } = play([{ ...at(0, 'a'), timeLeftMs: 5 }, at(0, 'b')], { ...tally, timeoutMs: () => 10 });
+    expect(turns[0].intents[0]).toStrictEqual({ participantId: 'a', submissionId: 'a0', command: { add: 1 } });
+  });
 });
 
 describe('a turn that cannot resolve', () => {

@@ -41,6 +41,13 @@ it("carries the game's types through a session", () => {
   startSession(plain, { sessionId: 's', seed: 1 });
 });
 
+it('narrows the status by yourTurn, and types what is sent out of turn', () => {
+  const status = readSession(plain, startSession(plain, { sessionId: 's', seed: 1 }), 'a').extensions.session;
+  if (status.yourTurn) expectTypeOf(status.legalCommands).toEqualTypeOf<Move[]>();
+  expectTypeOf(status.legalInterrupts).toEqualTypeOf<Move[] | undefined>();
+  expectTypeOf(status.receipt?.command).toEqualTypeOf<Move | undefined>();
+});
+
 it('carries the command type through a window', () => {
   const window = createIntentWindow<Move>('s', 0, ['a']);
   const pure = collectIntent(window, createSubmission(window, 'a', '1', { verb: 'go', path: [1] }));

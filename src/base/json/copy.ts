@@ -7,13 +7,12 @@
  */
 import { describeValue } from '../describe.js';
 import { type Fault, faultToError, TOO_DEEP, TOO_LONG, whyNotJson } from './fault.js';
-import { type JsonRules, VALUE } from './rules.js';
+import { type JsonRules, type Problem, type Room, VALUE } from './rules.js';
 import { hasOwn, isPlain, isRecord, type JsonObject, type JsonValue, setOwn } from './value.js';
 
-interface Walk {
+interface Walk extends Room {
   readonly rules: JsonRules;
   readonly copies: boolean;
-  lengthLeft: number;
   fault: Fault | undefined;
 }
 
@@ -37,14 +36,15 @@ export function checkJson(value: unknown, label: string, rules: JsonRules): void
 }
 
 /** A checked copy that keeps key order, turns `-0` into `0`, and splits an object that is held twice. */
-export function copyJson<Value>(value: Value, label: string, rules: JsonRules): Value {
-  return run(value, label, rules, true) as Value;
+export function copyJson<Value>(value: Value, label: string, rules: JsonRules, room?: Room): Value {
+  return run(value, label, rules, true, room) as Value;
 }
 
-function run(value: unknown, label: string, rules: JsonRules, copies: boolean): unknown {
-  const walk: Walk = { rules, copies, lengthLeft: rules.maxLength, fault: undefined };
+function run(value: unknown, label: string, rules: JsonRules, copies: boolean, room?: Room): unknown {
+  const walk: Walk = { rules, copies, lengthLeft: room?.lengthLeft ?? rules.maxLength, fault: undefined };
   const result = visit(value, 0, walk);
   if (walk.fault !== undefined) throw faultToError(walk.fault, label, rules);
+  if (room !== undefined) room.lengthLeft = walk.lengthLeft;
   return result;
 }
 
@@ -101,7 +101,7 @@ function spend(length: number, walk: Walk): boolean {
   return false;
 }
 
-function fail(problem: string, walk: Walk): undefined {
+function fail(problem: Problem, walk: Walk): undefined {
   walk.fault = { problem, holders: [], path: [] };
 }
 

@@ -1,21 +1,22 @@
 /** Turns what a check found into a sentence for the game's author. */
 import { describePath, describeValue } from '../describe.js';
 import { dismissPromise } from '../guards.js';
-import type { JsonRules } from './rules.js';
+import type { JsonRules, Problem } from './rules.js';
 
 export interface Fault {
-  problem: string;
+  problem: Problem;
   /** The keys from the root down to the fault, and the array or object that holds each. */
   path: (string | number)[];
   holders: object[];
 }
 
-export const TOO_LONG = 'too long';
-export const TOO_DEEP = 'too deep';
+export const TOO_LONG: Problem = { code: 'too_large', text: 'is too large' };
+export const TOO_DEEP: Problem = { code: 'too_deep', text: 'is nested more than' };
 
-export function whyNotJson(value: unknown): string {
+export function whyNotJson(value: unknown): Problem {
   const kind = describeValue(value);
-  return `is ${kind === 'an object' ? 'an object with a prototype of its own' : kind}, which is not plain JSON${adviceFor(value)}`;
+  const text = `is ${kind === 'an object' ? 'an object with a prototype of its own' : kind}, which is not plain JSON${adviceFor(value)}`;
+  return { code: 'not_json', text };
 }
 
 function adviceFor(value: unknown): string {
@@ -28,23 +29,27 @@ function adviceFor(value: unknown): string {
   return 'toJSON' in value! ? '; use what its toJSON() returns' : '; use a plain object';
 }
 
-export function faultToError(fault: Fault, label: string, rules: JsonRules): TypeError {
-  return new TypeError(explain(fault, label, rules));
-}
-
-function explain({ problem, path, holders }: Fault, label: string, { maxLength, maxDepth }: JsonRules): string {
+export function faultToError(
+  { problem, path, holders }: Fault,
+  label: string,
+  { maxLength, maxDepth }: JsonRules,
+): TypeError {
+  const error = (message: string, code = problem.code): TypeError => Object.assign(new TypeError(message), { code });
   const at = (length: number): string => describePath(label, path.slice(0, length));
   // The walk does not look for cycles: it follows one until it runs into a limit.
   const repeat = holders.findIndex((holder, depth) => holders.indexOf(holder) < depth);
   if (repeat !== -1) {
-    return `${at(repeat)} refers back to ${at(holders.indexOf(holders[repeat]!))}, and a cycle is not plain JSON; use an id`;
+    return error(
+      `${at(repeat)} refers back to ${at(holders.indexOf(holders[repeat]!))}, and a cycle is not plain JSON; use an id`,
+      'not_json',
+    );
   }
   const place = at(path.length);
-  if (problem === TOO_DEEP) return `${place} is nested more than ${maxDepth} levels deep`;
+  if (problem === TOO_DEEP) return error(`${place} ${problem.text} ${maxDepth} levels deep`);
   if (problem === TOO_LONG) {
-    const limit = `${label} is too large: the limit is about ${Math.round(maxLength / 2 ** 20)} MiB of JSON`;
-    return path.length === 0 ? limit : `${limit}, passed at ${place}`;
+    const limit = `${label} ${problem.text}: the limit is about ${Math.round(maxLength / 2 ** 20)} MiB of JSON`;
+    return error(path.length === 0 ? limit : `${limit}, passed at ${place}`);
   }
   const isHole = holders.length > 0 && !(path.at(-1)! in holders.at(-1)!);
-  return `${place} ${isHole ? 'is a hole in a sparse array, which is not plain JSON; use null' : problem}`;
+  return error(`${place} ${isHole ? 'is a hole in a sparse array, which is not plain JSON; use null' : problem.text}`);
 }

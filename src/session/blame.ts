@@ -1,0 +1,58 @@
+/**
+ * A bad command costs only its sender. When a whole batch fails, an intent is at fault if it also fails alone, among
+ * stand-ins for the other seats. Nobody is at fault unless the stand-ins resolve by themselves.
+ */
+import { describeValue } from '../base/describe.js';
+import { cloneJson } from '../base/json/clone.js';
+import type { AnyGame, CollectedIntent } from '../protocol/game.js';
+import { resolveSoundly } from './advance.js';
+import { SessionError } from './error.js';
+import { openIntentOf, openIntents, seatsOf } from './receipts.js';
+import { readDefaultCommand, readLegalCommands } from './rules.js';
+import type { Session } from './session.js';
+
+/** The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. */
+export function seatsAtFault(game: AnyGame, session: Session, newest?: CollectedIntent): string[] {
+  let standIns: CollectedIntent[];
+  try {
+    standIns = standInsFor(game, session);
+    resolveSoundly(game, session, standIns);
+  } catch {
+    return [];
+  }
+  const failsAlone = (intent: CollectedIntent): boolean => {
+    const batch = standIns.map((standIn) => (standIn.participantId === intent.participantId ? intent : standIn));
+    try {
+      resolveSoundly(game, session, batch);
+      return false;
+    } catch {
+      return true;
+    }
+  };
+  if (newest !== undefined && failsAlone(newest)) return [];
+  return seatsOf(openIntents(session).filter((intent) => intent !== newest && failsAlone(intent)));
+}
+
+/** What is played for a seat in place of its own choice. */
+export function standInFor(game: AnyGame, session: Session, copy: unknown, seat: string): CollectedIntent {
+  const command = game.defaultCommand ? readDefaultCommand(game, copy, seat) : readLegalCommands(game, copy, seat)[0];
+  return { participantId: seat, submissionId: `default:${session.revision}`, command };
+}
+
+function standInsFor(game: AnyGame, session: Session): CollectedIntent[] {
+  const copy = cloneJson(session.state);
+  return session.participants.map((seat) => {
+    const standIn = standInFor(game, session, copy, seat);
+    // The seat's real time, since a flag that fell could end the game before the bad command was reached.
+    const timeLeftMs = openIntentOf(session, seat)?.timeLeftMs;
+    return timeLeftMs === undefined ? standIn : { ...standIn, timeLeftMs };
+  });
+}
+
+// The message goes to a player, and even a path in the state can give a secret away, so the detail is in the cause.
+export function resolutionFailed({ revision }: Session, cause: unknown, dropped?: readonly string[]): SessionError {
+  const outcome = dropped
+    ? `the intents of ${dropped.map(describeValue).join(', ')} were dropped`
+    : 'nothing was committed';
+  return new SessionError('resolution_failed', `the game failed to resolve turn ${revision}, so ${outcome}`, { cause });
+}

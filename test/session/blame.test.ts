@@ -1,0 +1,52 @@
+import { verifyReplay } from 'quiesce';
+import { expect, it, vi } from 'vitest';
+import { nested, thrownBy } from '../support.js';
+import { council, POISON, sit } from './council.js';
+
+it('drops a bad command, carries the others, and tells the operator why', () => {
+  const table = sit();
+  table.send('b', POISON);
+  table.send('a', 2);
+  const { turn, result, failure } = table.send('c', 1);
+  expect(turn).toStrictEqual({ revision: 0, intents: [], dropped: ['b'] });
+  expect(result).toMatchObject({ kind: 'pending', revision: 1, awaitingParticipants: ['b'] });
+  expect(failure).toMatchObject({
+    code: 'resolution_failed',
+    message: 'the game failed to resolve turn 0, so the intents of "b" were dropped',
+    cause: { message: 'poisoned' },
+  });
+  expect(thrownBy(() => table.send('b', POISON)).code).toBe('resolution_failed');
+  expect(table.send('b', 1).result.turn).toEqual(['211']);
+  expect(verifyReplay(council, table.replay())).toMatchObject({ ok: true, turns: 2 });
+  expect([table.session.format, table.replay().format]).toEqual([2, 2]);
+});
+
+it("drops a command whose extra field is too deep for the game's view of the last turn", () => {
+  const table = sit({
+    ...council,
+    legalCommands: () => [{ bid: 1 }],
+    isCommandLegal: (_, __, { bid }) => bid === 1,
+    resolveTurn: (state, intents) => ({ ...state, log: intents }),
+  });
+  table.send('a', { bid: 1, extra: nested(127) });
+  table.send('b', { bid: 1 });
+  expect(table.send('c', { bid: 1 }).turn.dropped).toEqual(['a']);
+});
+
+it('blames nobody if the stand-ins fail too, and prefers defaultCommand to the first listed command', () => {
+  const table = sit({ ...council, defaultCommand: () => 3 });
+  table.send('a', POISON);
+  table.send('b', 1);
+  expect(thrownBy(() => table.send('c', 1)).code).toBe('resolution_failed');
+  expect(table.status('c').awaiting).toEqual(['c']);
+});
+
+it('tries the newest command first, so that sending a bad one again and again costs the host little', () => {
+  const resolveTurn = vi.fn(council.resolveTurn);
+  const table = sit({ ...council, resolveTurn });
+  table.send('a', 2);
+  table.send('b', 2);
+  expect(thrownBy(() => table.send('c', POISON)).code).toBe('resolution_failed');
+  const batches = resolveTurn.mock.calls.map(([, intents]) => intents.map(({ command }) => command).join(''));
+  expect(batches).toEqual(['229', '111', '119']);
+});
