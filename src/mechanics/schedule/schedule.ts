@@ -1,9 +1,21 @@
-// Plan at the key, apply in the schedule: `queue` decides what an input means, and only `run` changes the world.
-import { describeValue } from '../../base/describe.js';
-import { dismissPromise } from '../../base/guards.js';
+// Plan first, then apply: `queue` decides what an input means, and only `run` changes the world. `play` does both.
+import { assertArray, dismissPromise } from '../../base/guards.js';
+import { setOwn } from '../../base/json/value.js';
+import {
+  noActor,
+  notAReason,
+  notAState,
+  notSynchronous,
+  planLost,
+  plansWaiting,
+  reentered,
+  refusedTooLate,
+  secondPlan,
+  unknownVerb,
+} from './errors.js';
 import { type NamedVerb, readStepIds, readVerbs } from './options.js';
 import { type Queue, QueuesByWorld } from './queue.js';
-import type { QueueResult, Schedule, ScheduleOptions, StateOf, VerbTable } from './types.js';
+import type { QueueResult, ResultsOf, Schedule, ScheduleOptions, ScheduleStep, StateOf, VerbTable } from './types.js';
 import { reasonOf } from './verb.js';
 
 interface AnyAction {
@@ -13,12 +25,14 @@ interface AnyAction {
 }
 
 /** The order of a turn: the actors' queued plans, then `steps`. Make it once; it serves any number of worlds. */
-export function createSchedule<Verbs extends VerbTable<Verbs>, State extends StateOf<Verbs> = StateOf<Verbs>>(
-  options: ScheduleOptions<State, Verbs>,
-): Schedule<State, Verbs> {
+export function createSchedule<
+  Verbs extends VerbTable<Verbs>,
+  State extends StateOf<Verbs> = StateOf<Verbs>,
+  const Steps extends readonly { id: string }[] = readonly ScheduleStep<State>[],
+>(options: ScheduleOptions<State, Verbs, Steps>): Schedule<State, Verbs, ResultsOf<Steps>> {
   const verbs = readVerbs(options?.verbs);
   const ids = readStepIds(options.steps ?? []);
-  const steps = [...(options.steps ?? [])];
+  const steps: ScheduleStep<State>[] = [...(options.steps ?? [])];
   const queues = new QueuesByWorld<NamedVerb>();
 
   function verbOf(action: AnyAction): NamedVerb {
@@ -28,33 +42,38 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
     return verb;
   }
 
+  function reportLostPlan(): void {
+    const lost = queues.dropRevoked();
+    if (lost) throw planLost(lost.verb.name);
+  }
+
   function idleQueueOf(state: object, call: string): Queue<NamedVerb> | undefined {
+    reportLostPlan();
     if (typeof state !== 'object' || state === null) throw notAState(call, state);
     const found = queues.find(state);
     if (found?.busy) throw reentered(call, found.busy);
     return found;
   }
 
+  function runSteps(state: State, results?: Record<string, unknown>): void {
+    for (const step of steps) {
+      const result = step.run(state);
+      if (dismissPromise(result)) throw notSynchronous('step', step.id, 'run');
+      if (results) setOwn(results, step.id, result);
+    }
+  }
+
   function check(state: object, action: AnyAction): string | undefined {
+    reportLostPlan();
     return checkWith(verbOf(action), state, action);
   }
 
   function queue(state: object, action: AnyAction): QueueResult<unknown> {
     const verb = verbOf(action);
-    const { actor } = action;
     const waiting = idleQueueOf(state, 'queue') ?? queues.open(state);
-    // Before planning, so that the mistake draws no random number.
-    if (waiting.has(actor)) throw secondPlan(actor);
     waiting.busy = 'queue';
     try {
-      const objection = checkWith(verb, state, action);
-      if (objection !== undefined) return { spent: false, reason: objection };
-      const plan = verb.methods.plan(state, action.input, actor);
-      if (dismissPromise(plan)) throw notSynchronous('verb', verb.name, 'plan');
-      const reason = reasonOf(plan);
-      if (reason !== undefined) return { spent: false, reason };
-      waiting.add(verb, plan, actor);
-      return { spent: true, plan };
+      return addPlan(waiting, verb, action);
     } finally {
       waiting.busy = undefined;
       if (waiting.first === undefined) queues.close(waiting);
@@ -66,20 +85,38 @@ export function createSchedule<Verbs extends VerbTable<Verbs>, State extends Sta
     if (waiting === undefined) return [];
     waiting.busy = 'run';
     try {
-      for (let entry = waiting.first; entry; entry = entry.next) {
-        const { verb, plan, actor } = entry;
-        const returned: unknown = verb.methods.apply(state, plan, actor);
-        if (dismissPromise(returned)) throw notSynchronous('verb', verb.name, 'apply');
-        if (reasonOf(returned) !== undefined) throw refusedTooLate(verb.name);
-      }
-      for (const step of steps) if (dismissPromise(step.run(state))) throw notSynchronous('step', step.id, 'run');
+      applyPlans(waiting);
+      runSteps(state);
       return ids.slice();
     } finally {
       queues.close(waiting);
     }
   }
 
-  return { check, queue, run } as Schedule<State, Verbs>;
+  function play(state: State, actions: readonly AnyAction[]): unknown {
+    if (idleQueueOf(state, 'play')) throw plansWaiting();
+    assertArray(actions, 'play actions');
+    const waiting = queues.open(state);
+    waiting.busy = 'play';
+    try {
+      const refused = [];
+      for (const action of actions) {
+        const planned = addPlan(waiting, verbOf(action), action);
+        if (!planned.spent) refused.push({ actor: action.actor, reason: planned.reason });
+      }
+      const spent = waiting.first !== undefined;
+      const results = {};
+      if (spent) {
+        applyPlans(waiting);
+        runSteps(state, results);
+      }
+      return { spent, refused, results };
+    } finally {
+      queues.close(waiting);
+    }
+  }
+
+  return { check, queue, run, play } as Schedule<State, Verbs, ResultsOf<Steps>>;
 }
 
 function checkWith({ name, methods }: NamedVerb, state: object, { input, actor }: AnyAction): string | undefined {
@@ -88,41 +125,26 @@ function checkWith({ name, methods }: NamedVerb, state: object, { input, actor }
   throw dismissPromise(reason) ? notSynchronous('verb', name, 'check') : notAReason(name, reason);
 }
 
-function unknownVerb(name: unknown, verbs: Map<unknown, NamedVerb>): TypeError {
-  return new TypeError(
-    `unknown verb ${describeValue(name)}; this schedule has ${[...verbs.keys()].map(describeValue).join(', ')}`,
-  );
+function addPlan(waiting: Queue<NamedVerb>, verb: NamedVerb, action: AnyAction): QueueResult<unknown> {
+  const { state } = waiting;
+  const { actor } = action;
+  // Before planning, so that the mistake draws no random number.
+  if (waiting.has(actor)) throw secondPlan(actor);
+  const objection = checkWith(verb, state, action);
+  if (objection !== undefined) return { spent: false, reason: objection };
+  const plan = verb.methods.plan(state, action.input, actor);
+  if (dismissPromise(plan)) throw notSynchronous('verb', verb.name, 'plan');
+  const reason = reasonOf(plan);
+  if (reason !== undefined) return { spent: false, reason };
+  waiting.add(verb, plan, actor);
+  return { spent: true, plan };
 }
 
-function noActor(name: string, actor: unknown): TypeError {
-  return new TypeError(`action ${describeValue(name)} needs an actor, but has ${describeValue(actor)}`);
-}
-
-function refusedTooLate(name: string): TypeError {
-  return new TypeError(
-    `verb ${describeValue(name)}: apply returned a refusal, but the turn is spent by then; refuse in plan`,
-  );
-}
-
-function notAState(call: string, state: unknown): TypeError {
-  return new TypeError(`${call} state must be an object, but is ${describeValue(state)}`);
-}
-
-function notAReason(name: string, value: unknown): TypeError {
-  return new TypeError(
-    `verb ${describeValue(name)}: check returned ${describeValue(value)}; return a string to refuse, or nothing to allow`,
-  );
-}
-
-function notSynchronous(kind: string, name: string, method: string): TypeError {
-  return new TypeError(`${kind} ${describeValue(name)}: ${method} returned a promise, but a turn must be synchronous`);
-}
-
-function secondPlan(actor: unknown): Error {
-  const who = typeof actor === 'object' ? 'this actor' : `actor ${describeValue(actor)}`;
-  return new Error(`${who} already has a plan queued; call run first, or the second would be made from a stale world`);
-}
-
-function reentered(call: string, outer: string): Error {
-  return new Error(`${call} was called from inside ${outer} on the same state; do further work in a later step`);
+function applyPlans({ state, first }: Queue<NamedVerb>): void {
+  for (let entry = first; entry; entry = entry.next) {
+    const { verb, plan, actor } = entry;
+    const returned: unknown = verb.methods.apply(state, plan, actor);
+    if (dismissPromise(returned)) throw notSynchronous('verb', verb.name, 'apply');
+    if (reasonOf(returned) !== undefined) throw refusedTooLate(verb.name);
+  }
 }

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { produce } from 'immer';
 import { createRandom, createSchedule, defineVerb, randomInt, refuse } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 
@@ -75,6 +76,26 @@ describe('laws', () => {
           if (method === 'curse') twins[index].cursed = worlds[index].cursed = !worlds[index].cursed;
           else expect(outcomeOf(() => schedule[method](worlds[index], action))).toEqual(models[index][method](action));
           expect(worlds).toEqual(twins);
+        }
+      }),
+    );
+  });
+
+  it('plays a turn as queue and run would', () => {
+    const turns = fc.array(fc.uniqueArray(actions, { selector: ({ actor }) => actor }));
+    fc.assert(
+      fc.property(turns, (batches) => {
+        const [world, twin] = [newWorld(), newWorld()];
+        const model = modelOf(twin);
+        for (const batch of batches) {
+          const answers = batch.map((action) => ({ actor: action.actor, reason: model.queue(action).reason }));
+          const spent = model.run().length > 0;
+          expect(schedule.play(world, batch)).toStrictEqual({
+            spent,
+            refused: answers.filter(({ reason }) => reason !== undefined),
+            results: spent ? { guards: undefined, traps: twin.log.length } : {},
+          });
+          expect(world).toEqual(twin);
         }
       }),
     );
@@ -163,6 +184,76 @@ describe('a turn', () => {
   });
 });
 
+describe('play', () => {
+  it('keeps the result of a step of any id', () => {
+    const { play } = createSchedule({ verbs: { wait }, steps: [{ id: '__proto__', run: () => [1] }] });
+    expect(Object.entries(play({}, [waiting('a')]).results)).toEqual([['__proto__', [1]]]);
+  });
+
+  it('refuses to start while plans are queued, and keeps them', () => {
+    const world = newWorld();
+    schedule.queue(world, waiting('a'));
+    expect(() => schedule.play(world, [waiting('b')])).toThrow('play was called while plans are queued');
+    expect(schedule.run(world)).toHaveLength(3);
+  });
+
+  it.each([
+    [waiting('a'), 'actor "a" already has a plan'],
+    [{ actor: 'b', verb: 'fly' }, 'unknown verb "fly"'],
+  ])('applies and keeps no plan when a later action is %j', (action, message) => {
+    const world = newWorld();
+    expect(() => schedule.play(world, [{ actor: 'a', verb: 'walk', input: 1 }, action])).toThrow(message);
+    expect([schedule.run(world), world.at]).toEqual([[], {}]);
+  });
+});
+
+describe('drafts', () => {
+  const lost = /verb "wait" was queued on a draft that has since been revoked.*use play/;
+  const fresh = () => createSchedule({ verbs: { walk, wait } });
+
+  it('plays a turn on one, and may queue and run within one', () => {
+    const action = { actor: 'a', verb: 'walk', input: 1 };
+    const expected = newWorld();
+    schedule.play(expected, [action]);
+    expect(produce(newWorld(), (draft) => void schedule.play(draft, [action]))).toEqual(expected);
+    expect(produce(newWorld(), (draft) => void (schedule.queue(draft, action), schedule.run(draft)))).toEqual(expected);
+  });
+
+  it.each([
+    ['check', waiting('a')],
+    ['queue', waiting('a')],
+    ['run', undefined],
+    ['play', []],
+  ])('reports plans that were left on them from the next %s, once', (method, argument) => {
+    const own = fresh();
+    const { first } = produce({ first: newWorld(), second: newWorld() }, (draft) => {
+      for (const world of Object.values(draft)) own.queue(world, waiting('a'));
+    });
+    expect(() => produce(first, (draft) => void own[method](draft, argument))).toThrow(lost);
+    expect(() => own[method](newWorld(), argument)).not.toThrow();
+  });
+
+  it("reports one behind other worlds' turns, and keeps their plans", () => {
+    const own = fresh();
+    const others = Array.from({ length: 20 }, () => newWorld());
+    for (const other of others.slice(1)) own.queue(other, waiting('a'));
+    produce(newWorld(), (draft) => {
+      own.queue(draft, waiting('a'));
+      for (let turn = 0; turn < 20; turn++) own.play(newWorld(), [waiting('a')]);
+      own.queue(others[0], waiting('a'));
+    });
+    expect(() => own.run(others[0])).toThrow(lost);
+    expect(others.map(own.run)).toEqual(others.map(() => ['actions']));
+    expect(others.flatMap(own.run)).toEqual([]);
+  });
+
+  it('has nothing to report after a refusal', () => {
+    const own = fresh();
+    produce(newWorld(), (draft) => void own.queue(draft, { actor: 'a', verb: 'walk', input: 0 }));
+    expect(own.run(newWorld())).toEqual([]);
+  });
+});
+
 describe('misuse', () => {
   it('finds a second plan among any number of actors, and keeps the first', () => {
     const world = newWorld();
@@ -184,7 +275,7 @@ describe('misuse', () => {
     const act = { check: at('check'), plan: at('plan'), apply: at('apply') };
     const own = createSchedule({ verbs: { act }, steps: [{ id: 'late', run: at('run') }] });
     const turn = () => (own.queue(world, { actor: 'a', verb: 'act' }), own.run(world));
-    return { turn, run: () => own.run(world) };
+    return { turn, run: () => own.run(world), play: () => own.play(world, [{ actor: 'a', verb: 'act' }]) };
   }
   const fail = () => {
     throw new Error('mine');
@@ -201,10 +292,15 @@ describe('misuse', () => {
       [`${owner}: ${hook} returned a promise`, async () => {}],
       [`queue was called from inside ${outer}`, (own, world) => own.queue(world, { actor: 'b', verb: 'act' })],
       [`run was called from inside ${outer}`, (own, world) => own.run(world)],
+      [`play was called from inside ${outer}`, (own, world) => own.play(world, [])],
     ])('throws "%s", and leaves the queue empty and usable', (message, misbehave) => {
       const { turn, run } = sabotage(hook, misbehave);
       expect(turn).toThrow(message);
       expect([run(), turn()]).toEqual([[], ['actions', 'late']]);
+
+      const { play } = sabotage(hook, misbehave);
+      expect(play).toThrow(message.replace(`inside ${outer}`, 'inside play'));
+      expect(play().spent).toBe(true);
     });
   });
 
@@ -215,6 +311,7 @@ describe('misuse', () => {
     [() => schedule.queue({}, { verb: 'wait' }), 'action "wait" needs an actor'],
     [() => schedule.queue({}, waiting(NaN)), 'action "wait" needs an actor, but has NaN'],
     [() => schedule.queue(undefined, waiting('a')), 'queue state must be an object, but is undefined'],
+    [() => schedule.play({}, waiting('a')), 'play actions must be an array, but is an object'],
     [() => schedule.run(3), 'run state must be an object, but is 3'],
     [() => sabotage('check', () => true).turn(), 'verb "act": check returned true; return a string to refuse'],
     [() => sabotage('apply', () => refuse('late')).turn(), 'verb "act": apply returned a refusal'],

@@ -1,4 +1,12 @@
-import { createSchedule, defineVerb, refuse, type QueueResult, type ScheduleAction } from 'quiesce';
+import {
+  createSchedule,
+  defineVerb,
+  refuse,
+  type QueueResult,
+  type Schedule,
+  type ScheduleAction,
+  type ScheduleStep,
+} from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 
 interface World {
@@ -81,4 +89,33 @@ it('takes verbs written in place', () => {
     steps: [{ id: 'log', run: (state) => void state.log.push('jumped') }],
   });
   expectTypeOf(inline.queue(world, { actor: 'a', verb: 'jump', input: 2 })).toEqualTypeOf<QueueResult<number>>();
+});
+
+it("types a turn's results by step id, and its refusals by actor", () => {
+  const { play } = createSchedule({
+    verbs,
+    steps: [
+      { id: 'count', run: (state) => state.log.length },
+      { id: 'last', run: (state) => ({ line: state.log.at(-1) }) },
+      { id: 'quiet', run() {} },
+    ],
+  });
+  const { spent, refused, results } = play(world, [
+    { actor: 'a', verb: 'step', input: 'east' },
+    { actor: 'b', verb: 'wait' },
+  ]);
+  expectTypeOf(refused).toEqualTypeOf<{ actor: string; reason: string }[]>();
+  expectTypeOf(results.count).toEqualTypeOf<number | undefined>();
+  if (spent) expectTypeOf(results).toEqualTypeOf<{ count: number; last: { line: string | undefined }; quiet: void }>();
+  // @ts-expect-error no such step
+  void results.monsters;
+  // @ts-expect-error another verb's input
+  play(world, [{ actor: 'a', verb: 'step', input: 'hello' }]);
+});
+
+it('takes steps, and is held by variables, whose types name no result', () => {
+  const steps: ScheduleStep<World>[] = [];
+  expectTypeOf(createSchedule({ verbs, steps }).play(world, []).results.any).toEqualTypeOf<unknown>();
+  expectTypeOf(schedule).toExtend<Schedule<World, typeof verbs>>();
+  createSchedule<typeof verbs, World>({ verbs, steps: [{ id: 'log', run: (state) => state.log.pop() }] });
 });
