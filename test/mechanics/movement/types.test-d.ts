@@ -1,0 +1,28 @@
+import { resolveMovement } from 'quiesce';
+import { expectTypeOf, it } from 'vitest';
+
+interface Ship {
+  id: string;
+  from: number;
+  to?: number;
+  cargo: string[];
+}
+declare const ships: readonly Ship[];
+
+it("hands back the caller's own type, and knows that one who moved has a destination", () => {
+  const { moved, blocked } = resolveMovement(ships);
+  expectTypeOf(moved[0]!.cargo).toEqualTypeOf<string[]>();
+  expectTypeOf(moved[0]!.to).toEqualTypeOf<number>();
+  expectTypeOf(blocked).items.toExtend<{ mover: Ship; reason: 'contested' | 'swap' | 'occupied'; by: Ship }>();
+
+  const literal = resolveMovement([
+    { id: 'a', from: 'b2', to: 'b3' },
+    { id: 'b', from: 'b3' },
+  ]);
+  expectTypeOf(literal.moved[0]!.to).toEqualTypeOf<string>();
+});
+
+it('refuses a cell of another type', () => {
+  // @ts-expect-error a pair is no cell
+  resolveMovement([{ id: 'a', from: [0, 1] }]);
+});
