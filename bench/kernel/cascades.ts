@@ -1,10 +1,6 @@
 /** Settlement workloads that vary what the kernel is sensitive to: wave size, key style, kinds, priorities, policy. */
-import type { SettlementJob, SettlementPolicy, SettlementResolver } from 'quiesce';
-import { mix, scatter, scrambled, times, type Workload } from './workload.js';
-
-interface Tally {
-  sum: number;
-}
+import type { SettlementJob, SettlementPolicy } from 'quiesce';
+import { mix, type Resolver, scatter, scrambled, type Tally, times, type Workload } from './workload.js';
 
 const LIMIT = { maxSteps: 1e8 };
 
@@ -54,7 +50,7 @@ export function cascade(name: string, shape: Shape): Workload {
         policy,
         id,
       });
-      const resolve: SettlementResolver<Tally, Job> = ({ id }, { state, wave, enqueue }) => {
+      const resolve: Resolver<Tally, Job> = ({ id }, { state, wave, enqueue }) => {
         state.sum = mix(state.sum, id);
         if (wave + 1 === waves) return;
         enqueue(job(id + width));
@@ -84,7 +80,7 @@ const triggers: Workload = {
         | { kind: 'aura' | 'draw' }
       );
     const minions = times(14, (n) => `minion-${n}`);
-    const resolve: SettlementResolver<Tally, Job> = (job, context) => {
+    const resolve: Resolver<Tally, Job> = (job, context) => {
       context.state.sum = mix(context.state.sum, job.key.length + context.step);
       if (job.kind === 'play') {
         for (let hit = 0; hit <= job.card % 4; hit++) {

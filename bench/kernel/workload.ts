@@ -1,7 +1,26 @@
-import type * as quiesce from 'quiesce';
+import type { resolveArrival, SettlementContext, SettlementJob, SettlementOptions, SettlementResult } from 'quiesce';
+
+/** A resolver that never pauses, which every side can run. */
+export type Resolver<State, Job extends SettlementJob> = (
+  job: Job,
+  context: Omit<SettlementContext<State, Job>, 'pause'>,
+) => void;
 
 /** What a side provides: quiesce itself, the baseline or a peer. */
-export type Library = Pick<typeof quiesce, 'runSettlementCascade' | 'resolveArrival'>;
+export interface Library {
+  runSettlementCascade: <State, Job extends SettlementJob>(
+    state: State,
+    seeds: readonly Job[],
+    resolve: Resolver<State, Job>,
+    options: SettlementOptions,
+  ) => SettlementResult<State, Job>;
+  resolveArrival: typeof resolveArrival;
+}
+
+/** A state that holds a checksum of what ran. */
+export interface Tally {
+  sum: number;
+}
 
 /** Work written against the public API alone. */
 export interface Workload {
