@@ -9,7 +9,7 @@ import { type CommandSubmission, createSubmission, readIntent } from '../../prot
 import type { SessionResult } from '../../session/view.js';
 import { Outbox } from './outbox.js';
 import { isRefusal } from './refusal.js';
-import { type Signal, sleep, untilAborted } from './signal.js';
+import { type Signal, sleep, untilAborted } from '../../base/signal.js';
 import type { Transport } from './transport.js';
 
 const DEFAULT_POLL_MS = 250;

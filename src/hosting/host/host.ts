@@ -3,32 +3,48 @@
  * compare-and-set starts again from the load, so an acknowledged intent is stored, and no turn is committed twice.
  */
 import { describeValue } from '../../base/describe.js';
+import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { randomId } from '../../base/random-id.js';
 import { assertRevision } from '../../protocol/cursor.js';
 import type { AnyGame } from '../../protocol/game.js';
 import { checkProtocol, type CommandSubmission, snapshotSubmission } from '../../protocol/submission.js';
-import { expireTurn, voidTurn } from '../../session/advance.js';
 import { SessionError } from '../../session/error.js';
-import { readSession, submitToSession } from '../../session/play.js';
+import { checkSeat, readSession } from '../../session/play.js';
 import { createReplay } from '../../session/replay.js';
-import type { Advance, Replay, Session } from '../../session/session.js';
-import { startSession } from '../../session/start.js';
+import type { Replay, Session } from '../../session/session.js';
 import type { SessionResult } from '../../session/view.js';
 import { memoryStore } from '../stores/memory.js';
-import { checkedClock, checkTimeout, type HostRecord, isOverdue, openTurn, parseTurns, withSession } from './record.js';
-import { type Change, Records } from './records.js';
-import { checkHostableId } from './session-id.js';
-import type { Host, HostedSeat, HostOptions, NewSession } from './types.js';
+import { Changes, moveDeadline } from './changes.js';
+import { checkedClock, isOverdue, startClock } from './clock.js';
+import { isResolutionFailure, reportOnce } from './failures.js';
+import { loadTurns, loadViews } from './history.js';
+import { checkDeadline, checkTimeout, type HostRecord, hostRecord } from './record.js';
+import { type Change, type Loaded, Records } from './records.js';
+import { checkHostableId, isHostableId } from './session-id.js';
+import { randomSeed, startOrRefuse } from './start.js';
+import { timedStore } from './timed-store.js';
+import type { HistoryOptions, Host, HostedSeat, HostOptions, NewSession, ReadOptions } from './types.js';
+import { Watchers } from './watchers.js';
+
+export const MAX_HISTORY_LIMIT = 100;
 
 /** A host for the games in `registry`. */
 export function createHost(options: HostOptions): Host {
-  const { registry, store = memoryStore(), turnTimeoutMs: defaultTimeoutMs } = options;
-  if (typeof registry?.get !== 'function') {
-    throw new TypeError(`registry must be a GameRegistry, but is ${describeValue(registry)}`);
-  }
+  assertKnownOptions(options, 'createHost', ['registry', 'store', 'turnTimeoutMs', 'storeTimeoutMs', 'onError', 'now']);
+  const { registry, turnTimeoutMs: defaultTimeoutMs, storeTimeoutMs = 10_000 } = options;
+  const { onError = (error, context) => console.error(error, context) } = options;
+  if (typeof registry?.get !== 'function') throw new TypeError(mustBe('registry', 'a GameRegistry', registry));
   checkTimeout(defaultTimeoutMs);
+  assertFunction(onError, 'onError');
   const now = checkedClock(options.now ?? (() => Date.now()));
-  const records = new Records(store);
+  const store = timedStore(
+    options.store ?? memoryStore(),
+    checkCount(storeTimeoutMs, 'storeTimeoutMs', 1, MAX_DELAY_MS),
+  );
+  const report = reportOnce(onError);
+  const changes = new Changes(now, report);
+  const records = new Records(store, (loaded) => watchers.announce(loaded));
+  const watchers: Watchers = new Watchers(store, records);
 
   function gameOf({ game: id, version }: Pick<Session, 'game' | 'version'>): AnyGame {
     const game = registry.get(id, version);
@@ -36,70 +52,117 @@ export function createHost(options: HostOptions): Host {
     const others = registry.list().flatMap((known) => (known.id === id ? [describeValue(known.version)] : []));
     let message = `game ${describeValue(id)} version ${describeValue(version)} is not registered`;
     if (others.length > 0) message += `; the registry has ${others.join(', ')}`;
-    if (typeof id === 'object') message = `game must be the id of a registered game, but is ${describeValue(id)}`;
+    if (typeof id === 'object') message = mustBe('game', 'the id of a registered game', id);
     throw new SessionError('unknown_game', message);
   }
 
   async function create(request: NewSession): Promise<{ sessionId: string; seats: string[] }> {
+    assertKnownOptions(request, 'host.create', ['game', 'version', 'config', 'seed', 'sessionId', 'turnTimeoutMs']);
     const { config, sessionId = randomId(), seed = randomSeed(), turnTimeoutMs = defaultTimeoutMs } = request;
     checkHostableId(sessionId);
     checkTimeout(turnTimeoutMs);
     const game = gameOf(request);
-    const session = startSession(game, { sessionId, config, seed });
-    await records.create(openTurn(game, session, turnTimeoutMs ?? null, now));
+    const session = startOrRefuse(game, sessionId, config, seed);
+    await records.create(hostRecord(session, startClock(game, session, turnTimeoutMs ?? null, now)));
     return { sessionId, seats: session.seats.slice() };
   }
 
-  function advance(record: HostRecord, { session, turn }: Advance): Required<Change> {
-    return { record: openTurn(gameOf(session), session, record.turnTimeoutMs, now), turn };
+  /** `arrival` is when the request came, so that waiting behind other seats makes no command late. */
+  function expiry(record: HostRecord, arrival: number): ReturnType<Changes['expire']> | undefined {
+    return isOverdue(record, arrival) ? changes.expire(gameOf(record.session), record) : undefined;
   }
 
-  function expiry(record: HostRecord): Required<Change> {
-    return advance(record, expireTurn(gameOf(record.session), record.session));
+  /** Most reads change nothing, and need not wait behind the session's commits. */
+  function enforceDeadline(loaded: Loaded): Loaded | Promise<Loaded> {
+    const arrival = now();
+    if (!isOverdue(loaded.record, arrival)) return loaded;
+    return records.update(loaded.record.session.sessionId, {
+      prelude: (record) => expiry(record, arrival),
+      decide: (reply) => ({ reply }),
+    });
   }
 
-  /**
-   * What `read` and `submit` do first. `arrival` is when the request came, so that waiting behind other seats makes no
-   * command late. A turn that cannot expire stays open, where a real command may yet resolve it.
-   */
-  function lenientExpiry(record: HostRecord, arrival: number): Change | undefined {
+  async function read(sessionId: string, seat: string, request: ReadOptions = {}): Promise<SessionResult> {
+    assertKnownOptions(request, 'read', ['after', 'waitMs', 'signal']);
+    const { after = 0, waitMs = 0, signal } = request;
+    checkCount(after, 'after');
+    checkCount(waitMs, 'waitMs', 0, MAX_DELAY_MS);
+    signal?.throwIfAborted();
+    const end = performance.now() + waitMs;
+    // A wait asks the store soon enough, so one that starts from what this host last saw needs no load.
+    const recent = waitMs > 0 ? records.recent(sessionId) : undefined;
+    let loaded = recent?.version === after ? recent : await records.load(sessionId);
+    checkSeat(loaded.record.session, seat);
+    loaded = await enforceDeadline(loaded);
+    for (let leftMs = waitMs; loaded.version <= after && leftMs > 0;) {
+      const spanMs = Math.min(leftMs, Math.max(0, (loaded.record.deadline ?? Infinity) - now()));
+      const next = await watchers.wait(loaded, spanMs, signal);
+      leftMs = next.version === loaded.version && spanMs === leftMs ? 0 : end - performance.now();
+      loaded = await enforceDeadline(next);
+    }
+    const { record, version } = loaded;
+    return stamped(readSession(gameOf(record.session), record.session, seat), record, version);
+  }
+
+  async function submit(sessionId: string, seat: string, sent: CommandSubmission): Promise<SessionResult> {
+    const arrival = now();
+    checkProtocol(sent);
+    const submission = snapshotSubmission(sent);
+    if (typeof submission.participantId === 'string' && submission.participantId !== seat) {
+      const message = `seat ${describeValue(seat)} cannot submit for ${describeValue(submission.participantId)}`;
+      throw new SessionError('forbidden', message);
+    }
+    return await records.update(sessionId, {
+      seat,
+      prelude: (record) => expiry(record, arrival),
+      decide({ record, version }) {
+        const decision = changes.submit(gameOf(record.session), record, submission, arrival);
+        stamped(decision.reply, decision.change?.record ?? record, decision.change ? version + 1 : version);
+        return decision;
+      },
+    });
+  }
+
+  async function history(sessionId: string, seat: string, request: HistoryOptions): Promise<SessionResult[]> {
+    assertKnownOptions(request, 'history', ['from', 'limit']);
+    const { from, limit = MAX_HISTORY_LIMIT } = request;
+    checkCount(from, 'from');
+    checkCount(limit, 'limit', 1, MAX_HISTORY_LIMIT);
+    const { record } = await records.load(sessionId);
+    const { session } = record;
+    checkSeat(session, seat);
     try {
-      return isOverdue(record, arrival) ? expiry(record) : undefined;
+      return await loadViews(store, gameOf(session), session, seat, from, Math.min(from + limit - 1, session.revision));
     } catch (error) {
-      if (error instanceof SessionError && error.code === 'resolution_failed') return undefined;
+      if (isResolutionFailure(error)) report(record, error, 'history');
       throw error;
     }
   }
 
-  async function read(sessionId: string, participantId: string): Promise<SessionResult> {
-    const view = (record: HostRecord): SessionResult =>
-      withDeadline(readSession(gameOf(record.session), record.session, participantId), record);
-    // Most reads change nothing, and need not wait behind the session's commits.
-    const { record } = await records.load(sessionId);
-    const arrival = now();
-    if (!isOverdue(record, arrival)) return view(record);
-    return records.update(
-      sessionId,
-      (current) => ({ reply: view(current) }),
-      (current) => lenientExpiry(current, arrival),
-    );
+  async function expire(sessionId: string): Promise<boolean> {
+    const change = await records.update(sessionId, {
+      decide({ record }) {
+        const reply = expiry(record, now());
+        return { reply, change: reply };
+      },
+    });
+    if (change?.stoppedBy) throw change.stoppedBy;
+    return change !== undefined;
   }
 
-  async function submit(sessionId: string, participantId: string, sent: CommandSubmission): Promise<SessionResult> {
-    const arrival = now();
-    checkProtocol(sent);
-    const submission = snapshotSubmission(sent);
-    if (typeof submission.participantId === 'string' && submission.participantId !== participantId) {
-      const message = `seat ${describeValue(participantId)} cannot submit for ${describeValue(submission.participantId)}`;
-      throw new SessionError('forbidden', message);
-    }
-    const accept = (record: HostRecord): { reply: SessionResult; change?: Change } => {
-      const { session, result, turn } = submitToSession(gameOf(record.session), record.session, submission);
-      if (session === record.session) return { reply: withDeadline(result, record) };
-      const change = turn === undefined ? { record: withSession(record, session) } : advance(record, { session, turn });
-      return { reply: withDeadline(result, change.record), change };
-    };
-    return records.update(sessionId, accept, (record) => lenientExpiry(record, arrival));
+  /** False if the game is over, or another revision is open than the one given. */
+  function changeOpenTurn(
+    sessionId: string,
+    revision: number | undefined,
+    change: (game: AnyGame, record: HostRecord) => Change,
+  ): Promise<boolean> {
+    return records.update(sessionId, {
+      decide({ record }) {
+        const { session } = record;
+        const isOpen = session.participants.length > 0 && (revision ?? session.revision) === session.revision;
+        return isOpen ? { reply: true, change: change(gameOf(session), record) } : { reply: false };
+      },
+    });
   }
 
   return {
@@ -107,32 +170,38 @@ export function createHost(options: HostOptions): Host {
     seat: <Observation, Command, LegalCommand>(sessionId: string, participantId: string) =>
       ({
         participantId,
-        read: () => read(sessionId, participantId),
+        read: (request) => read(sessionId, participantId, request),
         submit: (submission) => submit(sessionId, participantId, submission),
+        history: (request) => history(sessionId, participantId, request),
       }) satisfies HostedSeat as HostedSeat<Observation, Command, LegalCommand>,
-    expire: (sessionId) =>
-      records.update(sessionId, (record) =>
-        isOverdue(record, now()) ? { reply: true, change: expiry(record) } : { reply: false },
-      ),
+    expire,
+    async setDeadline(sessionId, at, revision) {
+      checkDeadline(at);
+      if (revision !== undefined) assertRevision(revision, 'revision');
+      return changeOpenTurn(sessionId, revision, (game, record) => {
+        assertFunction(game.defaultCommand, 'game.defaultCommand', 'a deadline needs it');
+        return moveDeadline(record, at);
+      });
+    },
     async voidTurn(sessionId, revision) {
       assertRevision(revision, 'revision');
-      return records.update(sessionId, (record) => {
-        const isOpen = record.session.revision === revision && record.session.participants.length > 0;
-        return isOpen ? { reply: true, change: advance(record, voidTurn(record.session)) } : { reply: false };
-      });
+      return changeOpenTurn(sessionId, revision, (game, record) => changes.void(game, record));
     },
     async replay<Command, Config>(sessionId: string) {
       const { session } = (await records.load(sessionId)).record;
-      return createReplay(session, parseTurns(session, await store.turns(sessionId))) as Replay<Command, Config>;
+      return createReplay(session, await loadTurns(store, session)) as Replay<Command, Config>;
+    },
+    async remove(sessionId) {
+      if (!store.remove) throw new TypeError('host.remove needs a store with remove(id), which this one lacks');
+      const existed = isHostableId(sessionId) && (await store.remove(sessionId));
+      records.forget(sessionId);
+      return existed;
     },
   };
 }
 
-function withDeadline(result: SessionResult, { deadline }: HostRecord): SessionResult {
+function stamped(result: SessionResult, { deadline }: HostRecord, version: number): SessionResult {
+  result.extensions.session.stamp = version;
   if (deadline !== null) result.extensions.session.deadline = deadline;
   return result;
-}
-
-function randomSeed(): number {
-  return Number(crypto.getRandomValues(new BigUint64Array(1))[0]! >> 11n);
 }

@@ -1,2 +1,2 @@
 export { createHost } from './host.js';
-export type { Host, HostOptions, HostedSeat, NewSession } from './types.js';
+export type { HistoryOptions, Host, HostOptions, HostedSeat, NewSession, ReadOptions } from './types.js';

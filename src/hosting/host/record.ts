@@ -1,56 +1,59 @@
-/** The text that a host stores for a session: the session and its clock, under a format version. */
+/** The texts that a host stores: a session with its clock, under a format version, and one for each revision. */
 import { describeError, describeValue } from '../../base/describe.js';
-import type { AnyGame } from '../../protocol/game.js';
+import { mustBe } from '../../base/guards.js';
 import { readRecord } from '../../session/replay.js';
+import { isDuration } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';
 
-const RECORD_FORMAT = 1;
+const PLAIN_FORMAT = 1;
+/** Of a record with `turnMs`, which a reader of the plain format would lose. */
+const CLOCKED_FORMAT = 2;
 
-export interface HostRecord {
-  readonly format: number;
+export interface Clock {
+  /** The session's own timeout. */
   readonly turnTimeoutMs: number | null;
-  /** `null` without a timeout, without `defaultCommand`, and once the game is over. */
+  /** `null` while no clock runs. */
   readonly deadline: number | null;
+  /** What the game's `timeoutMs` gave the open turn, if anything. */
+  readonly turnMs?: number | undefined;
+}
+
+export interface HostRecord extends Clock {
+  readonly format: number;
   readonly session: Session;
 }
 
-/** The record of a session whose turn opens now. */
-export function openTurn(game: AnyGame, session: Session, turnTimeoutMs: number | null, now: () => number): HostRecord {
-  const isTimed = turnTimeoutMs !== null && game.defaultCommand !== undefined && session.participants.length > 0;
-  return { format: RECORD_FORMAT, turnTimeoutMs, deadline: isTimed ? now() + turnTimeoutMs : null, session };
+/** Now and then a turn is stored with the state that it led to, so that history need not start from the beginning. */
+export interface StoredTurn extends TurnRecord {
+  checkpoint?: { digest: string; state: unknown };
 }
 
-/** The record of a session whose turn stays open. */
-export function withSession({ turnTimeoutMs, deadline }: HostRecord, session: Session): HostRecord {
-  return { format: RECORD_FORMAT, turnTimeoutMs, deadline, session };
-}
-
-export function isOverdue({ deadline }: HostRecord, time: number): boolean {
-  return deadline !== null && time >= deadline;
-}
-
-/** A clock that gave NaN or a Date would store a deadline that never comes. */
-export function checkedClock(now: () => number): () => number {
-  return () => {
-    const time = now();
-    if (!Number.isFinite(time)) throw new TypeError(`now() must return milliseconds, but gave ${describeValue(time)}`);
-    return time;
-  };
+export function hostRecord(session: Session, { turnTimeoutMs, deadline, turnMs }: Clock): HostRecord {
+  return turnMs === undefined
+    ? { format: PLAIN_FORMAT, turnTimeoutMs, deadline, session }
+    : { format: CLOCKED_FORMAT, turnTimeoutMs, deadline, turnMs, session };
 }
 
 export function checkTimeout(turnTimeoutMs: number | undefined): void {
-  if (turnTimeoutMs === undefined || (Number.isFinite(turnTimeoutMs) && turnTimeoutMs > 0)) return;
-  throw new RangeError(`turnTimeoutMs must be a positive finite number, but is ${describeValue(turnTimeoutMs)}`);
+  if (turnTimeoutMs === undefined || (isDuration(turnTimeoutMs) && turnTimeoutMs > 0)) return;
+  throw new RangeError(mustBe('turnTimeoutMs', 'a positive finite number', turnTimeoutMs));
+}
+
+export function checkDeadline(deadline: number | null): void {
+  if (deadline !== null && !Number.isFinite(deadline)) {
+    throw new TypeError(mustBe('deadline', 'a number or null', deadline));
+  }
 }
 
 export function parseRecord(sessionId: string, text: string): HostRecord {
   return readStored(sessionId, () => {
     const record = parseJson(text) as HostRecord;
-    checkFormat(record, 'record', RECORD_FORMAT);
+    checkFormat(record, 'record', CLOCKED_FORMAT);
     if (record.turnTimeoutMs !== null) checkTimeout(record.turnTimeoutMs ?? NaN);
-    if (record.deadline !== null && !Number.isFinite(record.deadline)) {
-      throw new TypeError(`deadline must be a number or null, but is ${describeValue(record.deadline)}`);
+    checkDeadline(record.deadline);
+    if (record.format === CLOCKED_FORMAT && !isDuration(record.turnMs)) {
+      throw new TypeError(mustBe('turnMs', 'a finite number from 0', record.turnMs));
     }
     checkWholeSession(record.session);
     if (record.session.sessionId !== sessionId) throw new TypeError('it holds another session');
@@ -58,13 +61,15 @@ export function parseRecord(sessionId: string, text: string): HostRecord {
   });
 }
 
-/** The records up to the session's open turn. Others may have been committed since the session was loaded. */
-export function parseTurns({ sessionId, revision }: Session, texts: readonly string[]): TurnRecord[] {
-  return readStored(sessionId, () => {
-    if (texts.length < revision) throw new TypeError(`it is at revision ${revision}, but has ${texts.length} turns`);
-    return texts.slice(0, revision).map((text, index) => {
-      const turn = parseJson(text) as TurnRecord;
-      readRecord(turn, index);
+/** The records of the revisions from `from` and before `to`. `texts` starts at `from`, and may go on past `to`. */
+export function parseTurns(session: Session, texts: readonly string[], from: number, to: number): StoredTurn[] {
+  return readStored(session.sessionId, () => {
+    if (from + texts.length < to) {
+      throw new TypeError(`it is at revision ${session.revision}, but turn ${from + texts.length} is missing`);
+    }
+    return texts.slice(0, to - from).map((text, index) => {
+      const turn = parseJson(text) as StoredTurn;
+      readRecord(turn, from + index);
       return turn;
     });
   });

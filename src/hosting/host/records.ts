@@ -4,48 +4,71 @@
  */
 import { describeValue } from '../../base/describe.js';
 import { SessionError } from '../../session/error.js';
-import type { TurnRecord } from '../../session/session.js';
 import type { SessionStore } from '../stores/store.js';
-import { Queues } from './queues.js';
-import { type HostRecord, parseRecord } from './record.js';
+import { type HostRecord, parseRecord, type StoredTurn } from './record.js';
 import { isHostableId } from './session-id.js';
-import { type RecordText, writeRecord } from './write.js';
+import { SessionQueues } from './session-queues.js';
+import { writeRecord, type Written } from './write.js';
 
-const MAX_REMEMBERED_LENGTH = 2_097_152;
+const MAX_REMEMBERED_LENGTH = 8_388_608;
 const MAX_UNEXPLAINED_LOSSES = 10;
 
 /** What one commit stores. */
 export interface Change {
   readonly record: HostRecord;
-  readonly turn?: TurnRecord;
+  readonly turn?: StoredTurn | undefined;
+  /** Called unless the commit is known to have lost. */
+  readonly report?: (() => void) | undefined;
 }
 
-interface Loaded {
+/** A session at one version. */
+export interface Loaded {
   readonly version: number;
   readonly record: HostRecord;
+  readonly text: string;
+  /** Absent for a text that was read rather than written. */
+  readonly written: Written | undefined;
+}
+
+export interface Update<Reply> {
+  /** The seat that asks, if it is a submission. */
+  readonly seat?: string;
+  /** Its change is committed first and on its own, once at most. */
+  prelude?(record: HostRecord): Change | undefined;
+  decide(loaded: Loaded): { reply: Reply; change?: Change | undefined };
 }
 
 export class Records {
   readonly #store: SessionStore;
-  readonly #recent = new Map<string, RecordText>();
-  readonly #queues = new Queues<Loaded>();
+  readonly #onCommit: (loaded: Loaded) => void;
+  readonly #recent = new Map<string, Loaded>();
+  readonly #queues = new SessionQueues<Loaded>();
   #rememberedLength = 0;
 
-  constructor(store: SessionStore) {
+  constructor(store: SessionStore, onCommit: (loaded: Loaded) => void) {
     this.#store = store;
+    this.#onCommit = onCommit;
   }
 
   async load(sessionId: string): Promise<Loaded> {
-    const known = this.#recent.get(sessionId);
-    const stored = known !== undefined || isHostableId(sessionId) ? await this.#store.load(sessionId) : undefined;
+    const before = this.#recent.get(sessionId);
+    const stored = before !== undefined || isHostableId(sessionId) ? await this.#store.load(sessionId) : undefined;
     if (!stored) {
+      this.forget(sessionId);
       throw new SessionError('unknown_session', `there is no session ${describeValue(sessionId)}`);
     }
     const { version, text } = stored;
-    if (known?.text === text) return { version, record: known.record };
-    const record = parseRecord(sessionId, text);
-    this.#remember({ record, text });
-    return { version, record };
+    const known = this.#recent.get(sessionId);
+    if (known?.version === version && known.text === text) return known;
+    const loaded = { version, record: parseRecord(sessionId, text), text, written: undefined };
+    // A slow reply must not displace what was committed while it was on its way.
+    if (known === undefined || known === before || known.version < version) this.remember(loaded);
+    return loaded;
+  }
+
+  /** The session as this host last saw it, if it remembers. Another host may have moved it on. */
+  recent(sessionId: string): Loaded | undefined {
+    return this.#recent.get(sessionId);
   }
 
   async create(record: HostRecord): Promise<void> {
@@ -53,57 +76,64 @@ export class Records {
     throw new SessionError('session_exists', `session ${describeValue(record.session.sessionId)} already exists`);
   }
 
-  /**
-   * Commits the change that `decide` makes of the stored record, if any, and then gives its reply. A change from
-   * `prelude` is committed first and on its own, once at most. Both are asked again if another host commits first.
-   */
-  update<Reply>(
-    sessionId: string,
-    decide: (record: HostRecord) => { reply: Reply; change?: Change },
-    prelude?: (record: HostRecord) => Change | undefined,
-  ): Promise<Reply> {
-    return this.#queues.run(sessionId, async (batch) => {
+  /** Commits the change that is decided, if any, and then replies. It asks again if another host commits first. */
+  update<Reply>(sessionId: string, update: Update<Reply>): Promise<Reply> {
+    return this.#queues.run(sessionId, update.seat, async (batch) => {
       let lostAt: number | undefined;
+      let hadPrelude = false;
       for (let unexplainedLosses = 0; unexplainedLosses < MAX_UNEXPLAINED_LOSSES;) {
         // A batch loads once, so that retries cannot pile up faster than a slow store can answer them.
-        const { version, record } = (batch.known ??= await this.load(sessionId));
+        const loaded = (batch.known ??= await this.load(sessionId));
         // Losing to another commit is progress for the session. Losing to none is a broken store, not worth a spin.
-        if (version === lostAt) unexplainedLosses++;
-        const first = prelude?.(record);
-        const decision = first === undefined ? decide(record) : undefined;
+        if (loaded.version === lostAt) unexplainedLosses++;
+        const first = hadPrelude ? undefined : update.prelude?.(loaded.record);
+        const decision = first === undefined ? update.decide(loaded) : undefined;
         const change = first ?? decision?.change;
         if (change !== undefined) {
           batch.known = undefined;
-          if (!(await this.#commit(version, change))) {
-            lostAt = version;
+          batch.known = await this.#commit(loaded.version, change);
+          if (batch.known === undefined) {
+            lostAt = loaded.version;
             continue;
           }
-          batch.known = { version: version + 1, record: change.record };
         }
         if (decision !== undefined) return decision.reply;
-        prelude = undefined;
+        hadPrelude = true;
       }
       throw new Error(`the store keeps refusing to commit at the version it loads; test it with checkStore`);
     });
   }
 
-  async #commit(version: number, { record, turn }: Change): Promise<boolean> {
+  /** The session after the change, or `undefined` if the commit lost. */
+  async #commit(version: number, { record, turn, report }: Change): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
-    const written = writeRecord(record, this.#recent.get(sessionId));
-    const won = await this.#store.commit(sessionId, version, written.text, turn && JSON.stringify(turn));
-    if (won) this.#remember(written);
-    return won;
+    const written = writeRecord(record, this.#recent.get(sessionId)?.written);
+    let hasLost = false;
+    try {
+      hasLost = !(await this.#store.commit(sessionId, version, written.text, turn && JSON.stringify(turn)));
+    } finally {
+      if (!hasLost) report?.();
+    }
+    if (hasLost) return undefined;
+    const loaded = { version: version + 1, record, text: written.text, written };
+    this.remember(loaded);
+    this.#onCommit(loaded);
+    return loaded;
   }
 
   // Forgetting everything at once bounds memory with no bookkeeping per read; it costs each live session one parse.
-  #remember(entry: RecordText): void {
-    const { text } = entry;
-    const { sessionId } = entry.record.session;
-    this.#rememberedLength += text.length - (this.#recent.get(sessionId)?.text.length ?? 0);
+  remember(loaded: Loaded): void {
+    const { sessionId } = loaded.record.session;
+    this.#rememberedLength += loaded.text.length - (this.#recent.get(sessionId)?.text.length ?? 0);
     if (this.#rememberedLength > MAX_REMEMBERED_LENGTH) {
       this.#recent.clear();
-      this.#rememberedLength = text.length;
+      this.#rememberedLength = loaded.text.length;
     }
-    this.#recent.set(sessionId, entry);
+    this.#recent.set(sessionId, loaded);
+  }
+
+  forget(sessionId: string): void {
+    this.#rememberedLength -= this.#recent.get(sessionId)?.text.length ?? 0;
+    this.#recent.delete(sessionId);
   }
 }

@@ -1,5 +1,7 @@
+import type { Signal } from '../../base/signal.js';
 import type { GameRegistry } from '../../protocol/registry.js';
 import type { CommandSubmission } from '../../protocol/submission.js';
+import type { SessionError } from '../../session/error.js';
 import type { Replay } from '../../session/session.js';
 import type { SessionResult } from '../../session/view.js';
 import type { SessionStore } from '../stores/store.js';
@@ -11,6 +13,10 @@ export interface HostOptions {
   store?: SessionStore | undefined;
   /** How long a turn lasts in the sessions that this host creates. Default: for ever. Only a game with `defaultCommand` has deadlines. */
   turnTimeoutMs?: number | undefined;
+  /** A call to the store that takes longer fails, though it may still take effect. Default: 10,000. */
+  storeTimeoutMs?: number | undefined;
+  /** Told once of each turn that the rules failed to resolve; the `cause` says why. Default: `console.error`. */
+  onError?: ((error: SessionError, context: { sessionId: string; revision: number }) => unknown) | undefined;
   /** The clock, in milliseconds. Default: `Date.now`. */
   now?: (() => number) | undefined;
 }
@@ -29,16 +35,39 @@ export interface NewSession {
   turnTimeoutMs?: number | undefined;
 }
 
+/** Makes a read wait for a change. */
+export interface ReadOptions {
+  /** The `stamp` of the last view seen. Without it the read does not wait. */
+  after?: number | undefined;
+  /** How long to wait for a greater stamp, before answering with the view as it is. Default: 0. */
+  waitMs?: number | undefined;
+  /** Ends the wait, and rejects with its reason. */
+  signal?: Signal | undefined;
+}
+
+/** Which revisions `history` shows. */
+export interface HistoryOptions {
+  /** The first revision, included. */
+  from: number;
+  /** How many at most, from 1 to 100. Default: 100. */
+  limit?: number | undefined;
+}
+
 /** One seat of one session. It is also a transport for `TurnClient`. */
 export interface HostedSeat<Observation = unknown, Command = unknown, LegalCommand = Command> {
   readonly participantId: string;
-  /** What this seat sees now. */
-  read(this: void): Promise<SessionResult<Observation, LegalCommand>>;
-  /** Answers only once the intent is stored. After an error without a refusal's `code`, send the same one again. */
-  submit(this: void, submission: CommandSubmission<Command>): Promise<SessionResult<Observation, LegalCommand>>;
+  /** What this seat sees now, or once the stamp is past `after`. */
+  read(this: void, options?: ReadOptions): Promise<SessionResult<Observation, LegalCommand, Command>>;
+  /** Answers only once the intent is stored. After `busy`, or an error without a `code`, send the same one again. */
+  submit(
+    this: void,
+    submission: CommandSubmission<Command>,
+  ): Promise<SessionResult<Observation, LegalCommand, Command>>;
+  /** This seat's `turn` envelope for each revision, the open one included, with nothing to act on. */
+  history(this: void, options: HistoryOptions): Promise<SessionResult<Observation, LegalCommand, Command>[]>;
 }
 
-/** Runs sessions on a store that other hosts may share. It keeps no timers and needs no closing. */
+/** Runs sessions on a store that other hosts may share. When idle it holds no timer, so it needs no closing. */
 export interface Host {
   /** Starts and stores a session. `seats` is in the game's own order. */
   create(this: void, options: NewSession): Promise<{ sessionId: string; seats: string[] }>;
@@ -50,8 +79,15 @@ export interface Host {
   ): HostedSeat<Observation, Command, LegalCommand>;
   /** From the deadline on, plays `defaultCommand` for the awaited seats. Returns whether it did. */
   expire(this: void, sessionId: string): Promise<boolean>;
+  /**
+   * Moves the open turn's deadline to a time on the host's clock, even if it has passed; `null` stops the clock for
+   * this turn. False once the game is over, or if `revision` is given and is not the open one.
+   */
+  setDeadline(this: void, sessionId: string, at: number | null, revision?: number): Promise<boolean>;
   /** Drops a turn that cannot resolve, with its intents, and keeps the state. False unless that revision is open. */
   voidTurn(this: void, sessionId: string, revision: number): Promise<boolean>;
   /** The game so far. It holds the seed and every command, so it is for the operator. */
   replay<Command = unknown, Config = unknown>(this: void, sessionId: string): Promise<Replay<Command, Config>>;
+  /** Deletes a session with its history, and returns whether it existed. */
+  remove(this: void, sessionId: string): Promise<boolean>;
 }

@@ -6,7 +6,7 @@ import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { parseTurnResult } from '../../protocol/parse.js';
 import { isParticipantId, PARTICIPANT_ID_PATTERN } from '../../protocol/participants.js';
 import type { SessionResult } from '../../session/view.js';
-import { type Signal, untilAborted } from '../client/signal.js';
+import { type Signal, untilAborted } from '../../base/signal.js';
 import type { Transport } from '../client/transport.js';
 
 /** The part of `fetch` that the transport uses. */

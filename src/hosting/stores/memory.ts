@@ -6,7 +6,7 @@ interface Entry {
   turns: string[];
 }
 
-/** A store in this process's memory, for tests and local play. It keeps every session until it is itself dropped. */
+/** A store in this process's memory, for tests and local play. It keeps a session until that is removed. */
 export function memoryStore(): SessionStore {
   const entries = new Map<string, Entry>();
   return {
@@ -25,6 +25,15 @@ export function memoryStore(): SessionStore {
     },
     turns(id) {
       return Promise.resolve(entries.get(id)?.turns.slice() ?? []);
+    },
+    turnRange(id, from, count) {
+      return Promise.resolve(entries.get(id)?.turns.slice(from, from + count) ?? []);
+    },
+    versions(ids) {
+      return Promise.resolve(ids.map((id) => entries.get(id)?.version ?? 0));
+    },
+    remove(id) {
+      return Promise.resolve(entries.delete(id));
     },
   };
 }

@@ -24,6 +24,17 @@ const CREATE_TABLES = `
 
 const SELECT_SESSION = 'SELECT version, body FROM quiesce_sessions WHERE id = $1';
 const SELECT_TURNS = 'SELECT body FROM quiesce_turns WHERE session_id = $1 ORDER BY version';
+// Turns are keyed by version, not numbered, so the first is found by counting in the index, which reads no body.
+const SELECT_TURN_RANGE = `
+  SELECT body FROM quiesce_turns WHERE session_id = $1 AND version >= (
+    SELECT version FROM quiesce_turns WHERE session_id = $1 ORDER BY version OFFSET $2 LIMIT 1
+  ) ORDER BY version LIMIT $3`;
+// JSON text both ways: every driver carries it alike, and one row costs far less to read than thousands.
+const SELECT_VERSIONS = `
+  SELECT coalesce(json_agg(coalesce(version, 0) ORDER BY place), '[]')::text AS body
+  FROM json_array_elements_text($1::text::json) WITH ORDINALITY AS asked (id, place)
+  LEFT JOIN quiesce_sessions ON quiesce_sessions.id = asked.id COLLATE "C"`;
+const DELETE_SESSION = 'DELETE FROM quiesce_sessions WHERE id = $1 RETURNING version';
 
 // Each returns a row only if it won the compare-and-set.
 const INSERT_SESSION = `
@@ -40,6 +51,7 @@ function withTurn(write: string): string {
 
 const UNDEFINED_TABLE = '42P01';
 const SERIALIZATION_FAILURE = '40001';
+const IN_FAILED_TRANSACTION = '25P02';
 
 interface Row {
   /** Drivers differ in how they hand over a `bigint`. */
@@ -57,18 +69,21 @@ export function postgresStore(db: Queryable): SessionStore {
   }
 
   async function run(statement: string, values: unknown[]): Promise<readonly Row[]> {
-    for (let created = false; ;) {
+    let hasCreated = false;
+    for (let remedied: { error: unknown } | undefined; ;) {
       try {
+        if (!hasCreated && codeOf(remedied?.error) === UNDEFINED_TABLE) {
+          hasCreated = true;
+          await db.query(CREATE_TABLES, []);
+        }
         return (await db.query(statement, values)).rows as readonly Row[];
       } catch (error) {
-        // Query builders rethrow the driver's error as a `cause`.
-        const { code: own, cause } = (error ?? {}) as { code?: unknown; cause?: { code?: unknown } };
-        const code = own ?? cause?.code;
+        const code = codeOf(error);
+        // The first error ended the caller's own transaction. Only the caller can repeat that, and needs the reason.
+        if (code === IN_FAILED_TRANSACTION && remedied) throw remedied.error;
         // Where transactions default to a stricter isolation, the loser of a race is rolled back and told to repeat.
-        if (code === SERIALIZATION_FAILURE) continue;
-        if (code !== UNDEFINED_TABLE || created) throw error;
-        await db.query(CREATE_TABLES, []);
-        created = true;
+        if (code !== SERIALIZATION_FAILURE && (code !== UNDEFINED_TABLE || hasCreated)) throw error;
+        remedied = { error };
       }
     }
   }
@@ -87,7 +102,23 @@ export function postgresStore(db: Queryable): SessionStore {
     async turns(id) {
       return (await run(SELECT_TURNS, [storable(id, 'id')])).map((row) => row.body);
     },
+    async turnRange(id, from, count) {
+      return (await run(SELECT_TURN_RANGE, [storable(id, 'id'), from, count])).map((row) => row.body);
+    },
+    async versions(ids) {
+      const [row] = await run(SELECT_VERSIONS, [JSON.stringify(ids)]);
+      return JSON.parse(row!.body) as number[];
+    },
+    async remove(id) {
+      return (await run(DELETE_SESSION, [storable(id, 'id')])).length > 0;
+    },
   };
+}
+
+/** Query builders rethrow the driver's error as a `cause`. */
+function codeOf(error: unknown): unknown {
+  const { code, cause } = (error ?? {}) as { code?: unknown; cause?: { code?: unknown } };
+  return code ?? cause?.code;
 }
 
 /** A driver would turn a lone surrogate into U+FFFD in silence, so that two ids named one session. */

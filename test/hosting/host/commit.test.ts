@@ -10,7 +10,9 @@ it('plays as the pure session does, with one load and one commit a submission', 
   for (const submission of WHOLE_GAME) await submit(submission);
   expect(calls.map((spy) => spy.mock.calls.length)).toEqual([5, 5]);
   const pure = play(WHOLE_GAME);
-  expect(await read('watcher')).toStrictEqual(pure.read('watcher'));
+  const view = pure.read('watcher');
+  view.extensions.session.stamp = 6;
+  expect(await read('watcher')).toStrictEqual(view);
   expect(await host.replay('s')).toStrictEqual(createReplay(pure.session, pure.turns));
 });
 
@@ -183,10 +185,11 @@ describe('a damaged record', () => {
   it.each([
     [(text) => text.slice(0, -5), 'its text is not JSON'],
     [() => 'null', 'record must be an object'],
-    [edit((record) => (record.format = 2)), 'record has format 2, which is newer'],
+    [edit((record) => (record.format = 3)), 'record has format 3, which is newer'],
+    [edit((record) => (record.format = 2)), 'turnMs must be a finite number from 0'],
     [edit((record) => delete record.deadline), 'deadline must be a number or null'],
     [edit((record) => delete record.turnTimeoutMs), 'turnTimeoutMs must be'],
-    [edit((_, session) => (session.format = 2)), 'session has format 2, which is newer'],
+    [edit((_, session) => (session.format = 3)), 'session has format 3, which is newer'],
     [edit((_, session) => (session.sessionId = 't')), 'it holds another session'],
     [edit((_, session) => delete session.state), 'session.state is missing'],
     [edit((_, session) => delete session.seed), 'seed must be'],
@@ -209,6 +212,6 @@ describe('a damaged record', () => {
   it('gives no replay with a turn missing', async () => {
     const { host, submit } = await table({ store: { ...memoryStore(), turns: async () => [] } });
     for (const submission of WHOLE_GAME) await submit(submission);
-    await expect(host.replay('s')).rejects.toThrow('it is at revision 3, but has 0 turns');
+    await expect(host.replay('s')).rejects.toThrow('it is at revision 3, but turn 0 is missing');
   });
 });

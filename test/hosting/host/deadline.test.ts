@@ -90,7 +90,9 @@ describe('deadlines', () => {
 
 describe('voidTurn', () => {
   it('frees a turn that cannot resolve, and the replay verifies across voided and expired turns', async () => {
-    const game = breaksOn(3);
+    const game = afterResolving((state) => {
+      if (state.total === 4) throw new Error('only together');
+    });
     const { host, store, clock, read, submit } = await table({ game, turnTimeoutMs: 100 });
     await submit(at(0, 'a', 3));
     const stuck = await store.load('s');

@@ -6,7 +6,9 @@ export async function table({ game = tally, store = memoryStore(), ...options } 
   const clock = { time: 1000 };
   const registry = new GameRegistry();
   registry.register(game);
-  const another = () => createHost({ registry, store, now: () => clock.time, ...options });
+  const errors = [];
+  const onError = (error, context) => errors.push({ error, ...context });
+  const another = () => createHost({ registry, store, now: () => clock.time, onError, ...options });
   const host = another();
   await host.create({ game: game.id, version: game.version, config, seed: 7, sessionId: 's' });
   return {
@@ -15,6 +17,7 @@ export async function table({ game = tally, store = memoryStore(), ...options } 
     registry,
     store,
     clock,
+    errors,
     read: (seat) => host.seat('s', seat).read(),
     submit: (submission, through = host) => through.seat('s', submission.participantId).submit(submission),
   };

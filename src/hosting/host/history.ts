@@ -1,0 +1,85 @@
+/** Past states are not stored, but played again: from the last checkpoint before them, or else from the start. */
+import type { AnyGame } from '../../protocol/game.js';
+import { digestState } from '../../session/digest.js';
+import { SessionError } from '../../session/error.js';
+import { checkDigest, followRecord } from '../../session/replay.js';
+import { createState } from '../../session/rules.js';
+import type { Session, TurnRecord } from '../../session/session.js';
+import { pastView, type SessionResult } from '../../session/view.js';
+import type { SessionStore } from '../stores/store.js';
+import { parseTurns, type StoredTurn } from './record.js';
+
+/** Every commit writes the state once, so checkpoints add at most one part in this many. */
+const CHECKPOINT_EVERY = 16;
+
+/** The record to store for the turn that led to `session`. */
+export function toStoredTurn(turn: TurnRecord, { revision, state }: Session): StoredTurn {
+  if (revision % CHECKPOINT_EVERY !== 0) return turn;
+  return { ...turn, checkpoint: { digest: turn.digest ?? digestState(state), state } };
+}
+
+/** Every record up to the session's open turn. Others may have been committed since the session was loaded. */
+export async function loadTurns(store: SessionStore, session: Session): Promise<TurnRecord[]> {
+  const turns = parseTurns(session, await store.turns(session.sessionId), 0, session.revision);
+  for (const turn of turns) delete turn.checkpoint;
+  return turns;
+}
+
+/** The seat's views of the revisions from `first` to `last`, both included. */
+export async function loadViews(
+  store: SessionStore,
+  game: AnyGame,
+  session: Session,
+  seat: string,
+  first: number,
+  last: number,
+): Promise<SessionResult[]> {
+  if (first > last) return [];
+  if (first === session.revision) return [pastView(game, session, seat, session)];
+  // The first state has no digest, so it is vouched for by that of the second.
+  const turns = await turnsLeadingTo(store, session, first, Math.max(last, 1));
+  return orRefuse(first, () => {
+    const views: SessionResult[] = [];
+    const show = (revision: number, state: unknown, voided: boolean): void => {
+      if (revision >= first && revision <= last) views.push(pastView(game, session, seat, { revision, state, voided }));
+    };
+    let state: unknown;
+    if (turns[0]!.checkpoint === undefined) show(0, (state = createState(game, session.config, session.seed)), false);
+    for (const turn of turns) {
+      const checkpoint = turn === turns[0] ? turn.checkpoint : undefined;
+      state = checkpoint === undefined ? followRecord(game, state, turn) : checkpoint.state;
+      checkDigest(state, (checkpoint ?? turn).digest);
+      show(turn.revision + 1, state, turn.voided === true);
+    }
+    return views;
+  });
+}
+
+/** The records before revision `last`, from one whose checkpoint is no later than `first`, or else from the start. */
+async function turnsLeadingTo(
+  store: SessionStore,
+  session: Session,
+  first: number,
+  last: number,
+): Promise<StoredTurn[]> {
+  const { sessionId } = session;
+  const all = store.turnRange ? undefined : await store.turns(sessionId);
+  const turnsFrom = async (from: number): Promise<StoredTurn[]> => {
+    const texts = all?.slice(from) ?? (await store.turnRange!(sessionId, from, last - from));
+    return orRefuse(first, () => parseTurns(session, texts, from, last));
+  };
+  const from = Math.max(0, first - (first % CHECKPOINT_EVERY) - 1);
+  const turns = await turnsFrom(from);
+  // The first release wrote no checkpoints.
+  return from === 0 || turns[0]!.checkpoint !== undefined ? turns : turnsFrom(0);
+}
+
+/** A refusal, since asking again cannot help. What went wrong may tell of a secret, so it is in the cause. */
+function orRefuse<Result>(first: number, read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    const message = `the turns from revision ${first} cannot be played again: a record is damaged, or the rules no longer give its digest`;
+    throw new SessionError('resolution_failed', message, { cause });
+  }
+}

@@ -1,0 +1,36 @@
+import { describeError, describeValue } from '../../base/describe.js';
+import { dismissPromise } from '../../base/guards.js';
+import type { AnyGame } from '../../protocol/game.js';
+import { SessionError } from '../../session/error.js';
+import { checkSeed, copyConfig } from '../../session/rules.js';
+import type { Session } from '../../session/session.js';
+import { startSession } from '../../session/start.js';
+
+/** `startSession`, but what is wrong with the config is a refusal. Any other error is a fault in the rules. */
+export function startOrRefuse(game: AnyGame, sessionId: string, config: unknown, seed: number): Session {
+  checkSeed(seed);
+  try {
+    return startSession(game, { sessionId, config, seed });
+  } catch (error) {
+    checkConfig(game, config, seed);
+    throw error;
+  }
+}
+
+function checkConfig(game: AnyGame, config: unknown, seed: number): void {
+  let copy: unknown;
+  try {
+    copy = copyConfig(config);
+  } catch (cause) {
+    throw new SessionError('invalid_config', describeError(cause), { cause });
+  }
+  try {
+    dismissPromise(game.create(copy, seed));
+  } catch (cause) {
+    throw new SessionError('invalid_config', `game ${describeValue(game.id)} cannot start from this config`, { cause });
+  }
+}
+
+export function randomSeed(): number {
+  return Number(crypto.getRandomValues(new BigUint64Array(1))[0]! >> 11n);
+}

@@ -1,0 +1,34 @@
+import type { SessionStore } from '../stores/store.js';
+
+/** The store with a limit on the time of each call. It has the optional methods that the store has. */
+export function timedStore(store: SessionStore, timeoutMs: number): SessionStore {
+  function limit<Result>(method: keyof SessionStore, call: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      let isPending = true;
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const settle =
+        <Outcome>(pass: (outcome: Outcome) => void) =>
+        (outcome: Outcome) => {
+          isPending = false;
+          clearTimeout(timer);
+          pass(outcome);
+        };
+      Promise.resolve(call).then(settle(resolve), settle(reject));
+      // A moment later, since a store in memory has answered by then, and a timer would cost more than its call.
+      void Promise.resolve().then(() => {
+        if (!isPending) return;
+        const message = `the store's ${method}() took over ${timeoutMs} ms (storeTimeoutMs), and may still take effect`;
+        timer = setTimeout(() => reject(new Error(message)), timeoutMs);
+      });
+    });
+  }
+
+  return {
+    load: (id) => limit('load', store.load(id)),
+    commit: (id, version, text, turnText) => limit('commit', store.commit(id, version, text, turnText)),
+    turns: (id) => limit('turns', store.turns(id)),
+    ...(store.turnRange && { turnRange: (id, from, count) => limit('turnRange', store.turnRange!(id, from, count)) }),
+    ...(store.versions && { versions: (ids) => limit('versions', store.versions!(ids)) }),
+    ...(store.remove && { remove: (id) => limit('remove', store.remove!(id)) }),
+  };
+}
