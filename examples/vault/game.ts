@@ -9,7 +9,9 @@ import { copyView, thievesOf, type View, type World } from './world.js';
 export { levels, miswired } from './levels.js';
 export type { Command, Config, View, World };
 
-export const vault: Required<GameDefinition<Config | undefined, World, View, Command>> = {
+type Rules = GameDefinition<Config | undefined, World, View, Command>;
+
+export const vault: Rules & Required<Pick<Rules, 'seats' | 'defaultCommand' | 'scores' | 'clone'>> = {
   id: 'vault',
   version: '1',
   create(config, seed) {

@@ -47,15 +47,22 @@ export type HurtJob = JobOf<'hurt'> & { by: 'guard' | 'laser' | 'blast' | ItemKi
 export type ArriveJob = JobOf<'arrive'> & { piece: string; from: number; by: 'step' | 'belt' | 'throw' | 'teleport' };
 export type Job = DeviceJob | UnitJob | BoardJob | FlyJob | FuseJob | HurtJob | ArriveJob;
 
+/** Called once before the first job, with nothing, and then after each job. It may read the world, not change it. */
+export type Observer = (job?: Job) => void;
+
 /** The world, and what is remembered for the length of one turn only. */
 export interface Turn extends Scene {
   world: World;
   /** What the thieves' plans ask for; they are committed together. */
-  moves: Move<Unit>[];
+  moves: Move[];
+  /** The dizzy steps that go another way than was chosen. */
+  staggers: { seat: string; direction: Direction }[];
   /** The first wave of the cascade. */
   seeds: Job[];
   /** A piece appears once for each cell that belts have carried it. */
   carried: (Unit | Item)[];
+  /** Set when a person is to look at the turn. */
+  observer: Observer | undefined;
 }
 
 export type Context = SettlementContext<Turn, Job>;

@@ -2,11 +2,11 @@
 import { createSchedule, type ScheduleAction, type SettlementTraceEntry } from 'quiesce';
 import { boardOf, tileAt } from './board.js';
 import type { Command } from './commands.js';
-import { arrival, job, type Job, type Turn } from './jobs.js';
+import { arrival, job, type Job, type Observer, type Turn } from './jobs.js';
 import type { Level } from './levels.js';
 import { moveGuards } from './rules/guards.js';
-import { moveTogether, type Move } from './rules/movement.js';
-import { settle, type Observer } from './rules/settle.js';
+import { moveTogether, type Blocked, type Move } from './rules/movement.js';
+import { settle } from './rules/settle.js';
 import { verbs } from './rules/verbs.js';
 import { placePieces, thiefOf, type Thief, type Unit, type World } from './world.js';
 
@@ -18,22 +18,21 @@ export interface Order {
 export interface TurnReport {
   /** False if every command was refused: then nothing but the dice has changed. */
   spent: boolean;
-  /** `reason` names what was in the way, such as `wall`, or is `nothing to push` or `nothing to throw`. */
+  /** `reason` is an obstacle such as `wall`, `nothing to push`, `nothing to throw` or `staggered west into the wall`. */
   refusals: { seat: string; reason: string }[];
+  staggers: Turn['staggers'];
+  /** The moves of thieves and their loads that were planned, and then stopped by another unit. */
+  blocked: Blocked[];
   trace: readonly SettlementTraceEntry<Job>[];
-}
-
-interface ReportedTurn extends Turn, Omit<TurnReport, 'spent'> {
-  observer: Observer | undefined;
 }
 
 const schedule = createSchedule({
   verbs,
   steps: [
-    { id: 'thieves', run: (turn: ReportedTurn) => seedArrivals(turn, moveTogether(turn.world.units, turn.moves)) },
+    { id: 'thieves', run: moveThieves },
     { id: 'guards', run: (turn) => seedArrivals(turn, moveGuards(turn)) },
     { id: 'recover', run: ({ world }) => world.units.forEach(recover) },
-    { id: 'settle', run: (turn) => void (turn.trace = settle(turn, turn.observer)) },
+    { id: 'settle', run: settle },
     { id: 'clock', run: ({ world }) => tick(world) },
   ],
 });
@@ -59,16 +58,14 @@ export function allowedOf(world: World, seat: string, commands: readonly Command
 /** Plays a turn in place. A miswired level throws part of the way through, so play on a copy that you can drop. */
 export function playTurn(world: World, orders: readonly Order[], observer?: Observer): TurnReport {
   const turn = beginTurn(world, observer);
-  for (const { participantId: seat, command } of orders) {
-    const queued = schedule.queue(turn, actionOf(thiefOf(world, seat)!, command));
-    if (!queued.spent) turn.refusals.push({ seat, reason: queued.reason });
-  }
-  const spent = schedule.run(turn).length > 0;
-  return { spent, refusals: turn.refusals, trace: turn.trace };
+  const actions = orders.map(({ participantId, command }) => actionOf(thiefOf(world, participantId)!, command));
+  const { spent, refused, results } = schedule.play(turn, actions);
+  const refusals = refused.map(({ actor, reason }) => ({ seat: actor.seat, reason }));
+  return { spent, refusals, staggers: turn.staggers, blocked: results.thieves ?? [], trace: results.settle ?? [] };
 }
 
-function beginTurn(world: World, observer?: Observer): ReportedTurn {
-  return { world, board: boardOf(world), moves: [], seeds: [], carried: [], refusals: [], trace: [], observer };
+function beginTurn(world: World, observer?: Observer): Turn {
+  return { world, board: boardOf(world), moves: [], staggers: [], seeds: [], carried: [], observer };
 }
 
 function actionOf(actor: Thief, command: Command): ScheduleAction<typeof verbs> {
@@ -77,7 +74,13 @@ function actionOf(actor: Thief, command: Command): ScheduleAction<typeof verbs> 
   return { actor, verb, input: command.direction };
 }
 
-function seedArrivals({ board, seeds }: Turn, moves: readonly Move<Unit>[]): void {
+function moveThieves(turn: Turn): Blocked[] {
+  const { moved, blocked } = moveTogether(turn.world.units, turn.moves);
+  seedArrivals(turn, moved);
+  return blocked;
+}
+
+function seedArrivals({ board, seeds }: Turn, moves: readonly Move[]): void {
   for (const { unit, from, to } of moves) seeds.push(arrival(unit.id, from, tileAt(board, to), 'step'));
 }
 

@@ -15,7 +15,7 @@ export function nextPass(turn: Turn): BoardJob | undefined {
 
 export function runBelts({ state: turn, enqueue }: Context): void {
   const { units, items } = turn.world;
-  for (const { unit, from, to } of moveTogether(units, ridesOf(turn, units))) {
+  for (const { unit, from, to } of moveTogether(units, ridesOf(turn, units)).moved) {
     turn.carried.push(unit);
     enqueue(arrival(unit.id, from, tileAt(turn.board, to), 'belt'));
   }

@@ -2,7 +2,7 @@
 // turns round when it cannot. Guards choose after the thieves have moved, all from the same board.
 import { neighbour, type Direction } from '../board.js';
 import { wound, type Turn } from '../jobs.js';
-import { isFloor, isSolid, unitAt, type Guard, type Scene, type Unit } from '../world.js';
+import { isFloor, isSolid, unitAt, type Guard, type Scene } from '../world.js';
 import { moveTogether, type Move } from './movement.js';
 import { moveOf } from './verbs.js';
 
@@ -17,9 +17,9 @@ const GLANCES: Record<Direction, Direction[]> = {
 };
 
 /** Returns the moves that were made. */
-export function moveGuards(turn: Turn): Move<Unit>[] {
+export function moveGuards(turn: Turn): Move[] {
   const { units } = turn.world;
-  const moves: Move<Unit>[] = [];
+  const moves: Move[] = [];
   const patrolling: Guard[] = [];
   for (const guard of units) {
     // A guard who was shoved loses this turn.
@@ -32,9 +32,9 @@ export function moveGuards(turn: Turn): Move<Unit>[] {
     if (ahead?.kind === 'thief') turn.seeds.push(wound(ahead, 'guard'));
     else if (isFloor(turn, move.to)) moves.push(move);
   }
-  const made = moveTogether(units, moves);
-  for (const guard of patrolling) if (!made.some((move) => move.unit === guard)) turnRound(turn, guard);
-  return made;
+  const { moved } = moveTogether(units, moves);
+  for (const guard of patrolling) if (!moved.some((move) => move.unit === guard)) turnRound(turn, guard);
+  return moved;
 }
 
 /** With a wall behind it too, a guard turns aside: or it would spin on the spot for ever, and block a corridor. */

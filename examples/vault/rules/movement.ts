@@ -1,41 +1,42 @@
-// Simultaneous movement. This file imports nothing: copy it into any game whose units each take up one cell.
-//
-// All moves are judged against the same board, then made together, so their order never matters:
-//
-//   two units into one cell      neither moves
-//   two units swapping cells     neither moves
-//   one unit sent two ways       it stays
-//   into a cell being left       moves, if the leader really does leave
-//   a ring of three or more      turns
-//
-// Thieves, guards and belts all move through it, so a clash on belts ends just as one on foot does.
+// Thieves, guards and belts all move through `resolveMovement`, so a clash on belts ends just as one on foot does.
+// The vault adds one rule: a load that is pushed two ways at once is torn, and stays.
+import { resolveMovement, type BlockReason } from 'quiesce';
+import type { Unit } from '../world.js';
 
-export interface Move<Unit> {
-  unit: Unit;
+export interface Move<Piece = Unit> {
+  unit: Piece;
   from: number;
   /** The caller has checked the terrain; only other units can still be in the way. */
   to: number;
 }
 
-/** Makes the moves that succeed, and returns them. `units` is everything that takes up a cell, moving or not. */
-export function moveTogether<Unit extends { cell: number }>(
-  units: readonly Unit[],
-  moves: readonly Move<Unit>[],
-): Move<Unit>[] {
-  if (moves.length === 0) return [];
-  let going = moves.filter((move) => !moves.some((other) => other !== move && clash(move, other)));
-  // A unit that has to stay stops its follower, which stops the next: repeat until nobody else is stopped.
-  for (let before = Infinity; going.length < before;) {
-    before = going.length;
-    going = going.filter((move, _, all) => {
-      const leader = units.find((unit) => unit.cell === move.to);
-      return leader === undefined || all.some((other) => other.unit === leader);
-    });
-  }
-  for (const { unit, to } of going) unit.cell = to;
-  return going;
+/** A move that was not made. `unit` and `by` are units' ids; a torn load is stopped by itself. */
+export interface Blocked extends Move<string> {
+  reason: BlockReason | 'torn';
+  by: string;
 }
 
-function clash<Unit>(a: Move<Unit>, b: Move<Unit>): boolean {
-  return a.to === b.to || a.unit === b.unit || (a.to === b.from && b.to === a.from);
+/** Makes the moves that succeed. `units` is everything that takes up a cell, moving or not. */
+export function moveTogether(units: readonly Unit[], moves: readonly Move[]): { moved: Move[]; blocked: Blocked[] } {
+  const blocked: Blocked[] = [];
+  if (moves.length === 0) return { moved: [], blocked };
+  const movers = [];
+  for (const { unit, from, to } of moves) {
+    const { id } = unit;
+    if (!moves.some((other) => other.unit === unit && other.to !== to)) movers.push({ id, unit, from, to });
+    else blocked.push({ unit: id, from, to, reason: 'torn', by: id });
+  }
+  // Of those that stay, only the ones in someone's way matter.
+  for (const unit of units) {
+    const { id, cell } = unit;
+    if (!moves.some(({ to }) => to === cell) || movers.some((mover) => mover.unit === unit)) continue;
+    movers.push({ id, unit, from: cell, to: cell });
+  }
+
+  const outcome = resolveMovement(movers);
+  for (const { unit, to } of outcome.moved) unit.cell = to;
+  for (const { mover, reason, by } of outcome.blocked) {
+    blocked.push({ unit: mover.id, from: mover.from, to: mover.to, reason, by: by.id });
+  }
+  return { moved: outcome.moved, blocked };
 }

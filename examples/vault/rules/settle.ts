@@ -13,11 +13,8 @@ import { fly } from './throwing.js';
 /** A guard against a miswired level, not a rule: several times what the busiest turn needs. */
 const MAX_STEPS = 300;
 
-/** Called once before the first job, with nothing, and then after each job. It may read the world, not change it. */
-export type Observer = (job?: Job) => void;
-
-export function settle(turn: Turn, observer?: Observer): readonly SettlementTraceEntry<Job>[] {
-  const { world, board, seeds } = turn;
+export function settle(turn: Turn): readonly SettlementTraceEntry<Job>[] {
+  const { world, board, seeds, observer } = turn;
   // What goes on even when nobody moves.
   for (const fuse of world.fuses) seed(seeds, recheckFuse(world, fuse));
   for (const laser of board.lasers) seed(seeds, burnBy(turn, laser));

@@ -12,7 +12,7 @@ function obstacleAt(scene: Scene, cell: number): string | undefined {
   return kind === 'thief' ? undefined : kind;
 }
 
-export function moveOf({ board }: Scene, unit: Unit, direction: Direction): Move<Unit> {
+export function moveOf({ board }: Scene, unit: Unit, direction: Direction): Move {
   return { unit, from: unit.cell, to: neighbour(board, unit.cell, direction) };
 }
 
@@ -27,11 +27,17 @@ const step = defineVerb({
 const stagger = defineVerb({
   plan(turn: Turn, intended: Direction, thief: Thief) {
     const { random } = turn.world;
-    const move = moveOf(turn, thief, randomInt(random, 0, 1) === 0 ? intended : randomPick(random, DIRECTIONS));
+    const direction = randomInt(random, 0, 1) === 0 ? intended : randomPick(random, DIRECTIONS);
+    const astray = direction !== intended;
+    const move = moveOf(turn, thief, direction);
     const obstacle = obstacleAt(turn, move.to);
-    return obstacle === undefined ? move : refuse(obstacle);
+    if (obstacle === undefined) return { move, direction, astray };
+    return refuse(astray ? `staggered ${direction} into the ${obstacle}` : obstacle);
   },
-  apply: (turn, move) => void turn.moves.push(move),
+  apply(turn, { move, direction, astray }, { seat }) {
+    turn.moves.push(move);
+    if (astray) turn.staggers.push({ seat, direction });
+  },
 });
 
 /** Two moves: the load leads and the thief follows, so if the load is stopped, so is the thief. */

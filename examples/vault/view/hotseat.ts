@@ -5,7 +5,8 @@ import { commandToward } from '../commands.js';
 import { readConfig } from '../config.js';
 import { levels, vault, type Command, type View, type World } from '../game.js';
 import type { Order } from '../turn.js';
-import { describeRefusal, labelsOf } from './labels.js';
+import { labelsOf } from './labels.js';
+import { newsOf } from './news.js';
 import { recordTurn, type Recording } from './record.js';
 import { drawLegend, drawView, type Paint } from './text.js';
 
@@ -145,11 +146,7 @@ export class Hotseat {
 
   #play(orders: readonly Order[]): void {
     const turn = recordTurn(this.world, orders);
-    const label = labelsOf(turn);
-    const notable = turn.trace.filter(({ job }) => ['hurt', 'defeat', 'blast', 'door'].includes(job.kind));
-    this.#news = turn.limit
-      ? [turn.limit.message]
-      : [...turn.refusals.map(describeRefusal), ...notable.map(({ job }) => label(job))];
+    this.#news = newsOf(turn);
     // A refused stagger spends no turn, but its roll must be kept, or it would come up the same for ever.
     if (turn.spent || turn.limit) this.#turns.push(turn);
     else this.world.random = turn.world.random;

@@ -2,7 +2,7 @@
 import { boardOf, tileAt } from '../board.js';
 import type { Job } from '../jobs.js';
 import { thievesOf, unitNamed, type View } from '../world.js';
-import type { Recording } from './record.js';
+import { placeOf, type Recording } from './record.js';
 
 const ARRIVES = { step: 'moves to', belt: 'rides to', throw: 'lands on', teleport: 'teleports to' };
 
@@ -17,11 +17,12 @@ export function labelsOf({ trace, start, frames, world }: Recording): (job: Job)
 }
 
 export function describeRefusal({ seat, reason }: { seat: string; reason: string }): string {
+  if (reason.startsWith('staggered')) return `${seat} ${reason}`;
   return reason.startsWith('nothing') ? `${seat} has ${reason}` : `${seat} is stopped by the ${reason}`;
 }
 
 function describeJob(job: Job, before: View, after: View): string {
-  const { name: at } = tileAt(boardOf(after), job.cell);
+  const { name: at } = tileAt(boardOf(after), placeOf(job, before));
   const on = after.active.includes(job.cell);
   const who = nameOf(before, job.key);
   switch (job.kind) {
@@ -57,7 +58,7 @@ function describeJob(job: Job, before: View, after: View): string {
   }
 }
 
-function outcomeOfArrival(cell: number, before: View, after: View): string {
+export function outcomeOfArrival(cell: number, before: View, after: View): string {
   if (after.loot < before.loot) return ': a relic goes down the chute';
   if (after.active.length > before.active.length) return ': the battery is plugged in';
   const was = thievesOf(before).find((thief) => thief.cell === cell);
@@ -67,7 +68,7 @@ function outcomeOfArrival(cell: number, before: View, after: View): string {
   return now.dizzy > was.dizzy ? ': gas!' : '';
 }
 
-function nameOf(view: View, piece: string): string {
+export function nameOf(view: View, piece: string): string {
   if (piece === 'relic' || piece === 'battery') return `the ${piece}`;
   const unit = unitNamed(view, piece);
   return unit?.kind === 'thief' ? unit.seat : piece;

@@ -4,13 +4,15 @@ import { around, boardOf, neighbour } from '../board.js';
 import { vault } from '../game.js';
 import type { Job } from '../jobs.js';
 import { playTurn, type Order, type TurnReport } from '../turn.js';
-import { copyView, type View, type World } from '../world.js';
+import { copyView, unitNamed, type View, type World } from '../world.js';
 
 export interface Frame {
   /** The board just after the job. */
   view: View;
   /** Where the job happened, and whatever it reached, moved or removed. */
   cells: number[];
+  /** Those where it made a difference: a piece came, went or changed, or something opened, closed or switched. */
+  changed: number[];
 }
 
 export interface Recording extends TurnReport {
@@ -35,30 +37,48 @@ export function recordTurn(before: World, orders: readonly Order[]): Recording {
     const report = playTurn(world, orders, (job) => {
       const view = copyView(world);
       if (job === undefined) start = view;
-      else frames.push({ view, cells: cellsOf(job, frames.at(-1)?.view ?? start, view) });
+      else frames.push(frameOf(job, frames.at(-1)?.view ?? start, view));
     });
     return { ...report, world, start, frames, deferred: report.spent ? [...world.fuses] : [] };
   } catch (error) {
     if (!(error instanceof SettlementLimitError)) throw error;
     const limit = error as SettlementLimitError<Job>;
-    return { spent: false, refusals: [], trace: limit.trace, world: before, start, frames, deferred: [], limit };
+    const report = { spent: false, refusals: [], staggers: [], blocked: [], trace: limit.trace };
+    return { ...report, world: before, start, frames, deferred: [], limit };
   }
 }
 
-function cellsOf(job: Job, before: View, after: View): number[] {
+/** Where a job happened. A belt may carry a barrel on after it is set off, and it explodes where it has got to. */
+export function placeOf(job: Job, before: View): number {
+  return (job.kind === 'blast' ? unitNamed(before, job.key)?.cell : undefined) ?? job.cell;
+}
+
+function frameOf(job: Job, before: View, view: View): Frame {
+  const changed = [...cellsOnlyIn(before, view), ...cellsOnlyIn(view, before)];
+  return { view, cells: [...new Set([...reachOf(job, before, view), ...changed])], changed: [...new Set(changed)] };
+}
+
+function reachOf(job: Job, before: View, after: View): number[] {
   const board = boardOf(after);
-  const cells = [job.cell];
-  if (job.kind === 'blast') cells.push(...around(board, job.cell));
-  if (job.kind === 'beam') cells.push(...board.lasers.find((laser) => laser.cell === job.cell)!.lane);
+  const place = placeOf(job, before);
+  const cells = [place];
+  if (job.kind === 'blast') cells.push(...around(board, place));
+  if (job.kind === 'beam') cells.push(...board.lasers.find((laser) => laser.cell === place)!.lane);
   if (job.kind === 'fly') {
     const landing = after.items.at(-1)!.cell;
     while (cells.at(-1) !== landing) cells.push(neighbour(board, cells.at(-1)!, job.direction));
   }
-  for (const { cell } of [...piecesOnlyIn(before, after), ...piecesOnlyIn(after, before)]) cells.push(cell);
-  return [...new Set(cells)];
+  return cells;
 }
 
-function piecesOnlyIn(view: View, other: View): { cell: number }[] {
-  const others = new Set([...other.units, ...other.items].map((piece) => JSON.stringify(piece)));
-  return [...view.units, ...view.items].filter((piece) => !others.has(JSON.stringify(piece)));
+/** The cells of whatever is in one view, and is not just so in the other. */
+function cellsOnlyIn(view: View, other: View): number[] {
+  const others = new Set(contentsOf(other).map((thing) => JSON.stringify(thing)));
+  return contentsOf(view)
+    .filter((thing) => !others.has(JSON.stringify(thing)))
+    .map(({ cell }) => cell);
+}
+
+function contentsOf({ units, items, active, open }: View): { cell: number }[] {
+  return [...units, ...items, ...[...active, ...open].map((cell) => ({ cell }))];
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { levels, vault } from '../../../examples/vault/game.js';
-import { moveTogether } from '../../../examples/vault/rules/movement.js';
 import { createWorld, playTurn } from '../../../examples/vault/turn.js';
 import { thievesOf } from '../../../examples/vault/world.js';
 import { play, rows, worldOf } from './helpers.js';
@@ -18,6 +17,21 @@ describe('two thieves moving at once', () => {
     ['a crate and a thief into one cell: none moves', '@1 [] .. @2', 'e', 'w', '@1 [] .. @2'],
     ['one crate two ways: none moves', '.. @2 ..\n@1 [] ..\n.. .. ..', 'e', 's', '.. @2 ..\n@1 [] ..\n.. .. ..'],
   ])('%s', (_, map, red, blue, after) => expect(play(map, red, blue).board).toEqual(rows(after)));
+
+  it.each([
+    ['@1 .. @2', 'e', 'w', ['thief1 contested thief2', 'thief2 contested thief1']],
+    ['@1 @2', 'e', 'w', ['thief1 swap thief2', 'thief2 swap thief1']],
+    ['@1 [] @2 ..', 'e', '.', ['crate1 occupied thief2', 'thief1 occupied crate1']],
+    [
+      '@1 [] @2',
+      'e',
+      'w',
+      ['crate1 torn crate1', 'crate1 torn crate1', 'thief1 contested thief2', 'thief2 contested thief1'],
+    ],
+    ['@1 @2 ..', 'e', 'e', []],
+  ])('%s, %s and %s: reports what was blocked, why and by whom', (map, red, blue, expected) => {
+    expect(play(map, red, blue).blocked.map(({ unit, reason, by }) => `${unit} ${reason} ${by}`)).toEqual(expected);
+  });
 
   it('commits both moves before any arrival, so a gate cannot close in the face of one who is entering', () => {
     expect(play('@1 _a .. @2 Ga ..', 'ew', '.e').board).toEqual(['@1 _a .. .. @2 ..']);
@@ -39,34 +53,6 @@ describe('belts', () => {
     const loop = '@1 >> >> vv\n.. ^^ << <<';
     expect(play(loop, 'e').board).toEqual(rows('.. >> >> vv\n.. ^^ @1 <<'));
     expect(play(loop, 'e.').board).toEqual(rows('.. >> >> @1\n.. ^^ << <<'));
-  });
-});
-
-describe('moveTogether', () => {
-  const boards = fc.uniqueArray(fc.record({ cell: fc.nat(7), to: fc.option(fc.nat(7)) }), {
-    selector: ({ cell }) => cell,
-  });
-
-  /** Follows the line of leaders: it may go if that ends in a free cell or comes back round. */
-  function mayGo(units, unit, seen = []) {
-    if (seen.includes(unit)) return seen.length > 2;
-    if (unit.to === null || units.some((other) => other !== unit && other.to === unit.to)) return false;
-    const leader = units.find(({ cell }) => cell === unit.to);
-    return leader === undefined || mayGo(units, leader, [...seen, unit]);
-  }
-
-  it('agrees with a model that knows no order', () => {
-    const ring = [0, 1, 2].map((cell) => ({ cell, to: (cell + 1) % 3 }));
-    fc.assert(
-      fc.property(boards, (drawn) => {
-        const units = drawn.map(({ cell, to }) => ({ cell, to: to === cell ? null : to }));
-        const expected = units.map((unit) => (mayGo(units, unit) ? unit.to : unit.cell));
-        const moves = units.filter(({ to }) => to !== null).map((unit) => ({ unit, from: unit.cell, to: unit.to }));
-        moveTogether(units, moves);
-        expect(units.map(({ cell }) => cell)).toEqual(expected);
-      }),
-      { numRuns: 1000, examples: [[ring]] },
-    );
   });
 });
 

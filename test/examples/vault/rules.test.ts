@@ -22,7 +22,12 @@ describe('refusals', () => {
       expect(world.random).not.toEqual(worldOf('@1 ~~ ..', seed).random);
       outcomes.add(`${board} after ${world.turn}${refusals.map(({ reason }) => `, ${reason}`)}`);
     }
-    expect([...outcomes].sort()).toEqual(['.. @1 .. after 1, wall', '.. ~~ @1 after 2', '@1 ~~ .. after 2']);
+    expect([...outcomes].sort()).toEqual([
+      '.. @1 .. after 1, staggered north into the wall',
+      '.. @1 .. after 1, staggered south into the wall',
+      '.. ~~ @1 after 2',
+      '@1 ~~ .. after 2',
+    ]);
   });
 
   it('dizziness wears off', () => {

@@ -1,0 +1,42 @@
+// A turn in a few lines: what became of each command, and what came of that.
+import { boardOf, tileAt } from '../board.js';
+import type { Blocked } from '../rules/movement.js';
+import type { View } from '../world.js';
+import { describeRefusal, labelsOf, nameOf, outcomeOfArrival } from './labels.js';
+import type { Recording } from './record.js';
+
+/** Leaves out plain walking, and jobs that only pass a change on. A turn that hit the limit names its loop. */
+export function newsOf(turn: Recording): string[] {
+  if (turn.limit) return [turn.limit.message];
+  const label = labelsOf(turn);
+  return [
+    ...turn.refusals.map(describeRefusal),
+    ...turn.staggers.map(({ seat, direction }) => `${seat} staggered ${direction}`),
+    ...describeBlocked(turn.blocked, turn.start),
+    ...turn.trace.filter(({ step }) => isNews(turn, step)).map(({ job }) => label(job)),
+  ];
+}
+
+function describeBlocked(blocked: readonly Blocked[], view: View): string[] {
+  // Both thieves were pushing it, so that says it all.
+  const torn = blocked.find(({ reason }) => reason === 'torn');
+  if (torn) return [`${torn.unit} is pushed two ways, and stays`];
+  return blocked.flatMap(({ unit, by, to, reason }) => {
+    const [who, other] = [nameOf(view, unit), nameOf(view, by)];
+    if (reason === 'occupied') return `${who} is stopped by ${other}`;
+    // Each of the two is blocked by the other.
+    if (unit > by) return [];
+    return `${who} and ${other} collided${reason === 'contested' ? ` at ${tileAt(boardOf(view), to).name}` : ''}`;
+  });
+}
+
+function isNews({ trace, start, frames }: Recording, step: number): boolean {
+  const { job } = trace[step]!;
+  const { view, changed } = frames[step]!;
+  if (job.kind === 'arrive') {
+    return job.by === 'teleport' || outcomeOfArrival(job.cell, frames[step - 1]?.view ?? start, view) !== '';
+  }
+  if (job.kind === 'burn') return job.key.startsWith('barrel');
+  if (job.kind === 'defeat' || job.kind === 'win') return true;
+  return changed.length > 0 && !['plate', 'eye', 'belts'].includes(job.kind);
+}

@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { boardOf } from '../../../examples/vault/board.js';
+import { vault } from '../../../examples/vault/game.js';
+import { solutions } from '../../../examples/vault/solutions.js';
+import { labelsOf } from '../../../examples/vault/view/labels.js';
+import { newsOf } from '../../../examples/vault/view/news.js';
+import { record, worldOf } from './helpers.js';
+
+const chain = () => record(vault.create({ level: 'chain' }, 1), ...solutions.chain.duo);
+
+describe('the news of a turn', () => {
+  it.each([
+    ['@1 .. @2', 'e', 'w', ['red and blue collided at c2']],
+    ['@1 @2', 'e', 'w', ['red and blue collided']],
+    ['@1 [] .. @2', 'e', 'w', ['crate1 and blue collided at d2', 'red is stopped by crate1']],
+    ['@1 @2', 'e', 'e', ['blue is stopped by the wall', 'red is stopped by blue']],
+    ['@1 [] @2', 'e', 'w', ['crate1 is pushed two ways, and stays']],
+    ['@1 _a Ga $$ @2', 'e', 'w', ['blue moves to e2: blue takes the relic', 'gate d2 opens']],
+    ['@1 @2 >> ..', 'e', 'e', []],
+  ])('%s, %s and %s', (map, red, blue, news) => expect(newsOf(record(map, red, blue))).toEqual(news));
+
+  it('says which way a dizzy step went, unless it was the chosen one', () => {
+    const told = new Set();
+    for (let seed = 0; seed < 60; seed++) told.add(newsOf(record(worldOf('@1 ~~ ..', seed), 'ee')).join());
+    expect([...told].sort()).toEqual([
+      '',
+      'red staggered north into the wall',
+      'red staggered south into the wall',
+      'red staggered west',
+    ]);
+  });
+
+  it('tells a chain reaction without its idle jobs', () => {
+    expect(newsOf(chain())).toMatchInlineSnapshot(`
+      [
+        "the relic flies east from c4",
+        "the relic lands on e4: a relic goes down the chute",
+        "barrel2 explodes at f4",
+        "door h7 opens",
+        "barrel3 explodes at g5",
+        "guard1 is hurt by the blast",
+        "barrel4 explodes at f6",
+        "guard1 is hurt by the blast",
+        "switch e6 turns on",
+        "blue is hurt by the blast",
+        "guard1 is defeated",
+        "gate f7 opens",
+        "a beam lights the fuse of barrel1",
+        "blue is hurt by the laser",
+        "everyone is out: the game is won",
+      ]
+    `);
+  });
+});
+
+describe('a vanished barrel', () => {
+  /** The label of each job that changed a cell. */
+  function changesAt(turn, name) {
+    const { cell } = boardOf(turn.world).tiles.find((tile) => tile.name === name);
+    const steps = turn.trace.filter(({ step }) => turn.frames[step].changed.includes(cell));
+    return steps.map(({ job }) => labelsOf(turn)(job));
+  }
+
+  it('leaves a cell that its own blast changed, and no other that reached it', () => {
+    expect(['f4', 'g5', 'f6'].map((name) => changesAt(chain(), name))).toEqual([
+      ['barrel2 explodes at f4'],
+      ['barrel3 explodes at g5'],
+      ['barrel4 explodes at f6'],
+    ]);
+  });
+
+  it('explodes where a belt has carried it since it was hit', () => {
+    const world = worldOf('@1 .. >> .. ..');
+    const [thief] = world.units;
+    thief.holding = 'relic';
+    world.units.push({ id: 'barrel1', kind: 'barrel', cell: thief.cell + 2 });
+    expect(changesAt(record(world, 'E'), 'e2')).toEqual(['the belts move', 'barrel1 explodes at e2']);
+  });
+});
