@@ -17,13 +17,13 @@ export function submissionFor(revision: number, seats: readonly string[], seat: 
   return createSubmission(cursor, seats[seat]!, `move-${revision}`, orderFor(revision, seat));
 }
 
-export function throughSession(config: Setup): () => Fighter | undefined {
-  let session = startSession(skirmish, { sessionId: 's', config, seed: 1 });
+export function throughSession(config: Setup, game: typeof skirmish = skirmish): () => Fighter | undefined {
+  let session = startSession(game, { sessionId: 's', config, seed: 1 });
   return () => {
     const { revision, seats } = session;
     let you;
     for (let seat = 0; seat < seats.length; seat++) {
-      const outcome = submitToSession(skirmish, session, submissionFor(revision, seats, seat));
+      const outcome = submitToSession(game, session, submissionFor(revision, seats, seat));
       session = outcome.session;
       you = outcome.result.turn.you;
     }
@@ -34,9 +34,10 @@ export function throughSession(config: Setup): () => Fighter | undefined {
 export async function throughHost(
   config: Setup,
   store: SessionStore = memoryStore(),
+  game: typeof skirmish = skirmish,
 ): Promise<() => Promise<Fighter | undefined>> {
   const registry = new GameRegistry();
-  registry.register(skirmish);
+  registry.register(game);
   const host = createHost({ registry, store });
   const { seats } = await host.create({
     game: skirmish.id,

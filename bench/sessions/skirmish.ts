@@ -69,3 +69,27 @@ export const skirmish: GameDefinition<Setup, Skirmish, { round: number; you: Fig
   isCommandLegal: (_state, _seat, order) => isOrder(order),
   resolveTurn: fight,
 };
+
+/** The same, but each turn also changes one tile, so that no part of the state is left as it was. */
+export const erodingSkirmish: typeof skirmish = {
+  ...skirmish,
+  resolveTurn(state, orders) {
+    state.scenery[(state.round * 7919) % state.scenery.length]!.x++;
+    return fight(state, orders);
+  },
+};
+
+/** This many seats steer one fighter, so that the state does not grow with them. */
+export function crowdOf(count: number): typeof skirmish {
+  const seats = Array.from({ length: count }, (_, seat) => `p${seat}`);
+  return {
+    ...skirmish,
+    participants: () => seats,
+    observe: (state) => skirmish.observe(state, 'p0'),
+    resolveTurn: (state, orders) =>
+      fight(
+        state,
+        orders.map(({ command }) => ({ participantId: 'p0', command })),
+      ),
+  };
+}

@@ -46,7 +46,9 @@ export function pendingEnvelope<Observation>(
   acceptedParticipantId?: string,
   extensions?: object,
 ): PendingEnvelope<Observation> {
-  return withExtensions(progressEnvelope(window, turn, windowProgress(window), acceptedParticipantId), extensions);
+  const progress = windowProgress(window);
+  assertPending(progress, acceptedParticipantId);
+  return withExtensions(progressEnvelope(window, turn, progress, acceptedParticipantId), extensions);
 }
 
 export function envelope<Kind extends TurnResult['kind'], Observation>(
@@ -64,7 +66,6 @@ export function progressEnvelope<Observation>(
   progress: TurnProgress,
   acceptedParticipantId: string | undefined,
 ): PendingEnvelope<Observation> {
-  assertPending(progress, acceptedParticipantId);
   const pending = envelope('pending', cursor, turn) as PendingEnvelope<Observation>;
   pending.submittedParticipants = progress.submittedParticipants;
   pending.awaitingParticipants = progress.awaitingParticipants;

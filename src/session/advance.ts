@@ -1,11 +1,10 @@
 /** The two steps by which a session gains a revision: its batch resolves, or its turn stays open without that. */
-import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
-import { digestState } from './digest.js';
 import type { SessionError } from './error.js';
+import { lend } from './loan.js';
 import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
-import { readParticipants, resolveState } from './rules.js';
+import { readParticipants } from './rules.js';
 import {
   type Advance,
   changeSession,
@@ -23,10 +22,11 @@ export function resolveBatch(
   intents: readonly CollectedIntent[],
 ): Advance & { copy: unknown } {
   const { revision } = session;
-  const state = resolveState(game, cloneJson(session.state), intents);
-  const copy = cloneJson(state);
+  const { state, digest, copy } = lend(session.state, 'resolveTurn', (lent) =>
+    game.resolveTurn(lent, intents.map(cloneIntent)),
+  );
   const participants = readParticipants(game, copy, session.seats);
-  const turn = { revision, intents: intents.map(cloneIntent), digest: digestState(state) };
+  const turn = { revision, intents: intents.map(cloneIntent), digest };
   const next = changeSession(session, { revision: revision + 1, openedAt: null, voided: false, participants, state });
   return { session: withLastInterrupts(next), turn, copy };
 }

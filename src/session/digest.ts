@@ -4,7 +4,10 @@
  *
  * Stored replays hold these digests, so any change here is a new replay format.
  */
-import { hasOwn } from '../base/json/value.js';
+import { hasOwn, isContainer, isRecord } from '../base/json/value.js';
+
+/** A top-level field's term in the sum. It depends on nothing else in the state. */
+export type FieldDigest = Readonly<Hash>;
 
 interface Hash {
   high: number;
@@ -22,11 +25,19 @@ const OBJECT = 8;
 const END = 9;
 
 /** Sixteen hexadecimal digits. `state` is already known to be plain JSON. */
-export function digestState(state: unknown): string {
+export function digestState(state: unknown, knownDigestOf?: (field: object) => FieldDigest | undefined): string {
   const hash: Hash = { high: 0, low: 0 };
-  addValue(hash, state);
+  if (isRecord(state)) addObject(hash, state, knownDigestOf);
+  else addValue(hash, state);
   finish(hash);
   return hex(hash.high) + hex(hash.low);
+}
+
+export function digestField(key: string, field: unknown): FieldDigest {
+  const hash: Hash = { high: 0, low: 0 };
+  addWords(hash, OBJECT, 0);
+  addField(hash, key, field);
+  return hash;
 }
 
 function addValue(hash: Hash, value: unknown): void {
@@ -42,23 +53,33 @@ function addValue(hash: Hash, value: unknown): void {
   } else addObject(hash, value as Record<string, unknown>);
 }
 
-function addObject(hash: Hash, object: Record<string, unknown>): void {
+function addObject(
+  hash: Hash,
+  object: Record<string, unknown>,
+  knownDigestOf?: (field: object) => FieldDigest | undefined,
+): void {
   addWords(hash, OBJECT, 0);
-  const start = { high: hash.high, low: hash.low };
-  let high = start.high;
-  let low = start.low;
+  const { high: startHigh, low: startLow } = hash;
+  let high = startHigh;
+  let low = startLow;
   for (const key in object) {
     if (!hasOwn(object, key)) continue;
-    hash.high = start.high;
-    hash.low = start.low;
-    addText(hash, STRING, key);
-    addValue(hash, object[key]);
-    finish(hash);
-    high = (high + hash.high) | 0;
-    low = (low + hash.low) | 0;
+    const value = object[key];
+    hash.high = startHigh;
+    hash.low = startLow;
+    const term = (knownDigestOf && isContainer(value) && knownDigestOf(value)) || addField(hash, key, value);
+    high = (high + term.high) | 0;
+    low = (low + term.low) | 0;
   }
   hash.high = high;
   hash.low = low;
+}
+
+function addField(hash: Hash, key: string, value: unknown): Hash {
+  addText(hash, STRING, key);
+  addValue(hash, value);
+  finish(hash);
+  return hash;
 }
 
 function addText(hash: Hash, tag: number, text: string): void {

@@ -7,29 +7,34 @@ import type { AnyGame } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { annotate, carryOver, resolveSoundly } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
-import { digestState } from './digest.js';
 import type { SessionError } from './error.js';
-import { openIntents, seatsOf, withoutIntents } from './receipts.js';
-import { objectionTo, readParticipants, resolveInterruptState } from './rules.js';
+import { lend } from './loan.js';
+import { acts, openIntents, seatsOf, withoutIntents } from './receipts.js';
+import { objectionTo, readParticipants } from './rules.js';
 import { type Advance, changeSession, type Receipt, type Session } from './session.js';
 import { checkViews } from './view.js';
 
 /** Throws if the interrupt itself fails. A batch that fails after it only loses intents. */
 export function playInterrupt(game: AnyGame, before: Session, receipt: Receipt): Advance {
-  const state = resolveInterruptState(game, cloneJson(before.state), receipt);
-  const participants = readParticipants(game, cloneJson(state), before.seats);
-  const acting = new Set(participants);
+  const { state, digest, copy } = lend(before.state, 'resolveInterrupt', (lent) =>
+    game.resolveInterrupt!(lent, cloneIntent(receipt)),
+  );
+  const participants = readParticipants(game, copy, before.seats);
+  const interrupted = changeSession(before, {
+    state,
+    participants,
+    interrupts: [...(before.interrupts ?? []), receipt],
+  });
   const isOutdated = ({ participantId: seat, command }: Receipt): boolean =>
-    !acting.has(seat) || objectionTo(game, cloneJson(state), seat, command) !== undefined;
+    !acts(interrupted, seat) || objectionTo(game, cloneJson(state), seat, command) !== undefined;
   const outdated = seatsOf(openIntents(before).filter(isOutdated));
-  const interrupts = [...(before.interrupts ?? []), receipt];
-  const session = changeSession(withoutIntents(before, outdated), { state, participants, interrupts });
+  const session = withoutIntents(interrupted, outdated);
   const interrupt = cloneIntent(receipt);
 
   const stayOpen = (atFault: readonly string[], failure?: SessionError): Advance => {
     const next = carryOver(withoutIntents(session, atFault));
-    checkViews(game, next, cloneJson(state));
-    const turn = { revision: session.revision, interrupt, intents: [], digest: digestState(state) };
+    checkViews(game, next, copy);
+    const turn = { revision: session.revision, interrupt, intents: [], digest };
     return annotate({ session: next, turn }, { dropped: [...outdated, ...atFault].sort() }, failure);
   };
 

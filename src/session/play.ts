@@ -17,6 +17,8 @@ import { resolutionFailed, seatsAtFault } from './blame.js';
 import { SessionError } from './error.js';
 import { playInterrupt } from './interrupt.js';
 import {
+  acts,
+  countOpenIntents,
   cursorOf,
   openIntentOf,
   openIntents,
@@ -94,10 +96,9 @@ export function acceptSubmission(
   checkLegal(game, copy, receipt);
   const format = receipt.timeLeftMs === undefined ? session.format : NEWEST_FORMAT;
   const accepted = changeSession(session, { format, receipts: withReceipt(session.receipts, receipt) });
-  const intents = openIntents(accepted);
-  return intents.length < session.participants.length
+  return countOpenIntents(accepted) < session.participants.length
     ? { session: accepted, result: viewOf(game, accepted, seat, copy) }
-    : completeBatch(game, accepted, intents, receipt);
+    : completeBatch(game, accepted, receipt);
 }
 
 function acceptInterrupt(game: AnyGame, session: Session, receipt: Receipt): Outcome {
@@ -113,7 +114,8 @@ function acceptInterrupt(game: AnyGame, session: Session, receipt: Receipt): Out
   }
 }
 
-function completeBatch(game: AnyGame, session: Session, intents: readonly Receipt[], newest: Receipt): Outcome {
+function completeBatch(game: AnyGame, session: Session, newest: Receipt): Outcome {
+  const intents = openIntents(session);
   const seat = newest.participantId;
   try {
     const next = resolveBatch(game, session, intents);
@@ -138,7 +140,9 @@ function checkSession(game: AnyGame, session: Session): void {
 }
 
 export function checkSeat(session: Session, participantId: string): void {
-  if (!session.seats.includes(participantId)) throw unknownParticipant(participantId, 'session');
+  if (typeof participantId === 'string' && (acts(session, participantId) || session.seats.includes(participantId)))
+    return;
+  throw unknownParticipant(participantId, 'session');
 }
 
 /** Throws if an id that the session remembers comes back with another command or on a later revision. */
@@ -156,7 +160,7 @@ function isRetry(session: Session, submission: CommandSubmission, intent: Collec
 }
 
 function checkAwaited(session: Session, seat: string): void {
-  if (!session.participants.includes(seat)) {
+  if (!acts(session, seat)) {
     throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
   }
   const submitted = openIntentOf(session, seat);

@@ -1,7 +1,7 @@
 /** Receipts are kept in order of seat, so those of the open turn are its batch as it stands. */
 import { makeTurnId, type SessionCursor } from '../protocol/cursor.js';
 import type { CollectedIntent } from '../protocol/game.js';
-import { progressOf, type TurnProgress } from '../protocol/window.js';
+import type { TurnProgress } from '../protocol/window.js';
 import { changeSession, type Receipt, type Session } from './session.js';
 
 export function cursorOf({ sessionId }: Session, revision: number): SessionCursor {
@@ -9,7 +9,7 @@ export function cursorOf({ sessionId }: Session, revision: number): SessionCurso
 }
 
 export function receiptOf({ receipts }: Session, seat: string): Receipt | undefined {
-  const receipt = receipts[positionOf(receipts, seat)];
+  const receipt = receipts[positionOf(receipts, seat, seatOf)];
   return receipt?.participantId === seat ? receipt : undefined;
 }
 
@@ -28,7 +28,7 @@ export function withReceipt<Command>(
   receipts: readonly Receipt<Command>[],
   receipt: Receipt<Command>,
 ): Receipt<Command>[] {
-  const position = positionOf(receipts, receipt.participantId);
+  const position = positionOf(receipts, receipt.participantId, seatOf);
   const next = receipts.slice();
   const isTaken = position < next.length && next[position]!.participantId !== receipt.participantId;
   if (isTaken) next.splice(position, 0, receipt);
@@ -55,29 +55,50 @@ export function withoutIntents(session: Session, seats: readonly string[]): Sess
 }
 
 export function seatsOf(intents: readonly CollectedIntent[]): string[] {
-  return intents.map((intent) => intent.participantId);
+  return intents.map(seatOf);
 }
 
+/** Both lists are made at their full length, since growing them took most of a submission among many seats. */
 export function sessionProgress(session: Session): TurnProgress {
-  const intents = openIntents(session);
-  let next = 0;
-  return progressOf(session.participants, (seat) => {
-    if (next === intents.length || intents[next]!.participantId !== seat) return false;
-    next++;
-    return true;
-  });
+  const { receipts, participants } = session;
+  const start = turnStart(session);
+  const submitted = new Array<string>(countOpenIntents(session));
+  for (let index = 0, found = 0; found < submitted.length; index++) {
+    const { participantId, revision } = receipts[index]!;
+    if (revision >= start) submitted[found++] = participantId;
+  }
+  const awaiting = new Array<string>(participants.length - submitted.length);
+  for (let index = 0, found = 0; found < awaiting.length; index++) {
+    const seat = participants[index]!;
+    if (index - found === submitted.length || submitted[index - found] !== seat) awaiting[found++] = seat;
+  }
+  return { submittedParticipants: submitted, awaitingParticipants: awaiting };
+}
+
+export function countOpenIntents(session: Session): number {
+  const start = turnStart(session);
+  let count = 0;
+  for (const { revision } of session.receipts) if (revision >= start) count++;
+  return count;
+}
+
+export function acts({ participants }: Session, seat: string): boolean {
+  return participants[positionOf(participants, seat, itself)] === seat;
 }
 
 export function awaitedSeats(session: Session): string[] {
   return sessionProgress(session).awaitingParticipants;
 }
 
-/** Where the seat's receipt is, or would go. */
-function positionOf(receipts: readonly Receipt[], seat: string): number {
+const itself = (seat: string): string => seat;
+const seatOf = (intent: CollectedIntent): string => intent.participantId;
+
+/** Where the seat's item is, or would go, in a list that is in order of seat. */
+function positionOf<Item>(items: readonly Item[], seat: string, seatAt: (item: Item) => string): number {
   let low = 0;
-  for (let high = receipts.length; low < high;) {
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >>> 1;
-    if (receipts[middle]!.participantId < seat) low = middle + 1;
+    if (seatAt(items[middle]!) < seat) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -5,7 +5,7 @@
 import { describeValue, printable } from '../base/describe.js';
 import { assertArray, dismissPromise, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
-import { copyJson } from '../base/json/copy.js';
+import { copyJson, type FieldCopier } from '../base/json/copy.js';
 import { equalJson } from '../base/json/equal.js';
 import { type JsonRules, nestedIn, type Room, STATE, WIRE } from '../base/json/rules.js';
 import { isRandomState, type RandomState } from '../mechanics/random/state.js';
@@ -68,9 +68,9 @@ export function resolveInterruptState<State>(
 }
 
 // A copy, because the game may still hold the original, and must play on from just what a store would give back.
-function keepState<State>(state: State, source: string): State {
+export function keepState<State>(state: State, source: string, copyField?: FieldCopier): State {
   checkReturnedState(state, source);
-  return copyJson(state, 'state', STATE);
+  return copyJson(state, 'state', STATE, undefined, copyField);
 }
 
 export function checkReturnedState(state: unknown, source: string): void {
@@ -100,12 +100,16 @@ export function readParticipants(game: AnyGame, state: unknown, seats: readonly 
   return participants;
 }
 
+/** How a rule's answer is taken: as a checked copy, or only checked, where nobody will see it. */
+type Take = <Value>(value: Value, label: string, rules: JsonRules, room?: Room) => Value;
+
 export function readObservation<Observation>(
   game: GameDefinition<unknown, unknown, Observation, unknown>,
   state: unknown,
   seat: string,
+  take: Take = copyJson,
 ): Observation {
-  return copyJson(game.observe(state, seat), 'observation', OBSERVATION);
+  return take(game.observe(state, seat), 'observation', OBSERVATION);
 }
 
 export function readLegalCommands<LegalCommand>(
@@ -113,8 +117,9 @@ export function readLegalCommands<LegalCommand>(
   state: unknown,
   seat: string,
   room?: Room,
+  take: Take = copyJson,
 ): LegalCommand[] {
-  return copyList(game.legalCommands(state, seat), 'legalCommands', room);
+  return takeList(game.legalCommands(state, seat), 'legalCommands', room, take);
 }
 
 /** All that the game lists, also those that the seat has sent in this turn. */
@@ -123,8 +128,9 @@ export function readLegalInterrupts<Command>(
   state: unknown,
   seat: string,
   room?: Room,
+  take: Take = copyJson,
 ): Command[] {
-  return game.legalInterrupts ? copyList(game.legalInterrupts(state, seat), 'legalInterrupts', room) : [];
+  return game.legalInterrupts ? takeList(game.legalInterrupts(state, seat), 'legalInterrupts', room, take) : [];
 }
 
 /** A seat may send each interrupt once between batches, or it could keep every other seat's cursor stale. */
@@ -136,10 +142,10 @@ export function isInterrupt(game: AnyGame, state: unknown, { participantId, comm
   return readLegalInterrupts(game, state, participantId).some((listed) => equalJson(listed, command));
 }
 
-function copyList<Command>(commands: readonly Command[], rule: string, room: Room | undefined): Command[] {
-  const copy = copyJson(commands, rule, LISTED_COMMANDS, room);
-  assertArray(copy, rule);
-  return copy as Command[];
+function takeList<Command>(commands: readonly Command[], rule: string, room: Room | undefined, take: Take): Command[] {
+  const list = take(commands, rule, LISTED_COMMANDS, room);
+  assertArray(list, rule);
+  return list as Command[];
 }
 
 export function readDefaultCommand(game: AnyGame, state: unknown, seat: string): unknown {

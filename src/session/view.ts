@@ -1,6 +1,6 @@
 /** A seat is shown what the game's rules return for it, who acts, and its own receipt. Nothing else leaves a session. */
 import { cloneJson } from '../base/json/clone.js';
-import { copyJson } from '../base/json/copy.js';
+import { checkJson, copyJson } from '../base/json/copy.js';
 import { type JsonRules, nestedIn, type Room, WIRE } from '../base/json/rules.js';
 import {
   envelope,
@@ -10,7 +10,7 @@ import {
   type TurnResult,
 } from '../protocol/envelope.js';
 import type { AnyGame } from '../protocol/game.js';
-import { cursorOf, openIntentOf, openInterrupts, receiptOf, sessionProgress } from './receipts.js';
+import { acts, cursorOf, openIntentOf, openInterrupts, receiptOf, sessionProgress } from './receipts.js';
 import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session } from './session.js';
 
@@ -71,7 +71,7 @@ export function viewOf(
   const hasSubmitted = openIntentOf(session, seat) !== undefined;
   const status = statusOf(session, progress.awaitingParticipants.slice());
   const room = { lengthLeft: lengthForCommands(session) };
-  if (!hasSubmitted && session.participants.includes(seat)) {
+  if (!hasSubmitted && acts(session, seat)) {
     status.yourTurn = true;
     status.legalCommands = readLegalCommands(game, copy, seat, room);
   }
@@ -107,14 +107,13 @@ export function pastView(
 
 /** Throws unless every seat but `except` can be shown this turn: a view that cannot be read would lock its seat out. */
 export function checkViews(game: AnyGame, session: Session, copy: unknown, except?: string): void {
-  const acting = new Set(session.participants);
   const lengthLeft = lengthForCommands(session);
   for (const seat of session.seats) {
     if (seat === except) continue;
-    readObservation(game, copy, seat);
+    readObservation(game, copy, seat, checkJson);
     const room = { lengthLeft };
-    if (acting.has(seat)) readLegalCommands(game, copy, seat, room);
-    if (acting.size > 0) readLegalInterrupts(game, copy, seat, room);
+    if (acts(session, seat)) readLegalCommands(game, copy, seat, room, checkJson);
+    if (session.participants.length > 0) readLegalInterrupts(game, copy, seat, room, checkJson);
   }
 }
 
