@@ -78,5 +78,3 @@ function withLastInterrupts(session: Session): Session {
   const interrupts = session.interrupts.filter((receipt) => lasts.get(receipt.participantId) === receipt);
   return changeSession(session, { interrupts });
 }
-
-export { expireTurn } from './expire.js';
