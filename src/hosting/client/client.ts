@@ -1,162 +1,146 @@
-import { describeError } from '../../base/describe.js';
-import { checkCount, MAX_DELAY_MS } from '../../base/guards.js';
-import { canonicalJson } from '../../base/json/canonical.js';
+import { assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { randomId } from '../../base/random-id.js';
-import { assertCursor, type SessionCursor } from '../../protocol/cursor.js';
-import { ProtocolMismatchError } from '../../protocol/errors.js';
+import { assertCursor, assertRevision, type SessionCursor } from '../../protocol/cursor.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../../protocol/submission.js';
+import { digestState } from '../../session/digest.js';
 import type { SessionResult } from '../../session/view.js';
+import { Line } from './line.js';
 import { Outbox } from './outbox.js';
-import { isRefusal } from './refusal.js';
-import { type Signal, sleep, untilAborted } from '../../base/signal.js';
+import { type Signal, untilAborted } from '../../base/signal.js';
 import type { Transport } from './transport.js';
-
-const DEFAULT_POLL_MS = 250;
-const MAX_BACK_OFF_MS = 5000;
+import { asTurn, statusOf } from './views.js';
 
 /** How a `TurnClient` waits. */
 export interface TurnClientOptions {
-  /** How many times a request goes again after a lost reply. Default 5; `Infinity` never gives up. */
+  /** How many times `read` and `submit` try again after a lost reply. Default 5; `Infinity` never gives up. */
   retries?: number | undefined;
-  /** Milliseconds between the reads of `nextTurn`. Default 250. A shorter one shortens the back-off too. */
+  /** Milliseconds between reads on a transport that cannot wait. Default 250. A shorter one shortens the back-off too. */
   pollMs?: number | undefined;
 }
 
-/** What `nextTurn` gives: the game is over, or else this seat has its `legalCommands`. */
-export type NextTurn<Observation = unknown, LegalCommand = unknown> = SessionResult<Observation, LegalCommand> & {
-  extensions: { session: { over: true } | { over: false; legalCommands: LegalCommand[] } };
-};
-
-/** The turn last handed to the caller, and the submissions made for it, by canonical command. */
-interface ShownTurn<Command> extends SessionCursor {
-  submissions: Map<string, CommandSubmission<Command>>;
+/** What `client.watch` takes. */
+export interface WatchOptions {
+  /** The first revision to yield. Default: the present one. */
+  from?: number | undefined;
+  /** Ends the watch, which throws the signal's reason. */
+  signal?: Signal | undefined;
 }
+
+/** What `nextTurn` gives: the game is over, or else this seat has its `legalCommands`. */
+export type NextTurn<Observation = unknown, LegalCommand = unknown, Command = LegalCommand> = SessionResult<
+  Observation,
+  LegalCommand,
+  Command
+> & { extensions: { session: { over: true } | { over: false; yourTurn: true } } };
 
 /**
  * Plays one seat over a network that may lose, repeat and reorder anything. A command is played at most once, and
- * only on the turn that the caller saw; views never go back in time.
+ * only on the turn that it was chosen for; views never go back in time.
  */
 export class TurnClient<Observation = unknown, Command = unknown, LegalCommand = Command> {
-  readonly #transport: Transport<Observation, Command, LegalCommand>;
+  readonly #seat: string;
   readonly #retries: number;
-  readonly #pollMs: number;
-  readonly #outbox = new Outbox<Command>((submission) => this.#request(() => this.#transport.submit(submission)));
-  readonly #idPrefix = randomId().slice(-17);
-  #idsMade = 0;
-  #newest: SessionResult<Observation, LegalCommand> | undefined;
-  #shown: ShownTurn<Command> | undefined;
+  readonly #line: Line;
+  readonly #outbox: Outbox;
+  readonly #salt = randomId();
 
   constructor(transport: Transport<Observation, Command, LegalCommand>, options: TurnClientOptions = {}) {
     const given = transport as Partial<typeof transport> | undefined;
     if (typeof given?.participantId !== 'string' || !given.read || !given.submit) {
       throw new TypeError('transport needs participantId, read and submit; use host.seat(...) or httpTransport(...)');
     }
-    this.#transport = transport;
-    this.#retries =
-      options.retries === Infinity ? Infinity : checkCount(options.retries ?? 5, 'retries', 0, MAX_DELAY_MS);
-    this.#pollMs = checkCount(options.pollMs ?? DEFAULT_POLL_MS, 'pollMs', 0, MAX_DELAY_MS);
+    assertKnownOptions(options, 'TurnClient', ['retries', 'pollMs']);
+    const { retries = 5, pollMs = 250 } = options;
+    this.#seat = transport.participantId;
+    this.#retries = retries === Infinity ? Infinity : checkCount(retries, 'retries', 0, MAX_DELAY_MS);
+    this.#line = new Line(transport, checkCount(pollMs, 'pollMs', 0, MAX_DELAY_MS));
+    this.#outbox = new Outbox(this.#line, this.#retries);
   }
 
-  /** This seat's view now. The next `submit` is for its turn. */
-  async read(): Promise<SessionResult<Observation, LegalCommand>> {
-    await this.#refresh(undefined);
+  /** This seat's view now. */
+  async read(): Promise<SessionResult<Observation, LegalCommand, Command>> {
+    await this.#line.read(this.#retries, this.#outbox.resendKept);
     return this.#show();
   }
 
   /**
-   * Plays `command` on the turn last returned by any method. An equal command on that turn is the same submission,
-   * so a second click before the reply plays once. If it rejects after lost replies, the command is kept and goes
-   * again before the next request.
+   * Plays `command`, an intent or an interrupt, on the turn of `view` and no other. An equal command on that turn is
+   * the same submission, however late it comes. If it rejects after lost replies, the command may still be played.
    */
-  async submit(command: Command, view?: SessionCursor): Promise<SessionResult<Observation, LegalCommand>> {
+  async submit(command: Command, view: SessionCursor): Promise<SessionResult<Observation, LegalCommand, Command>> {
     await this.#outbox.deliver(this.#submissionFor(command, view));
     return this.#show();
   }
 
-  /** Reads afresh, and polls until it is this seat's turn or the game is over. `signal` rejects it with its reason. */
-  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, LegalCommand>> {
+  /** Reads afresh, and waits until it is this seat's turn or the game is over. `signal` rejects it with its reason. */
+  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, LegalCommand, Command>> {
+    assertKnownOptions(options, 'nextTurn', ['signal']);
     const { signal } = options;
+    await this.#line.read(this.#retries, this.#outbox.resendKept, signal);
     for (;;) {
-      await untilAborted(this.#refresh(signal), signal);
-      const { revision, extensions } = this.#newest!;
-      if (extensions?.session === undefined) {
+      const view = this.#line.newest!;
+      const status = statusOf(view);
+      if (status === undefined) {
         throw new TypeError('nextTurn needs extensions.session, which this host does not send; poll with read()');
       }
-      const { over, yourTurn } = extensions.session;
-      if (over || (yourTurn && !this.#outbox.has(revision))) return this.#show() as NextTurn<Observation, LegalCommand>;
-      await sleep(this.#pollMs, signal);
-    }
-  }
-
-  #submissionFor(command: Command, view?: SessionCursor): CommandSubmission<Command> {
-    const turn = this.#shown;
-    if (turn === undefined) throw new Error('submit needs a turn to play on; await read() or nextTurn() first');
-    const id = `${this.#idPrefix}-${++this.#idsMade}`;
-    const fresh = createSubmission(view ?? turn, this.#transport.participantId, id, command);
-    // A copy, so that a retry sends the same bytes whatever the caller does to its object meanwhile.
-    fresh.command = readIntent(fresh).command;
-    const key = canonicalJson(fresh.command);
-    if (!turn.submissions.has(key)) turn.submissions.set(key, fresh);
-    return turn.submissions.get(key)!;
-  }
-
-  #refresh(signal: Signal | undefined): Promise<void> {
-    const flush = (): Promise<void> => this.#outbox.flush();
-    return this.#request(() => this.#transport.read(), signal, flush);
-  }
-
-  /** Sends until the host answers or the retries run out. A failure of `before`, which retries for itself, is final. */
-  async #request(
-    send: () => Promise<SessionResult<Observation, LegalCommand>>,
-    signal?: Signal,
-    before?: () => Promise<void>,
-  ): Promise<void> {
-    for (let losses = 0; ; losses++) {
-      signal?.throwIfAborted();
-      await before?.();
-      try {
-        const view = await send();
-        checkReply(view);
-        if (this.#newest === undefined || !isOlder(view, this.#newest)) this.#newest = view;
-        return;
-      } catch (error) {
-        if (isRefusal(error) || losses === this.#retries) throw error;
+      const underWay = this.#outbox.underWay(view.revision);
+      if (status.over || (status.yourTurn && underWay.length === 0)) {
+        return this.#show() as NextTurn<Observation, LegalCommand, Command>;
       }
-      await sleep(backOff(losses, this.#pollMs), signal);
+      if (status.yourTurn) await untilAborted(Promise.allSettled(underWay), signal);
+      else await this.#line.change(view, this.#outbox.resendKept, signal);
     }
   }
 
-  #show(): SessionResult<Observation, LegalCommand> {
-    const view = this.#newest!;
-    const { sessionId, turnId, revision } = view;
-    if (this.#shown?.turnId !== turnId) this.#shown = { sessionId, turnId, revision, submissions: new Map() };
-    return cloneJson(view);
+  /**
+   * Yields the present view and then every change, until the game is over. Revisions that it missed come from history,
+   * and each revision starts with a `turn` envelope. It retries lost replies without limit.
+   */
+  watch(options: WatchOptions = {}): AsyncGenerator<SessionResult<Observation, LegalCommand, Command>, void, void> {
+    assertKnownOptions(options, 'watch', ['from', 'signal']);
+    if (options.from !== undefined) assertRevision(options.from, 'from');
+    return this.#watch(options);
   }
-}
 
-/** A transport that resolves with an error's body would otherwise make that the turn to play on. */
-function checkReply(view: SessionCursor): void {
-  try {
-    assertCursor({ ...view });
-  } catch (error) {
-    // Taken for a lost reply, a refused command would be kept, and hold up every later request.
-    if (isRefusal(view)) throw Object.assign(new Error(`the host refused: ${JSON.stringify(view)}`), view);
-    throw new ProtocolMismatchError(`the transport must reject unless it has an envelope: ${describeError(error)}`);
+  async *#watch({ from, signal }: WatchOptions): ReturnType<typeof this.watch> {
+    let view = await this.#line.read(Infinity, this.#outbox.resendKept, signal);
+    /** The first revision that has not been yielded. */
+    let next = from ?? view.revision;
+    for (;;) {
+      while (next < view.revision) {
+        const page = await this.#line.history(next, view.revision, signal);
+        next = page.length === 0 ? view.revision : next + page.length;
+        for (const past of page) yield this.#show(past, signal);
+      }
+      if (next === view.revision) {
+        if (view.kind === 'pending') yield this.#show(asTurn(view), signal);
+        next++;
+      }
+      if (view.revision >= (from ?? 0)) yield this.#show(view, signal);
+      if (statusOf(view)?.over) return;
+      view = await this.#line.change(view, this.#outbox.resendKept, signal);
+    }
   }
-}
 
-/** Within a revision intents are only ever added, so the view that shows fewer is the older. */
-function isOlder(a: SessionResult<unknown, unknown>, b: SessionResult<unknown, unknown>): boolean {
-  return a.revision === b.revision ? progress(a) < progress(b) : a.revision < b.revision;
-}
+  #submissionFor(command: Command, view: SessionCursor): CommandSubmission {
+    try {
+      assertCursor({ ...view });
+    } catch {
+      const advice = 'pass what read(), nextTurn() or watch() gave, as submit(command, view)';
+      throw new TypeError(mustBe('view', 'the view that the command was chosen from', view, advice));
+    }
+    const submission: CommandSubmission = createSubmission(view, this.#seat, this.#salt, command);
+    // A copy, so that a retry sends the same bytes whatever the caller does to its object meanwhile.
+    submission.command = readIntent(submission).command;
+    // Derived rather than remembered, so that a second click has the first one's id however late it comes.
+    submission.submissionId = digestState([this.#salt, view.turnId, submission.command]);
+    return submission;
+  }
 
-function progress(view: SessionResult<unknown, unknown>): number {
-  return view.kind === 'pending' ? view.submittedParticipants.length : -1;
-}
-
-/** Doubles with each loss. The random part keeps clients that lost one server from all returning at once. */
-function backOff(losses: number, pollMs: number): number {
-  const first = Math.max(1, Math.min(pollMs, DEFAULT_POLL_MS));
-  return (Math.min(first * 2 ** losses, MAX_BACK_OFF_MS) * (1 + Math.random())) / 2;
+  /** A copy that the caller may change. */
+  #show(view: SessionResult = this.#line.newest!, signal?: Signal): SessionResult<Observation, LegalCommand, Command> {
+    signal?.throwIfAborted();
+    return cloneJson(view) as SessionResult<Observation, LegalCommand, Command>;
+  }
 }

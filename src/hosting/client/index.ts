@@ -1,2 +1,2 @@
-export { type NextTurn, TurnClient, type TurnClientOptions } from './client.js';
+export { type NextTurn, TurnClient, type TurnClientOptions, type WatchOptions } from './client.js';
 export type { Transport } from './transport.js';

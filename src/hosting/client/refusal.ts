@@ -20,9 +20,24 @@ const REFUSALS: Record<Exclude<IntentErrorCode | SessionErrorCode, 'busy'>, true
   forbidden: true,
 };
 
-/** Whether the host said no. After any other error, the request may or may not have taken effect. */
+/** What the client reads of an error, which may be anything. */
+export function fieldsOf(error: unknown): { code?: unknown; status?: unknown; retryAfterMs?: unknown } {
+  return error ?? {};
+}
+
+/** Whether the request was turned down. After any other error, it may or may not have taken effect. */
 export function isRefusal(error: unknown): boolean {
-  const { code, status } = (error ?? {}) as { code?: unknown; status?: unknown };
+  const { code, status } = fieldsOf(error);
   if (typeof code === 'string' && Object.hasOwn(REFUSALS, code)) return true;
   return typeof status === 'number' && status >= 400 && status < 500 && status !== 408 && status !== 429;
+}
+
+/** A refusal without a code may be a proxy's, which knows nothing of what the host did with an earlier attempt. */
+export function isHostRefusal(error: unknown): boolean {
+  return isRefusal(error) && typeof fieldsOf(error).code === 'string';
+}
+
+/** How some proxies answer while the host restarts. */
+export function isBareNotFound(error: unknown): boolean {
+  return fieldsOf(error).status === 404 && !isHostRefusal(error);
 }

@@ -36,10 +36,11 @@ it('passes for a seat that misses its deadline', async () => {
   const host = createHost({ registry, turnTimeoutMs: 1000, now: () => time });
   const { sessionId } = await host.create({ game: 'duel', version: '1', seed: 1 });
   const north = new TurnClient(host.seat(sessionId, 'north'));
-  const { extensions } = await north.nextTurn();
+  const view = await north.nextTurn();
+  const { extensions } = view;
 
   time = extensions.session.deadline;
-  await expect(north.submit(extensions.session.legalCommands[0])).rejects.toMatchObject({ code: 'stale_turn' });
+  await expect(north.submit(extensions.session.legalCommands[0], view)).rejects.toMatchObject({ code: 'stale_turn' });
 
   const replay = await host.replay(sessionId);
   expect(replay.turns).toMatchObject([{ defaulted: ['north'], intents: [{ command: 'pass' }] }]);

@@ -1,53 +1,31 @@
 import { createSubmission, TurnClient, turnEnvelope } from 'quiesce';
-import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { codeOf, table } from '../host/table.js';
+import { describe, expect, it, vi } from 'vitest';
+import { council } from '../../session/council.js';
 import { at } from '../../session/tally.js';
+import { codeOf, table } from '../host/table.js';
+import {
+  abortedAfter,
+  afterWaits,
+  dropReply,
+  dropRequest,
+  fail,
+  hang,
+  heldReply,
+  line,
+  pass,
+  useFakeTimers,
+} from './line.js';
 
-beforeEach(() => void vi.useFakeTimers());
-afterEach(() => void vi.useRealTimers());
+useFakeTimers();
 
-const failure = (fields) => Object.assign(new Error('failed'), fields);
-const fail = (fields) => () => Promise.reject(failure(fields));
-const dropRequest = fail({ code: 'ECONNRESET' });
-const dropReply = (send) => send().then(dropRequest);
-const pass = (send) => send();
-
-/** A reply that the host has given, and that arrives when the test says. */
-function heldReply() {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  return Object.assign((send) => send().then((reply) => released.then(() => reply)), { release });
-}
-
-/** Seat "a", on a line that treats its next requests as `script` says. Turns go to a and b, to a, then to both. */
-async function line(options) {
-  const game = await table();
-  const seat = game.host.seat('s', 'a');
-  const script = [];
-  const sent = [];
-  const request = (text, send) => (sent.push(text), (script.shift() ?? pass)(send));
-  const transport = {
-    participantId: 'a',
-    read: () => request('read', seat.read),
-    submit: (submission) => request(JSON.stringify(submission), () => seat.submit(submission)),
-  };
-  const client = new TurnClient(transport, options);
-  await client.read();
-  sent.length = 0;
-  const summary = () => sent.map((text) => (text === 'read' ? text : `add ${JSON.parse(text).command.add}`));
-  return { ...game, client, transport, script, sent, summary };
-}
-
-async function afterWaits(promise) {
-  await Promise.allSettled([promise, vi.runAllTimersAsync()]);
-  return promise;
-}
+const view = turnEnvelope('s', 0, {});
 
 describe('submit', () => {
-  it('refuses before the first read, and for a command that is not JSON, without a request', async () => {
-    const { client, transport, sent } = await line();
-    await expect(new TurnClient(transport).submit({ add: 1 })).rejects.toThrow('await read() or nextTurn() first');
-    await expect(client.submit({ add: NaN })).rejects.toMatchObject({
+  it('refuses to go without a view, or with a command that is not JSON, before any request', async () => {
+    const { client, sent } = await line();
+    await expect(client.submit({ add: 1 })).rejects.toThrow('view must be the view that the command was chosen from');
+    await expect(client.submit({ add: 1 }, view.turn)).rejects.toThrow('as submit(command, view)');
+    await expect(client.submit({ add: NaN }, view)).rejects.toMatchObject({
       code: 'invalid_submission',
       message: expect.stringContaining('command.add'),
     });
@@ -56,27 +34,29 @@ describe('submit', () => {
 
   it('plays a double click once, whether or not the first has been answered', async () => {
     const { client, sent } = await line();
-    const [first, second] = await Promise.all([client.submit({ add: 1, x: 2 }), client.submit({ x: 2, add: 1 })]);
+    const [first, second] = await Promise.all([
+      client.submit({ add: 1, x: 2 }, view),
+      client.submit({ x: 2, add: 1 }, view),
+    ]);
     expect([first.kind, second, sent.length]).toEqual(['pending', first, 1]);
-    expect(await client.submit({ add: 1, x: 2 })).toEqual(first);
+    expect(await client.submit({ add: 1, x: 2 }, view)).toEqual(first);
     expect(sent).toEqual([sent[0], sent[0]]);
   });
 
   it("never takes an error's body for a view", async () => {
     const { client, script } = await line({ retries: 0 });
     script.push(async () => ({ error: 'no', code: 'illegal_command' }));
-    await expect(client.submit({ add: 9 })).rejects.toMatchObject({ code: 'illegal_command' });
+    await expect(client.submit({ add: 9 }, view)).rejects.toMatchObject({ code: 'illegal_command' });
     script.push(async () => ({ error: 'busy' }));
-    await expect(client.submit({ add: 1 })).rejects.toThrow('the transport must reject unless it has an envelope');
-    expect((await client.submit({ add: 1 })).kind).toBe('pending');
+    await expect(client.submit({ add: 1 }, view)).rejects.toThrow(
+      'the transport must reject unless it has an envelope',
+    );
+    expect((await client.submit({ add: 1 }, view)).kind).toBe('pending');
   });
 
-  it('says so when a command never left, because the one before is unanswered', async () => {
-    const { client, script, summary } = await line({ retries: 0 });
-    script.push(dropReply, dropReply);
-    await expect(client.submit({ add: 1 })).rejects.toThrow('failed');
-    await expect(client.submit({ add: 2 })).rejects.toThrow('this command was not sent and is not kept');
-    expect(summary()).toEqual(['add 1', 'add 1']);
+  it('takes a view that was saved and loaded, without a read of its own', async () => {
+    const { transport } = await line();
+    expect((await new TurnClient(transport).submit({ add: 1 }, structuredClone(view))).kind).toBe('pending');
   });
 
   it('is not misled by a view that the caller changed, and can retry for ever', async () => {
@@ -86,36 +66,38 @@ describe('submit', () => {
     expect((await afterWaits(client.read())).revision).toBe(0);
   });
 
-  it('does not carry a double click over to the turn that it opens', async () => {
+  it('does not carry a second click over to a later turn, however late it comes', async () => {
     const { client, submit, read } = await line();
     await submit(at(0, 'b', 0));
-    await Promise.all([client.submit({ add: 1 }), client.submit({ add: 1 })]);
-    expect(await read('a')).toMatchObject({ revision: 1, turn: { total: 1 } });
-    expect(await client.submit({ add: 1 })).toMatchObject({ revision: 2, turn: { total: 2 } });
+    const next = await client.submit({ add: 1 }, view);
+    await client.read();
+    expect(await client.submit({ add: 1 }, view)).toEqual(next);
+    await client.submit({ add: 1 }, next);
+    expect(await codeOf(client.submit({ add: 1 }, view))).toBe('stale_turn');
+    expect(await read('a')).toMatchObject({ revision: 2, turn: { total: 2 } });
   });
 
   it('lets the first of two different commands win, even if its request is lost', async () => {
     const { client, script, summary } = await line();
     script.push(dropRequest);
-    const codes = Promise.all([1, 2].map((add) => codeOf(client.submit({ add }))));
+    const codes = Promise.all([1, 2].map((add) => codeOf(client.submit({ add }, view))));
     expect(await afterWaits(codes)).toEqual(['accepted', 'conflicting_intent']);
     expect(summary()).toEqual(['add 1', 'add 1', 'add 2']);
   });
 
-  it('stays on the turn that the caller saw, although a poll has seen a later one', async () => {
-    const { client, host, submit } = await line();
+  it('stays on the turn of its view, although a read has seen a later one', async () => {
+    const { client, host } = await line();
     await host.voidTurn('s', 0);
-    await submit(at(1, 'a'));
-    await expect(client.nextTurn({ signal: abortedAfter(10) })).rejects.toBe('enough');
-    expect(await codeOf(client.submit({ add: 2 }))).toBe('stale_turn');
+    await client.read();
+    expect(await codeOf(client.submit({ add: 2 }, view))).toBe('stale_turn');
   });
 
   it('gives two clients of one seat different ids', async () => {
     const { client, transport } = await line();
     const other = new TurnClient(transport);
     await other.read();
-    await client.submit({ add: 1 });
-    expect(await codeOf(other.submit({ add: 1 }))).toBe('conflicting_intent');
+    await client.submit({ add: 1 }, view);
+    expect(await codeOf(other.submit({ add: 1 }, view))).toBe('conflicting_intent');
   });
 });
 
@@ -126,10 +108,17 @@ describe('a lost reply', () => {
     Object.assign(await client.read(), { turnId: 'changed', revision: -1 });
     script.push(dropRequest, dropReply);
     const command = { add: 2 };
-    const result = client.submit(command);
+    const result = client.submit(command, view);
     command.add = 3;
     expect(await afterWaits(result)).toMatchObject({ revision: 1, turn: { total: 2 } });
     expect(sent).toEqual(['read', sent[1], sent[1], sent[1]]);
+  });
+
+  it('is made good by a view that shows the receipt', async () => {
+    const { client, script, summary } = await line({ retries: 0 });
+    script.push((send) => send().then(() => client.read().then(dropRequest)));
+    expect((await client.submit({ add: 1 }, view)).kind).toBe('pending');
+    expect(summary()).toEqual(['add 1', 'read']);
   });
 
   it('backs off, to five seconds at most, and then throws the last error', async () => {
@@ -151,6 +140,7 @@ describe('a lost reply', () => {
     [{ status: 499 }, 1],
     [{ status: 408 }, 2],
     [{ status: 429 }, 2],
+    [{ code: 'busy' }, 2],
     [{ status: 500, code: 'internal' }, 2],
     [{ status: 304 }, 2],
     [{ code: '57P01' }, 2],
@@ -159,9 +149,45 @@ describe('a lost reply', () => {
   ])('tells it from a refusal: after %o the command goes %i time(s)', async (fields, times) => {
     const { client, script, summary } = await line();
     script.push(fail(fields));
-    await afterWaits(codeOf(client.submit({ add: 1 })));
+    await afterWaits(codeOf(client.submit({ add: 1 }, view)));
     await client.read();
     expect(summary()).toEqual([...Array(times).fill('add 1'), 'read']);
+  });
+});
+
+describe('a proxy', () => {
+  it.each([400, 404])('does not speak for the host with a bare %i after a lost reply', async (status) => {
+    const { client, script, summary } = await line();
+    script.push(dropRequest, fail({ status }), fail({ status }));
+    expect((await afterWaits(client.submit({ add: 1 }, view))).kind).toBe('pending');
+    expect(summary()).toEqual(Array(4).fill('add 1'));
+  });
+
+  it('does not make the client give up a kept submission', async () => {
+    const { client, script, read } = await line({ retries: 0 });
+    script.push(dropRequest, fail({ status: 404 }));
+    await codeOf(client.submit({ add: 1 }, view));
+    for (let reads = 0; reads < 2; reads++) await afterWaits(client.read());
+    await vi.advanceTimersByTimeAsync(0);
+    expect((await read('a')).kind).toBe('pending');
+  });
+
+  it('is believed on a first attempt, as is the host at any time', async () => {
+    const { client, script } = await line();
+    script.push(fail({ status: 404 }), dropRequest, fail({ status: 404, code: 'unknown_session' }));
+    await expect(client.read()).rejects.toMatchObject({ status: 404 });
+    expect(await afterWaits(codeOf(client.submit({ add: 1 }, view)))).toBe('unknown_session');
+  });
+
+  it.each([
+    [120_000, 120_000],
+    [86_400_000, 300_000],
+  ])('that asks for a pause of %i ms gets %i', async (retryAfterMs, pause) => {
+    const { client, script } = await line();
+    script.push(fail({ status: 503, retryAfterMs }));
+    const start = Date.now();
+    await afterWaits(client.read());
+    expect(Date.now() - start).toBe(pause);
   });
 });
 
@@ -169,37 +195,89 @@ describe('a kept submission', () => {
   async function kept(loss = dropRequest) {
     const kit = await line({ retries: 0 });
     kit.script.push(loss);
-    expect(await codeOf(kit.client.submit({ add: 1 }))).toBe('ECONNRESET');
+    expect(await codeOf(kit.client.submit({ add: 1 }, view))).toBe('ECONNRESET');
     return kit;
   }
 
-  it('goes before a read, and holds the read back for as long as it fails', async () => {
-    const { client, script, sent } = await kept();
-    script.push(dropRequest);
-    expect(await codeOf(client.read())).toBe('ECONNRESET');
-    await Promise.all([client.read(), client.read()]);
-    expect(sent).toEqual([sent[0], sent[0], sent[0], 'read', 'read']);
+  it.each([
+    ['fails', dropRequest, ['add 1', 'read', 'add 1', 'read']],
+    ['hangs', hang, ['add 1', 'read', 'read']],
+  ])('goes beside a read, and does not hold it back when it %s', async (_, fault, requests) => {
+    const { client, script, summary } = await kept();
+    script.push(fault);
+    expect(await afterWaits(client.read())).toMatchObject({ kind: 'turn', revision: 0 });
+    await client.read();
+    expect(summary().slice(1)).toEqual(requests);
   });
 
   it('is the same submission as an equal command', async () => {
     const { client, sent } = await kept(dropReply);
-    expect((await client.submit({ add: 1 })).kind).toBe('pending');
+    expect((await client.submit({ add: 1 }, view)).kind).toBe('pending');
     expect(sent).toEqual([sent[0], sent[0]]);
   });
 
   it('goes before another command, which is not moved to the turn that this opens', async () => {
     const { client, submit, summary } = await kept();
     await submit(at(0, 'b'));
-    expect(await codeOf(client.submit({ add: 2 }))).toBe('stale_turn');
+    expect(await codeOf(client.submit({ add: 2 }, view))).toBe('stale_turn');
     expect(summary()).toEqual(['add 1', 'add 1', 'add 2']);
   });
 
-  it('is dropped once refused, and never played on a newer turn', async () => {
-    const { client, host, summary } = await kept();
-    await host.voidTurn('s', 0);
-    expect(await client.nextTurn()).toMatchObject({ kind: 'turn', revision: 1 });
+  it('leaves the seat its turn when it can never be stored', async () => {
+    const { client, script } = await kept();
+    script.push(dropRequest, pass, dropRequest);
+    const again = await client.nextTurn();
+    expect((await client.submit({ add: 2 }, again)).extensions.session.receipt.command).toEqual({ add: 2 });
+  });
+
+  it.each([
+    ['its turn has passed', dropRequest, (host) => host.voidTurn('s', 0)],
+    ['it is in', dropReply, () => {}],
+  ])('is given up once a view shows that %s', async (_, loss, act) => {
+    const { client, host, script, summary } = await kept(loss);
+    await act(host);
+    script.push(dropRequest);
+    await afterWaits(client.read());
     await client.read();
     expect(summary()).toEqual(['add 1', 'add 1', 'read', 'read']);
+  });
+});
+
+describe('an interrupt', () => {
+  const logOf = async (read) => (await read('a')).turn;
+
+  it('goes after the seat’s intent is in, and a second click on either plays nothing', async () => {
+    const { client, play, read } = await line({ game: council });
+    const pending = await client.submit(1, view);
+    await client.submit('wave', pending);
+    expect(await client.submit('wave', pending)).toMatchObject({ kind: 'pending', revision: 1 });
+    expect(await client.submit(1, view)).toMatchObject({ kind: 'pending', revision: 1 });
+    for (const seat of ['b', 'c']) await play(seat, 2);
+    await client.submit(1, view);
+    expect(await logOf(read)).toEqual(['a wave', '122']);
+  });
+
+  it('of another seat carries an intent whose reply was lost', async () => {
+    const { client, script, play, read } = await line({ game: council });
+    script.push((send) => send().then(() => play('b', 'wave').then(dropRequest)));
+    expect(await afterWaits(client.submit(1, view))).toMatchObject({ kind: 'pending', revision: 1 });
+    for (const seat of ['b', 'c']) await play(seat, 2);
+    expect(await logOf(read)).toEqual(['b wave', '122']);
+  });
+
+  it('waits for the seat’s own intent, which it would otherwise make stale', async () => {
+    const { client, script, summary } = await line({ game: council });
+    script.push(dropRequest);
+    const [, last] = await afterWaits(Promise.all([client.submit(1, view), client.submit('wave', view)]));
+    expect([summary(), last.revision, last.extensions.session.receipt.command]).toEqual([[1, 1, 'wave'], 1, 1]);
+  });
+
+  it('that drops an intent gives the seat its turn again, where the same command is a new one', async () => {
+    const { client, play } = await line({ game: { ...council, isCommandLegal: ({ log }) => log.length !== 1 } });
+    await client.submit(1, view);
+    for (const seat of ['b', 'c']) await play(seat, 'wave');
+    expect(await codeOf(client.submit(1, view))).toBe('stale_turn');
+    expect(await client.submit(1, await client.nextTurn())).toMatchObject({ kind: 'pending', revision: 2 });
   });
 });
 
@@ -214,38 +292,45 @@ describe('views', () => {
     const late = client.read();
     await vi.advanceTimersByTimeAsync(0);
     for (const other of others) await submit(other);
-    await client.submit({ add: 1 });
+    await client.submit({ add: 1 }, view);
     slow.release();
     expect(await late).toMatchObject(newest);
   });
 
-  it('never show fewer intents than before', async () => {
+  it('never show fewer intents than before, from a host without stamps', async () => {
     const { host } = await table();
-    const view = await host.seat('s', 'a').submit(at(0, 'a'));
-    const replies = [['a', 'c'], ['a']].map((submittedParticipants) => ({ ...view, submittedParticipants }));
+    const bare = { ...(await host.seat('s', 'a').submit(at(0, 'a'))), extensions: {} };
+    const replies = [['a', 'c'], ['a']].map((submittedParticipants) => ({ ...bare, submittedParticipants }));
     const client = new TurnClient({ participantId: 'a', read: async () => replies.shift(), submit() {} });
     await client.read();
     expect((await client.read()).submittedParticipants).toEqual(['a', 'c']);
   });
 });
 
-function abortedAfter(milliseconds) {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort('enough'), milliseconds);
-  void vi.advanceTimersByTimeAsync(milliseconds);
-  return controller.signal;
-}
-
 describe('nextTurn', () => {
-  it('reads afresh, and polls until the seat is awaited', async () => {
-    const { client, submit, summary } = await line({ pollMs: 100 });
-    await client.nextTurn();
-    await client.submit({ add: 1 });
+  it.each([
+    [true, ['read', 'read'], 0],
+    [false, ['read', 'read', 'read', 'read', 'read'], 50],
+  ])('reads afresh, and waits until the seat is awaited; the transport can wait: %s', async (canWait, reads, late) => {
+    const { client, submit, summary } = await line({ pollMs: 100, canWait });
+    await client.submit({ add: 1 }, view);
     const next = client.nextTurn();
-    await vi.advanceTimersByTimeAsync(150);
+    await vi.advanceTimersByTimeAsync(250);
     await submit(at(0, 'b'));
+    const start = Date.now();
     expect(await afterWaits(next)).toMatchObject({ revision: 1, extensions: { session: { yourTurn: true } } });
-    expect(summary()).toEqual(['read', 'add 1', 'read', 'read', 'read']);
+    expect([summary().slice(1), Date.now() - start]).toEqual([reads, late]);
+  });
+
+  it('fails if the host cannot be reached at all, but outlasts an outage once it waits', async () => {
+    const { client, script, submit } = await line({ retries: 0 });
+    await client.submit({ add: 1 }, view);
+    script.push(dropRequest, pass, ...Array(20).fill(dropRequest));
+    expect(await codeOf(client.nextTurn())).toBe('ECONNRESET');
+    const next = client.nextTurn();
+    await vi.advanceTimersByTimeAsync(1000);
+    await submit(at(0, 'b'));
+    expect((await afterWaits(next)).revision).toBe(1);
   });
 
   it('gives a spectator the end of the game', async () => {
@@ -259,36 +344,39 @@ describe('nextTurn', () => {
     const { client, script, submit } = await line();
     await submit(at(0, 'b'));
     script.push(dropRequest);
-    void client.submit({ add: 1 });
+    void client.submit({ add: 1 }, view);
     expect((await afterWaits(client.nextTurn())).revision).toBe(1);
   });
 
   it.each([
     ['between polls', pass],
     ['in a back-off', dropRequest],
-    ['while a read hangs', () => new Promise(() => {})],
+    ['while a read hangs', hang],
   ])('stops at once when aborted %s, and leaves no timer', async (_, fault) => {
-    const { client, script, summary } = await line();
-    await client.submit({ add: 1 });
-    script.push(fault);
+    const { client, script, summary } = await line({ canWait: false });
+    await client.submit({ add: 1 }, view);
+    script.push(pass, fault);
     await expect(client.nextTurn({ signal: abortedAfter(10) })).rejects.toBe('enough');
     await expect(client.nextTurn({ signal: AbortSignal.abort('early') })).rejects.toBe('early');
-    expect([summary(), vi.getTimerCount()]).toEqual([['add 1', 'read'], 0]);
+    expect([summary(), vi.getTimerCount()]).toEqual([['add 1', 'read', 'read'], 0]);
   });
 
   it('says so if the host does not tell whose turn it is, while read and submit still work', async () => {
     const submit = vi.fn(async () => turnEnvelope('s', 1, {}));
     const client = new TurnClient({ participantId: 'a', read: async () => turnEnvelope('s', 0, {}), submit });
     await expect(client.nextTurn()).rejects.toThrow('nextTurn needs extensions.session');
-    const view = await client.read();
-    expect((await client.submit('go')).revision).toBe(1);
+    expect((await client.submit('go', view)).revision).toBe(1);
     expect(submit.mock.calls).toEqual([[createSubmission(view, 'a', expect.any(String), 'go')]]);
   });
 });
 
 it('refuses a bad transport or option by name', async () => {
-  const { host, transport } = await line();
+  const { client, host, transport } = await line();
   expect(() => new TurnClient(host)).toThrow('use host.seat(...) or httpTransport(...)');
   expect(() => new TurnClient(transport, { retries: -1 })).toThrow('retries must be an integer from 0');
   expect(() => new TurnClient(transport, { pollMs: 2 ** 31 })).toThrow('pollMs must be an integer from 0');
+  expect(() => new TurnClient(transport, { retry: 1 })).toThrow('TurnClient has no option "retry"');
+  expect(() => client.watch({ since: 1 })).toThrow('watch has no option "since"');
+  expect(() => client.watch({ from: -1 })).toThrow('from must be a safe integer from 0');
+  await expect(client.nextTurn({ timeoutMs: 1 })).rejects.toThrow('nextTurn has no option "timeoutMs"');
 });

@@ -1,6 +1,14 @@
 import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
-import { createHost, GameRegistry, httpTransport, postgresStore, type SessionStore, TurnClient } from 'quiesce';
+import {
+  createHandler,
+  createHost,
+  GameRegistry,
+  httpTransport,
+  postgresStore,
+  type SessionStore,
+  TurnClient,
+} from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 
 interface View {
@@ -15,9 +23,30 @@ it('carries a seat’s types through the client', async () => {
   const view = await client.nextTurn({ signal: AbortSignal.timeout(1) });
   expectTypeOf(view.turn).toEqualTypeOf<View>();
   expectTypeOf(view.extensions.session.legalCommands).toEqualTypeOf<Move[] | undefined>();
-  expectTypeOf((await client.submit({ verb: 'add' })).turn).toEqualTypeOf<View>();
+  expectTypeOf((await client.submit({ verb: 'add' }, view)).turn).toEqualTypeOf<View>();
   // @ts-expect-error There is no such verb.
-  await client.submit({ verb: 'jump' });
+  await client.submit({ verb: 'jump' }, view);
+  // @ts-expect-error The view is required.
+  await client.submit({ verb: 'add' });
+  if (!view.extensions.session.over) expectTypeOf(view.extensions.session.legalCommands).toEqualTypeOf<Move[]>();
+});
+
+it('tells listed commands from those that are sent, in all that a watcher sees', async () => {
+  const transport = httpTransport<View, Move, string>({ baseUrl: '', sessionId: 's', participantId: 'a' });
+  expectTypeOf((await transport.history({ from: 0 }))[0]!.turn).toEqualTypeOf<View>();
+  for await (const { turn, extensions } of new TurnClient(transport).watch({ from: 0 })) {
+    const { session } = extensions;
+    expectTypeOf(turn).toEqualTypeOf<View>();
+    expectTypeOf(session.receipt?.command).toEqualTypeOf<Move | undefined>();
+    expectTypeOf(session.legalInterrupts).toEqualTypeOf<Move[] | undefined>();
+    if (session.yourTurn) expectTypeOf(session.legalCommands).toEqualTypeOf<string[]>();
+  }
+});
+
+it('makes a handler of the platform’s Request and Response', () => {
+  const host = createHost({ registry: new GameRegistry() });
+  const handler = createHandler(host, { authenticate: (request) => request.headers.get('x-seat') ?? undefined });
+  expectTypeOf(handler).toEqualTypeOf<(request: Request) => Promise<Response>>();
 });
 
 it('carries them over HTTP, with the platform’s fetch', () => {
