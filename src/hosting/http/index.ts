@@ -1,1 +1,3 @@
-export { HttpError, httpTransport, type HttpTransportOptions } from './transport.js';
+export { HttpError } from './error.js';
+export { createHandler, type HandlerOptions } from './handler.js';
+export { httpTransport, type HttpTransportOptions } from './transport.js';

@@ -45,11 +45,93 @@ it.each([
   await expect(answering(body).read()).rejects.toThrow(message);
 });
 
-it('times out on a reply that stops half way', async () => {
-  const server = createServer((_, response) => response.write('{')).listen(0, '127.0.0.1');
+it('asks for a waiting read and for history', async () => {
+  const view = turnEnvelope('s', 3, {});
+  const fetch = vi.fn(async (url) => Response.json(url.includes('history') ? { turns: [view] } : view));
+  const transport = httpTransport({ ...seat, baseUrl: '', fetch });
+  await transport.read({ after: 0, waitMs: 60_000 });
+  expect([await transport.history({ from: 3 }), await transport.history({ from: 3, limit: 1 })]).toEqual([
+    [view],
+    [view],
+  ]);
+  expect(fetch.mock.calls.map(([url]) => url.replace('/v1/sessions/s/', ''))).toEqual([
+    'turn?after=0&waitMs=25000',
+    'history?from=3',
+    'history?from=3&limit=1',
+  ]);
+  await expect(answering('{}').history({ from: 0 })).rejects.toThrow('history.turns must be an array');
+  await expect(answering('{"turns":[{}]}').history({ from: 0 })).rejects.toThrow(ProtocolMismatchError);
+  await expect(transport.history({ from: '0&x' })).rejects.toThrow('from must be a safe integer');
+});
+
+it('adds the wait to the timeout, passes an abort on, and leaves no timer', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const fetch = vi.fn(() => new Promise(() => {}));
+  const transport = httpTransport({ ...seat, timeoutMs: 100, fetch });
+  const controller = new AbortController();
+  const reads = [undefined, controller.signal].map((signal) => transport.read({ after: 1, waitMs: 900, signal }));
+  const outcomes = Promise.allSettled(reads);
+  const aborted = () => fetch.mock.calls.map(([, { signal }]) => signal.aborted);
+  controller.abort('enough');
+  await vi.advanceTimersByTimeAsync(999);
+  expect([aborted(), vi.getTimerCount()]).toEqual([[false, true], 1]);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(await outcomes).toMatchObject([{ reason: { name: 'TimeoutError' } }, { reason: 'enough' }]);
+});
+
+it.each([
+  [{ 'Retry-After': '120' }, 120_000],
+  [{ 'Retry-After': 'Fri, 31 Dec 1999 23:59:59 GMT', Date: 'Fri, 31 Dec 1999 23:59:50 GMT' }, 9000],
+  [{ 'Retry-After': 'Fri, 31 Dec 1999 23:59:59 GMT' }, undefined],
+  [{ 'Retry-After': 'soon' }, undefined],
+  [{}, undefined],
+])('reads %o as a pause of %s ms', async (headers, retryAfterMs) => {
+  const transport = httpTransport({ ...seat, fetch: async () => new Response('', { status: 503, headers }) });
+  await expect(transport.read()).rejects.toMatchObject({ status: 503, retryAfterMs });
+});
+
+async function listen(listener) {
+  const server = createServer(listener).listen(0, '127.0.0.1');
   onTestFinished(() => server.close().closeAllConnections());
   await once(server, 'listening');
-  const transport = httpTransport({ ...seat, baseUrl: `http://127.0.0.1:${server.address().port}`, timeoutMs: 200 });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+it('blames a redirect for the token or the method that it lost', async () => {
+  const view = turnEnvelope('s', 0, {});
+  const host = await listen(({ headers }, response) => {
+    if (headers.authorization) return response.end(JSON.stringify(view));
+    response.writeHead(401).end('{"error":"no token","code":"unauthorized"}');
+  });
+  const baseUrl = await listen(({ url }, response) =>
+    response.writeHead(308, { location: `${host}${url}?key=1` }).end(),
+  );
+  const message = `was redirected to ${host}/v1/sessions/s/turn (is baseUrl`;
+  await expect(httpTransport({ ...seat, baseUrl, token: 'key' }).read()).rejects.toThrow(message);
+  const manual = (url, init) => fetch(url, { ...init, redirect: 'manual' });
+  await expect(httpTransport({ ...seat, baseUrl, fetch: manual }).read()).rejects.toThrow(message);
+
+  const moved = await listen(({ method }, response) => {
+    if (method === 'POST') return response.writeHead(301, { location: '/new' }).end();
+    response.writeHead(404).end('{"error":"no such route","code":"not_found"}');
+  });
+  const submitted = httpTransport({ ...seat, baseUrl: moved }).submit(createSubmission(view, 'a', '1', 'go'));
+  await expect(submitted).rejects.toThrow(`was redirected to ${moved}/new`);
+});
+
+it.each(['', '/', '/@me/games', '//games.test', 'http://[::1]:80/a', 'HTTPS://games.test/'])(
+  'takes the base %j',
+  async (baseUrl) => {
+    const fetch = vi.fn(async () => Response.json(turnEnvelope('s', 0, {})));
+    await httpTransport({ ...seat, baseUrl, fetch }).read();
+    expect(fetch.mock.calls[0][0]).toBe(`${baseUrl.replace(/\/$/, '')}/v1/sessions/s/turn`);
+  },
+);
+
+it('times out on a reply that stops half way', async () => {
+  const baseUrl = await listen((_, response) => response.write('{'));
+  const transport = httpTransport({ ...seat, baseUrl, timeoutMs: 200 });
   await expect(transport.read()).rejects.toMatchObject({ name: 'TimeoutError' });
 });
 
@@ -61,6 +143,13 @@ it('times out although a custom fetch ignores the signal', async () => {
 it.each([
   [{ baseUrl: 'localhost:8787' }, 'baseUrl must start with "http://"'],
   [{ baseUrl: 'http://127.0.0.1?a=b' }, 'have no query'],
+  [{ baseUrl: 'http://127.0.0.1?key=secret' }, /^baseUrl must (?!.*secret)/],
+  ...[
+    'http://me:secret@games.test',
+    'me:secret@games.test',
+    'http://me:secret/1@games.test',
+    '//secret@games.test',
+  ].map((baseUrl) => [{ baseUrl }, /^baseUrl must have no user name or password(?!.*secret)/]),
   [{ baseUrl: undefined }, 'but is undefined'],
   [{ sessionId: '.' }, 'sessionId "." cannot be written in a URL'],
   [{ sessionId: '..' }, 'sessionId ".." cannot be written in a URL'],

@@ -1,0 +1,32 @@
+/** Checked at once, because `fetch` fails on these as it does on a lost connection, which the client would retry. */
+import { describeValue } from '../../base/describe.js';
+import { assertText } from '../../base/guards.js';
+
+/** A host with its port, a path, both or neither. */
+const BASE_URL = /^((https?:)?\/\/([^/?#@:]+|\[[\da-f:.]+\])(:\d+)?(?=\/|$)|(?!\/\/))(\/[^?#]*)?$/i;
+
+export function sessionUrl(baseUrl: string, sessionId: string): string {
+  checkBaseUrl(baseUrl);
+  assertText(sessionId, 'sessionId');
+  // A URL takes "." and ".." for steps in its path, even when they are percent-encoded.
+  if (/^\.\.?$|\p{Surrogate}/u.test(sessionId)) {
+    throw new TypeError(`sessionId ${describeValue(sessionId)} cannot be written in a URL; choose another`);
+  }
+  return `${baseUrl.replace(/\/$/, '')}/v1/sessions/${encodeURIComponent(sessionId)}`;
+}
+
+function checkBaseUrl(baseUrl: unknown): void {
+  if (typeof baseUrl === 'string' && BASE_URL.test(baseUrl)) return;
+  // Errors get logged, so these leave out what may be a secret.
+  if (String(baseUrl).includes('@')) throw new TypeError('baseUrl must have no user name or password; use token');
+  const shown = describeValue(typeof baseUrl === 'string' ? baseUrl.replace(/([?#]).+/s, '$1…') : baseUrl);
+  throw new TypeError(`baseUrl must start with "http://", "https://" or "/" and have no query, but is ${shown}`);
+}
+
+export function authorization(token: string | undefined): Record<string, string> {
+  if (token === undefined) return {};
+  if (typeof token !== 'string' || !/^[!-~]+$/.test(token.trim())) {
+    throw new TypeError('token must be a non-blank string of visible ASCII characters, without "Bearer "');
+  }
+  return { authorization: `Bearer ${token.trim()}` };
+}

@@ -1,0 +1,54 @@
+import { describeValue, printable } from '../../base/describe.js';
+import { isRecord } from '../../base/json/value.js';
+import { ProtocolMismatchError } from '../../protocol/errors.js';
+import { HttpError } from './error.js';
+
+/** The part of a `Response` that the transport uses. */
+export interface FetchResponse {
+  status: number;
+  text(): Promise<string>;
+  headers?: { get(name: string): string | null };
+  redirected?: boolean;
+  url?: string;
+}
+
+/** The JSON of a 2xx reply. `request` names the request in errors. */
+export async function readBody(response: FetchResponse, request: string): Promise<unknown> {
+  const { status } = response;
+  const text = await response.text();
+  const body = parseJson(text);
+  if (status >= 200 && status <= 299) {
+    if (body !== undefined) return body;
+    throw new ProtocolMismatchError(`${summarise(response, request)}, but not with JSON: ${describeValue(text)}`);
+  }
+  // A redirect drops the token between origins and may turn a POST into a GET, so the host would blame those.
+  const isMisled = response.redirected && [401, 404, 405].includes(status);
+  const { error, code } = isRecord(body) && !isMisled ? body : {};
+  const message = typeof error === 'string' ? error : summarise(response, request);
+  throw new HttpError(status, message, typeof code === 'string' ? code : undefined, retryAfterMs(response));
+}
+
+function summarise({ status, redirected, url, headers }: FetchResponse, request: string): string {
+  const target = redirected ? url : headers?.get('location');
+  if (!target) return `${request} answered ${status}`;
+  // Without what may be secret in it.
+  const place = printable(target.replace(/[?#].*|(?<=\/\/)[^/]*@/gs, ''), 200);
+  return `${request} was redirected to ${place} (is baseUrl the host's own address?) and answered ${status}`;
+}
+
+/** The header holds seconds or a date. */
+function retryAfterMs({ headers }: FetchResponse): number | undefined {
+  const value = headers?.get('retry-after') ?? '';
+  if (/^\d+$/.test(value)) return Number(value) * 1000;
+  // By the server's own clock where it is given, since a player's may be wrong.
+  const wait = Date.parse(value) - (Date.parse(headers?.get('date') ?? '') || Date.now());
+  return wait >= 0 ? wait : undefined;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
