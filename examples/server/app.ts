@@ -1,18 +1,17 @@
-/** The protocol's three routes. A bearer token decides the seat, and the host does the rest. */
+/** `createHandler` serves the seats. What is left to an application is who may sit where, and creating sessions. */
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import {
   type AnyGame,
-  assertJsonValue,
-  type CommandSubmission,
+  createHandler,
   createHost,
   GameRegistry,
-  type HostedSeat,
+  type Host,
   postgresStore,
   type Queryable,
+  SessionError,
 } from 'quiesce';
 import { z } from 'zod';
-import { replyWithError, RequestError } from './errors.js';
 import { openTokens } from './tokens.js';
 
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -29,9 +28,11 @@ export interface AppOptions {
   /** The first is the default game. Of a game's versions, the one listed first is the default. */
   games: readonly [AnyGame, ...AnyGame[]];
   turnTimeoutMs?: number | undefined;
+  /** Adds routes of your own, such as a page. They are tried before those of the protocol. */
+  addRoutes?: ((app: Hono, host: Host) => void | Promise<void>) | undefined;
 }
 
-export async function createApp({ db, games, turnTimeoutMs }: AppOptions): Promise<Hono> {
+export async function createApp({ db, games, turnTimeoutMs, addRoutes }: AppOptions): Promise<Hono> {
   const registry = new GameRegistry();
   for (const game of games) registry.register(game);
   const store = postgresStore(db);
@@ -39,78 +40,59 @@ export async function createApp({ db, games, turnTimeoutMs }: AppOptions): Promi
   const tokens = await openTokens(db);
   const host = createHost({ registry, store, turnTimeoutMs });
 
-  async function authenticate(context: Context): Promise<HostedSeat> {
-    const token = /^Bearer +(\S+)$/i.exec(context.req.header('Authorization') ?? '')?.[1];
-    const grant = token && (await tokens.find(token));
-    if (!grant) throw new RequestError('unauthorized', 'send a seat\'s token as "Authorization: Bearer <token>"');
-    if (grant.sessionId !== context.req.param('id')) {
-      throw new RequestError('forbidden', 'this token is for another session');
-    }
-    return host.seat(grant.sessionId, grant.participantId);
+  async function authenticate(request: Request, sessionId: string): Promise<string | undefined> {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.get('Authorization') ?? '')?.[1];
+    const grant = token === undefined ? undefined : await tokens.find(token);
+    if (grant && grant.sessionId !== sessionId)
+      throw new SessionError('forbidden', 'this token is for another session');
+    return grant?.participantId;
   }
 
-  function findGame(id: string = games[0].id, version?: string): AnyGame {
+  async function createSession(context: Context): Promise<Response> {
+    const body = NewSession.safeParse(parseJson((await context.req.text()) || '{}'));
+    if (!body.success) return context.json({ error: z.prettifyError(body.error), code: 'bad_request' }, 400);
+    const { game: id = games[0].id, version, config } = body.data;
     const game = games.find((each) => each.id === id && each.version === (version ?? each.version));
-    if (game) return game;
-    throw new RequestError('unknown_game', `game and version must be one of ${JSON.stringify(registry.list())}`);
-  }
-
-  const app = new Hono();
-  app.onError(replyWithError);
-  app.notFound((context) => replyWithError(new RequestError('not_found', 'there is no such route'), context));
-  app.use((context, next) => {
-    context.header('Cache-Control', 'no-store');
-    return next();
-  });
-  app.post('*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
-
-  app.post('/v1/sessions', async (context) => {
-    const body = NewSession.safeParse(await readJson(context));
-    if (!body.success) throw new RequestError('bad_request', z.prettifyError(body.error));
-    const { config } = body.data;
-    const game = findGame(body.data.game, body.data.version);
-    checkConfig(game, config);
+    if (game === undefined) {
+      const error = `game and version must be one of ${JSON.stringify(registry.list())}`;
+      return context.json({ error, code: 'unknown_game' }, 404);
+    }
     // A crash between these two writes leaves a session that nobody was told of and no token opens.
-    const { sessionId, seats } = await host.create({ game: game.id, version: game.version, config });
+    const { sessionId, seats } = await host.create({ game: id, version: game.version, config });
     const issued = await tokens.issue(sessionId, seats);
     const first = await host.seat(sessionId, seats[0]!).read();
+    context.header('Cache-Control', 'no-store');
     return context.json({ ...first, extensions: { ...first.extensions, tokens: issued } } as object, 201);
-  });
+  }
 
-  app.get('/v1/sessions/:id/turn', async (context) => {
-    const seat = await authenticate(context);
-    return context.json((await seat.read()) as object);
-  });
-
-  app.post('/v1/sessions/:id/actions', async (context) => {
-    const seat = await authenticate(context);
-    const result = await seat.submit((await readJson(context)) as CommandSubmission);
-    return context.json(result as object, result.kind === 'pending' ? 202 : 200);
-  });
-
-  return app;
+  const handler = createHandler(host, { authenticate });
+  const app = new Hono().onError(replyWithError);
+  await addRoutes?.(app, host);
+  app.post('/v1/sessions', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }), createSession);
+  return app.all('*', (context) => handler(context.req.raw));
 }
 
-function refuseLargeBody(): never {
-  throw new RequestError('too_large', `the body is over ${MAX_BODY_BYTES} bytes`);
-}
-
-/** No body at all reads as `{}`. */
-async function readJson(context: Context): Promise<unknown> {
-  const text = await context.req.text();
+/** Text that is not JSON stays text, which is no object either. */
+function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text || '{}');
-  } catch (error) {
-    throw new RequestError('bad_request', `the body is not JSON: ${(error as Error).message}`);
+    return JSON.parse(text);
+  } catch {
+    return text;
   }
 }
 
-/** A trial start tells the client's mistake from the server's, which `host.create` would throw alike. */
-function checkConfig(game: AnyGame, config: unknown): void {
-  try {
-    if (config !== undefined) assertJsonValue(config, 'config');
-    game.create(structuredClone(config), 0);
-  } catch (error) {
-    throw new RequestError('invalid_config', error instanceof Error ? error.message : 'the game refuses this config');
+/** The rest of the body is not read, so the connection cannot carry another request. */
+function refuseLargeBody(context: Context): Response {
+  const error = `the body is over ${MAX_BODY_BYTES} bytes`;
+  return context.json({ error, code: 'too_large' }, 413, { Connection: 'close' });
+}
+
+function replyWithError(error: Error, context: Context): Response {
+  if (error instanceof SessionError && error.code === 'invalid_config') {
+    // The game's own words say what to change, and a game that never started has no secrets.
+    const { message } = error.cause instanceof Error ? error.cause : error;
+    return context.json({ error: message, code: error.code }, 400);
   }
+  console.error(error);
+  return context.json({ error: 'the server failed; try again', code: 'internal' }, 500);
 }

@@ -8,7 +8,15 @@ export interface Database extends Queryable {
 }
 
 export function connectToPostgres(connectionString: string): Database {
-  const pool = new pg.Pool({ connectionString, connectionTimeoutMillis: 10_000, query_timeout: 10_000 });
+  const pool = new pg.Pool({
+    connectionString,
+    connectionTimeoutMillis: 5000,
+    // Only the server can cancel a statement. Not as a start-up parameter, which PgBouncer refuses.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it, whatever its types say.
+    onConnect: (client) => client.query("SET statement_timeout = '5s'"),
+    // For a server that has gone silent. It cancels nothing, so it must be the longer.
+    query_timeout: 8000,
+  });
   // Without a listener, an idle connection that breaks would end the process. The pool replaces it.
   pool.on('error', (error) => console.error(`Lost an idle database connection: ${error.message}`));
   return { query: (text, values) => pool.query(text, values), close: () => pool.end() };

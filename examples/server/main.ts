@@ -1,4 +1,5 @@
+import { duel } from '../duel/game.js';
 import { vault } from '../vault/game.js';
 import { serveGames } from './serve.js';
 
-await serveGames([vault]);
+await serveGames([vault, duel]);

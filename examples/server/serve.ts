@@ -1,7 +1,6 @@
 import { serve } from '@hono/node-server';
-import type { AnyGame } from 'quiesce';
 import { z } from 'zod';
-import { createApp } from './app.js';
+import { type AppOptions, createApp } from './app.js';
 import { connectToPostgres, openEmbedded } from './database.js';
 
 const Settings = z.object({
@@ -14,14 +13,14 @@ const Settings = z.object({
 });
 
 /** Serves `games` as the environment says, until a signal stops the process. */
-export async function serveGames(games: readonly [AnyGame, ...AnyGame[]]): Promise<void> {
+export async function serveGames(games: AppOptions['games'], addRoutes?: AppOptions['addRoutes']): Promise<void> {
   // An empty variable counts as unset; an empty LISTEN_HOST would otherwise listen on every interface.
   const settings = Settings.safeParse(Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)));
   if (!settings.success) fail(new Error(z.prettifyError(settings.error)));
   const { LISTEN_HOST, PORT, DATABASE_URL, DATA_DIR, TURN_TIMEOUT_MS } = settings.data;
 
   const db = DATABASE_URL ? connectToPostgres(DATABASE_URL) : await openEmbedded(DATA_DIR).catch(fail);
-  const app = await createApp({ db, games, turnTimeoutMs: TURN_TIMEOUT_MS }).catch(fail);
+  const app = await createApp({ db, games, turnTimeoutMs: TURN_TIMEOUT_MS, addRoutes }).catch(fail);
   const server = serve({ fetch: app.fetch, hostname: LISTEN_HOST, port: PORT }, ({ address, family, port }) => {
     const url = `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
     console.log(`Listening on ${url}, with sessions in ${DATABASE_URL ? 'PostgreSQL' : DATA_DIR}`);

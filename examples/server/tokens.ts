@@ -14,9 +14,10 @@ export interface Tokens {
   find(token: string): Promise<Grant | undefined>;
 }
 
-// The lock lets several processes start at once on an empty database.
+// IF NOT EXISTS alone needs the CREATE privilege even if the table is there. The lock lets processes start at once.
 const CREATE_TABLE = `
   DO $$ BEGIN
+    IF to_regclass('seat_tokens') IS NOT NULL THEN RETURN; END IF;
     PERFORM pg_advisory_xact_lock(hashtext('seat_tokens'));
     CREATE TABLE IF NOT EXISTS seat_tokens (
       hash text PRIMARY KEY,

@@ -3,8 +3,10 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
+import pg from 'pg';
 import { httpTransport, TurnClient } from 'quiesce';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { startPostgres } from './support/postgres.js';
 import { createSession, startServer } from './support/server.js';
 
 const DATA_DIR = mkdtempSync(join(tmpdir(), 'quiesce-serve-'));
@@ -26,8 +28,7 @@ it('listens on loopback, and keeps intents and tokens through a kill and a stop'
     );
   async function wait(seat) {
     const client = clientOf(seat);
-    await client.read();
-    return client.submit({ verb: 'wait' });
+    return client.submit({ verb: 'wait' }, await client.read());
   }
 
   expect(await wait('red')).toMatchObject({ kind: 'pending', revision: 0 });
@@ -54,13 +55,42 @@ it('refuses a folder that another server has open, and leaves that one working',
   expect(await createSession(server.url)).toMatchObject({ revision: 0 });
 });
 
-it('reads a body with a BOM, and refuses a large one with or without a stated length', async () => {
+it('reads a body with a BOM, refuses a large one with or without a stated length, and serves the next request', async () => {
   const { url } = await start();
-  const post = async (body) => (await fetch(`${url}/v1/sessions`, { method: 'POST', body, duplex: 'half' })).status;
+  const { sessionId, extensions } = await createSession(url, { game: 'duel' });
+  const headers = { authorization: `Bearer ${extensions.tokens.north}` };
   const large = ' '.repeat(2 ** 20 + 1);
-  expect([await post('\ufeff{}\r\n'), await post(large), await post(new Blob([large]).stream())]).toEqual([
-    201, 413, 413,
-  ]);
+  for (const [path, afterwards] of [
+    ['', 201],
+    [`/${sessionId}/actions`, 400],
+  ]) {
+    const statuses = [];
+    for (const body of [large, '\ufeff{}\r\n', new Blob([large]).stream(), '{}']) {
+      const response = await fetch(`${url}/v1/sessions${path}`, { method: 'POST', headers, body, duplex: 'half' });
+      statuses.push([response.status, response.headers.get('connection')]);
+      await response.text();
+    }
+    const pair = [
+      [413, 'close'],
+      [afterwards, 'keep-alive'],
+    ];
+    expect(statuses).toEqual([...pair, ...pair]);
+  }
+});
+
+it('has PostgreSQL cancel a statement that waits behind a lock', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.stop());
+  const DATABASE_URL = await postgres.createDatabase();
+  const { url } = await start({ DATABASE_URL });
+  const operator = new pg.Client(DATABASE_URL);
+  await operator.connect();
+  onTestFinished(() => operator.end());
+  await operator.query('BEGIN; LOCK quiesce_sessions');
+  await expect(createSession(url)).rejects.toThrow('internal');
+  expect((await operator.query('SELECT pid FROM pg_locks WHERE NOT granted')).rows).toEqual([]);
+  await operator.query('COMMIT');
+  expect(await createSession(url)).toMatchObject({ revision: 0 });
 });
 
 it('says why it cannot start', async () => {

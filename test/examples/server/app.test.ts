@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { PGlite } from '@electric-sql/pglite';
 import { createSubmission, httpTransport, parseTurnResult, TurnClient } from 'quiesce';
-import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createApp } from '../../../examples/server/app.js';
 import { vault } from '../../../examples/vault/game.js';
-import { auction, JAM } from '../../hosting/simulation/auction.js';
+import { auction } from '../../hosting/simulation/auction.js';
 import { nested } from '../../support.js';
 
 const pglite = new PGlite();
@@ -76,7 +76,7 @@ describe('creating a session', () => {
   });
 
   it.each([
-    ['{"game":', 400, 'bad_request', 'the body is not JSON'],
+    ['{"game":', 400, 'bad_request', 'expected object'],
     ['[]', 400, 'bad_request', 'expected object'],
     [{ version: 1 }, 400, 'bad_request', 'version'],
     [{ game: 'chess' }, 404, 'unknown_game', '{"id":"vault","version":"1"}'],
@@ -132,39 +132,6 @@ describe('a token', () => {
 });
 
 describe('submitting', () => {
-  it('answers each step of a game with the contract’s status', async () => {
-    const { bid } = await table();
-    const steps = [
-      [['a', 0, 1, { protocol: 'other' }], 400, 'invalid_protocol'],
-      [['a', 0, 1, { sessionId: 'other' }], 400, 'wrong_session'],
-      [['a', 0, 1, { submissionId: '' }], 400, 'invalid_submission'],
-      [['a', 0, 1, { command: 'x'.repeat(2 ** 20) }], 413, 'too_large'],
-      [['a', 0, -1], 422, 'illegal_command'],
-      [['a', 0, 1], 202, 'pending'],
-      [['a', 0, 1], 202, 'pending'],
-      [['a', 0, 2], 409, 'conflicting_intent'],
-      [['b', 0, 1], 200, 'turn'],
-      [['a', 0, 1], 200, 'turn'],
-      [['a', 0, 2], 409, 'stale_turn'],
-      [['b', 1, 1], 409, 'not_your_turn'],
-      [['a', 1, 1], 200, 'turn'],
-      [['a', 2, 1], 409, 'game_over'],
-    ];
-    for (const [move, ...expected] of steps) {
-      const { status, body } = await bid(...move);
-      expect([status, body.code ?? body.kind]).toEqual(expected);
-    }
-  });
-
-  it.each([
-    ['{', 'bad_request'],
-    ['null', 'invalid_protocol'],
-    ['', 'invalid_protocol'],
-  ])('refuses the body %j', async (body, code) => {
-    const { path, tokens } = await table();
-    expect(await call(`${path}/actions`, { token: tokens.a, body })).toEqual(refusal(400, code));
-  });
-
   it('costs two round trips to the database, and a read one, once the token is known', async () => {
     const { path, tokens, bid } = await table();
     const readBoth = () => Promise.all(['a', 'b'].map((seat) => call(`${path}/turn`, { token: tokens[seat] })));
@@ -175,20 +142,31 @@ describe('submitting', () => {
       expect(db.query).toHaveBeenCalledTimes(2);
     }
   });
-
-  it('keeps the cause of a failure for the log', async () => {
-    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
-    const { bid } = await table([['a']]);
-    const hidden = expect.not.stringMatching(/hush|\.ts/);
-    expect(await bid('a', 0, JAM)).toEqual(refusal(500, 'resolution_failed', hidden));
-    db.query.mockRejectedValueOnce(Object.assign(new Error('hush'), { code: 'forbidden' }));
-    expect(await bid('a', 0, 1)).toEqual(refusal(500, 'internal', hidden));
-    expect(log.mock.calls.map((logged) => (logged[2].cause ?? logged[2]).message)).toEqual(['jammed by hush', 'hush']);
-  });
 });
 
-it('answers an unknown route in the same form', async () => {
-  expect(await call('/v2/sessions')).toEqual(refusal(404, 'not_found'));
+it('keeps the cause of a failure for the log', async () => {
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const failure = new Error('hush');
+  db.query.mockRejectedValueOnce(failure);
+  expect(await call('/v1/sessions')).toEqual(refusal(500, 'internal', expect.not.stringContaining('hush')));
+  expect(log.mock.calls).toEqual([[failure]]);
+});
+
+it('serves added routes, and answers an unknown one in the protocol’s form', async () => {
+  const through = await createApp({
+    db,
+    games,
+    addRoutes: (app) => void app.post('/mine', (context) => context.json(1)),
+  });
+  expect((await call('/mine', { through })).body).toBe(1);
+  expect(await call('/v2/sessions', { through })).toEqual(refusal(404, 'not_found'));
+});
+
+it('starts and serves without the CREATE privilege once its tables exist', async () => {
+  await pglite.exec('CREATE ROLE player; GRANT ALL ON ALL TABLES IN SCHEMA public TO player; SET ROLE player');
+  onTestFinished(() => pglite.exec('RESET ROLE'));
+  await expect(pglite.exec('CREATE TABLE mine ()')).rejects.toThrow('permission denied');
+  expect((await call('/v1/sessions', { through: await createApp({ db, games }) })).status).toBe(201);
 });
 
 it('lets two TurnClients play the vault to its end', async () => {
@@ -197,7 +175,7 @@ it('lets two TurnClients play the vault to its end', async () => {
     const transport = httpTransport({ baseUrl: '', sessionId, participantId, token, fetch: app.request });
     const client = new TurnClient(transport, { pollMs: 1 });
     let view = await client.nextTurn();
-    for (; !view.extensions.session.over; view = await client.nextTurn()) await client.submit({ verb: 'wait' });
+    for (; !view.extensions.session.over; view = await client.nextTurn()) await client.submit({ verb: 'wait' }, view);
     return view;
   });
   const [red, blue] = await Promise.all(ends);
