@@ -1,15 +1,17 @@
 import pg from 'pg';
-import { checkStore, postgresStore } from 'quiesce';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { checkStore, createHost, postgresStore } from 'quiesce';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { table } from '../hosting/host/table.js';
 import { expectHostileTextToSurvive } from '../hosting/stores/hostile-text.js';
-import { startPostgres } from './support/postgres.js';
+import { at } from '../session/tally.js';
+import { startPgBouncer, startPostgres } from './support/postgres.js';
 
 let postgres;
 beforeAll(async () => void (postgres = await startPostgres()));
 afterAll(() => postgres?.stop());
 
-function connect(connectionString, options) {
-  const pool = new pg.Pool({ connectionString, options });
+function connect(connectionString, options, settings) {
+  const pool = new pg.Pool({ connectionString, options, ...settings });
   pool.on('error', () => {});
   onTestFinished(() => pool.end());
   return pool;
@@ -41,6 +43,80 @@ it('needs no right to create tables once they exist', async () => {
   await owner.query(`
     REVOKE CREATE ON SCHEMA public FROM PUBLIC;
     CREATE ROLE player;
-    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_turns TO player`);
+    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_turns TO player;
+    GRANT DELETE ON quiesce_sessions TO player`);
   await expect(checkStore(() => postgresStore(connect(url, '-c role=player')))).resolves.toBeUndefined();
+});
+
+it("reports a lost race inside the caller's repeatable-read transaction as 40001", async () => {
+  const pool = connect(await postgres.createDatabase());
+  await postgresStore(pool).commit('s', 0, '1');
+  const inside = await pool.connect();
+  onTestFinished(() => inside.release(true));
+  await inside.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
+  await postgresStore(inside).load('s');
+  await postgresStore(pool).commit('s', 1, '2');
+  await expect(postgresStore(inside).commit('s', 1, '3')).rejects.toMatchObject({ code: '40001' });
+});
+
+it('wakes a waiting read for a commit through another pool', async () => {
+  const url = await postgres.createDatabase();
+  const { read, registry } = await table({ store: postgresStore(connect(url)) });
+  const waiting = read('b', { after: 1, waitMs: 60_000 });
+  await createHost({ registry, store: postgresStore(connect(url)) })
+    .seat('s', 'a')
+    .submit(at(0, 'a'));
+  expect((await waiting).extensions.session).toMatchObject({ stamp: 2, awaiting: ['b'] });
+});
+
+describe('commits that time out behind a lock', () => {
+  const TIMEOUT_MS = 200;
+
+  /** How many statements still wait for the lock, after six commits through a pool of two have failed. */
+  async function leftWaiting(url, poolUrl, settings) {
+    const admin = connect(url);
+    await postgresStore(admin).commit('s', 0, '1');
+    const holder = await admin.connect();
+    onTestFinished(() => holder.release(true));
+    await holder.query('BEGIN; SELECT FROM quiesce_sessions FOR UPDATE');
+    const store = postgresStore(connect(poolUrl, undefined, { max: 2, ...settings }));
+    await Promise.all(Array.from({ length: 6 }, () => expect(store.commit('s', 1, '2')).rejects.toThrow('timeout')));
+    const { rowCount } = await admin.query(
+      `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`,
+    );
+    return rowCount;
+  }
+
+  async function createTimedRole(name) {
+    const url = new URL(await postgres.createDatabase());
+    await connect(url.href).query(`
+      CREATE ROLE ${name} LOGIN SUPERUSER;
+      ALTER ROLE ${name} SET statement_timeout = ${TIMEOUT_MS}`);
+    return [url.href, Object.assign(url, { username: name }).href];
+  }
+
+  it('outgrow the pool under query_timeout alone', async () => {
+    const url = await postgres.createDatabase();
+    expect(await leftWaiting(url, url, { query_timeout: TIMEOUT_MS })).toBeGreaterThan(2);
+  });
+
+  it("are cancelled by the role's statement_timeout", async () => {
+    expect(await leftWaiting(...(await createTimedRole('direct')))).toBe(0);
+  });
+
+  it("are cancelled by the role's statement_timeout through PgBouncer, which refuses the pool's", async () => {
+    const [url, roleUrl] = await createTimedRole('pooled');
+    const bouncer = await startPgBouncer(roleUrl);
+    onTestFinished(bouncer.stop);
+    await expect(connect(bouncer.url, undefined, { statement_timeout: TIMEOUT_MS }).query('SELECT')).rejects.toThrow(
+      'unsupported startup parameter',
+    );
+    expect(await leftWaiting(url, bouncer.url)).toBe(0);
+  });
+});
+
+it('passes checkStore through PgBouncer, pooling by transaction', async () => {
+  const bouncer = await startPgBouncer(await postgres.createDatabase());
+  onTestFinished(bouncer.stop);
+  await expect(checkStore(() => postgresStore(connect(bouncer.url)))).resolves.toBeUndefined();
 });

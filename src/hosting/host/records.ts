@@ -77,8 +77,10 @@ export class Records {
   }
 
   /** Commits the change that is decided, if any, and then replies. It asks again if another host commits first. */
-  update<Reply>(sessionId: string, update: Update<Reply>): Promise<Reply> {
-    return this.#queues.run(sessionId, update.seat, async (batch) => {
+  async update<Reply>(sessionId: string, update: Update<Reply>): Promise<Reply> {
+    const entry = this.#queues.enter(sessionId, update.seat);
+    const batch = entry instanceof Promise ? await entry : entry;
+    try {
       let lostAt: number | undefined;
       let hadPrelude = false;
       for (let unexplainedLosses = 0; unexplainedLosses < MAX_UNEXPLAINED_LOSSES;) {
@@ -101,7 +103,9 @@ export class Records {
         hadPrelude = true;
       }
       throw new Error(`the store keeps refusing to commit at the version it loads; test it with checkStore`);
-    });
+    } finally {
+      this.#queues.leave(sessionId);
+    }
   }
 
   /** The session after the change, or `undefined` if the commit lost. */

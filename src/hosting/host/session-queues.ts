@@ -8,51 +8,53 @@ export interface Batch<Known> {
   known: Known | undefined;
 }
 
-type Task<Known, Result> = (batch: Batch<Known>) => Promise<Result>;
-
 interface Queue<Known> {
-  tail: Promise<void>;
+  /** Each begins a task that waits, oldest first. */
+  readonly starts: (() => void)[];
+  readonly waitingBySeat: Map<string | undefined, number>;
   /** The batch that has not begun, if any. */
   forming: Batch<Known> | undefined;
-  /** How many tasks that have not begun each seat has. */
-  waiting: Map<string, number> | undefined;
 }
 
-/** Runs the tasks for one session one after another, in the order they came. It holds nothing for an idle session. */
+/** Lets the tasks for one session run one after another, in the order they came. It holds nothing for an idle session. */
 export class SessionQueues<Known> {
-  readonly #queues = new Map<string, Queue<Known>>();
+  /** `null` while a task runs and none has had to wait. */
+  readonly #queues = new Map<string, Queue<Known> | null>();
 
-  /** Throws `busy` if the task is a seat's, and that seat has too many waiting. */
-  run<Result>(sessionId: string, seat: string | undefined, task: Task<Known, Result>): Promise<Result> {
-    const queue = this.#queues.get(sessionId);
-    const result = queue === undefined ? task({ known: undefined }) : join(queue, seat, task);
-    const release = (): void => {
-      if (this.#queues.get(sessionId)?.tail === tail) this.#queues.delete(sessionId);
-    };
-    const tail = result.then(release, release);
-    if (queue === undefined) this.#queues.set(sessionId, { tail, forming: undefined, waiting: undefined });
-    else queue.tail = tail;
-    return result;
+  /** The task's batch, once it may begin; it must then `leave`. Throws `busy` if its seat has too many waiting. */
+  enter(sessionId: string, seat: string | undefined): Batch<Known> | Promise<Batch<Known>> {
+    let queue = this.#queues.get(sessionId);
+    if (queue === undefined) {
+      this.#queues.set(sessionId, null);
+      return { known: undefined };
+    }
+    if (queue === null) {
+      queue = { starts: [], waitingBySeat: new Map(), forming: undefined };
+      this.#queues.set(sessionId, queue);
+    }
+    return waitIn(queue, seat);
+  }
+
+  leave(sessionId: string): void {
+    const startNext = this.#queues.get(sessionId)?.starts.shift();
+    if (startNext === undefined) this.#queues.delete(sessionId);
+    else startNext();
   }
 }
 
-function join<Known, Result>(
-  queue: Queue<Known>,
-  seat: string | undefined,
-  task: Task<Known, Result>,
-): Promise<Result> {
-  const waiting = (queue.waiting ??= new Map<string, number>());
-  if (seat !== undefined) {
-    const count = waiting.get(seat) ?? 0;
-    if (count >= MAX_WAITING_PER_SEAT) {
-      throw new SessionError('busy', `seat ${describeValue(seat)} has too many submissions waiting; try again later`);
-    }
-    waiting.set(seat, count + 1);
+function waitIn<Known>(queue: Queue<Known>, seat: string | undefined): Promise<Batch<Known>> {
+  const { starts, waitingBySeat } = queue;
+  const waiting = waitingBySeat.get(seat) ?? 0;
+  if (seat !== undefined && waiting >= MAX_WAITING_PER_SEAT) {
+    throw new SessionError('busy', `seat ${describeValue(seat)} has too many submissions waiting; try again later`);
   }
+  waitingBySeat.set(seat, waiting + 1);
   const batch = (queue.forming ??= { known: undefined });
-  return queue.tail.then(() => {
-    if (seat !== undefined) waiting.set(seat, waiting.get(seat)! - 1);
-    if (queue.forming === batch) queue.forming = undefined;
-    return task(batch);
-  });
+  return new Promise((resolve) =>
+    starts.push(() => {
+      waitingBySeat.set(seat, waitingBySeat.get(seat)! - 1);
+      if (queue.forming === batch) queue.forming = undefined;
+      resolve(batch);
+    }),
+  );
 }

@@ -2,23 +2,22 @@ import type { SessionStore } from '../stores/store.js';
 
 /** The store with a limit on the time of each call. It has the optional methods that the store has. */
 export function timedStore(store: SessionStore, timeoutMs: number): SessionStore {
+  const soon = Promise.resolve();
+
   function limit<Result>(method: keyof SessionStore, call: Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       let isPending = true;
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      const settle =
-        <Outcome>(pass: (outcome: Outcome) => void) =>
-        (outcome: Outcome) => {
-          isPending = false;
-          clearTimeout(timer);
-          pass(outcome);
-        };
-      Promise.resolve(call).then(settle(resolve), settle(reject));
+      const answer = Promise.resolve(call).then((result) => {
+        isPending = false;
+        resolve(result);
+      }, reject);
       // A moment later, since a store in memory has answered by then, and a timer would cost more than its call.
-      void Promise.resolve().then(() => {
+      void soon.then(() => {
         if (!isPending) return;
-        const message = `the store's ${method}() took over ${timeoutMs} ms (storeTimeoutMs), and may still take effect`;
-        timer = setTimeout(() => reject(new Error(message)), timeoutMs);
+        const timer = setTimeout(() => {
+          reject(new Error(`the store's ${method}() took over ${timeoutMs} ms, and may still take effect`));
+        }, timeoutMs);
+        void answer.then(() => clearTimeout(timer));
       });
     });
   }

@@ -4,7 +4,8 @@ import { laws } from './laws.js';
 import type { SessionStore } from './store.js';
 
 /**
- * The conformance suite for a store, under any test runner. Rejects with the first law that the store breaks.
+ * The conformance suite for a store, under any test runner. Rejects with the first law that the store breaks, in its
+ * three methods or in the optional ones that it has.
  * It leaves sessions behind, under fresh ids that start with `check-`: give it a test database, empty or not.
  */
 export async function checkStore(makeStore: () => SessionStore | PromiseLike<SessionStore>): Promise<void> {

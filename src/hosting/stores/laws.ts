@@ -1,4 +1,7 @@
-/** What a host relies on in a store. Each law gets an id that no session has, and throws if it does not hold. */
+/**
+ * What a host relies on in a store. Each law gets an id that no session has, and throws if it does not hold. The
+ * optional methods are held to agree with the three others wherever those are checked, and have laws of their own.
+ */
 import type { SessionStore } from './store.js';
 
 const RACERS = 8;
@@ -117,6 +120,55 @@ export const laws: Record<string, (store: SessionStore, id: string) => Promise<v
       }
     }
   },
+
+  async 'turnRange is a slice of the turns'(store, id) {
+    if (!store.turnRange) return;
+    // Commits without a turn, so that a turn's place is not its version; and more turns than a page of 100.
+    for (let version = 0; version < 160; version++) {
+      await store.commit(id, version, '"same"', version % 4 === 0 ? undefined : `${version}`);
+    }
+    const turns = await store.turns(id);
+    for (const from of [0, 1, 9, 100, 119, 120, 500]) {
+      for (const count of [1, 2, 115]) {
+        const range = await store.turnRange(id, from, count);
+        expectList(range, turns.slice(from, from + count), `turnRange(id, ${from}, ${count})`);
+      }
+    }
+  },
+
+  async 'versions answers for each id, in the order asked'(store, id) {
+    if (!store.versions) return;
+    const known = [`${id}-a`, `${id}-A`, `${id},"{}\\`];
+    for (const [index, each] of known.entries()) {
+      for (let version = 0; version <= index; version++) await store.commit(each, version, '"same"');
+    }
+    // A host asks about every session that is being watched.
+    const absent = Array.from({ length: 2000 }, (_, index) => `${id}-${index}`);
+    const versions = await store.versions([id, ...known.slice(0, 2), ...absent, known[2]!]);
+    expectList(versions, [0, 1, 2, ...absent.map(() => 0), 3], 'versions()');
+  },
+
+  async 'remove deletes one session, with its turns'(store, id) {
+    if (!store.remove) return;
+    const neighbour = `${id}-1`;
+    for (const each of [id, neighbour]) await store.commit(each, 0, '"first"', '"turn"');
+    expectSame(await store.remove(id), true, 'remove() of a session');
+    expectSame(await store.remove(id), false, 'remove() of no session');
+    await expectCommit(store.commit(id, 1, '"late"', '"late"'), false, 'a commit to a removed session');
+    await expectAbsent(store, id);
+    await expectStored(store, neighbour, 1, '"first"', ['"turn"']);
+  },
+
+  async 'a commit that races remove leaves nothing behind'(store, id) {
+    if (!store.remove) return;
+    for (let race = 0; race < RACES; race++) {
+      const each = `${id}-${race}`;
+      await store.commit(each, 0, '"first"', '"turn"');
+      const racers = [() => store.remove!(each), () => store.commit(each, 1, '"second"', '"turn"')];
+      await Promise.all((race % 2 === 0 ? racers : racers.reverse()).map((racer) => racer()));
+      await expectAbsent(store, each);
+    }
+  },
 };
 
 async function expectCommit(commit: Promise<boolean>, expected: boolean, what: string): Promise<void> {
@@ -124,8 +176,8 @@ async function expectCommit(commit: Promise<boolean>, expected: boolean, what: s
 }
 
 async function expectAbsent(store: SessionStore, id: string): Promise<void> {
-  expectSame(await store.load(id), undefined, 'load() of a session that was not created');
-  expectSame((await store.turns(id)).length, 0, 'turns().length of a session that was not created');
+  expectSame(await store.load(id), undefined, 'load() of no session');
+  await expectVersionAndTurns(store, id, 0, []);
 }
 
 async function expectStored(
@@ -138,9 +190,23 @@ async function expectStored(
   const stored = await store.load(id);
   expectSame(stored?.version, version, 'load().version');
   expectSame(stored?.text, text, 'load().text');
-  const storedTurns = await store.turns(id);
-  expectSame(storedTurns.length, turns.length, 'turns().length');
-  for (const [index, turn] of turns.entries()) expectSame(storedTurns[index], turn, `turns()[${index}]`);
+  await expectVersionAndTurns(store, id, version, turns);
+}
+
+async function expectVersionAndTurns(
+  store: SessionStore,
+  id: string,
+  version: number,
+  turns: readonly string[],
+): Promise<void> {
+  expectList(await store.turns(id), turns, 'turns()');
+  if (store.turnRange) expectList(await store.turnRange(id, 0, turns.length + 1), turns, 'turnRange()');
+  if (store.versions) expectList(await store.versions([id]), [version], 'versions()');
+}
+
+function expectList(actual: readonly unknown[], expected: readonly unknown[], what: string): void {
+  expectSame(actual.length, expected.length, `${what}.length`);
+  for (const [index, item] of expected.entries()) expectSame(actual[index], item, `${what}[${index}]`);
 }
 
 function expectSame(actual: unknown, expected: unknown, what: string): void {

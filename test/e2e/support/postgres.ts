@@ -1,15 +1,11 @@
 /** A throwaway PostgreSQL on loopback, for the end-to-end tests and the benchmark. */
-import { chown, mkdtemp, rm } from 'node:fs/promises';
+import { chown, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import pg from 'pg';
 import { globSync } from 'tinyglobby';
-
-const NOT_INSTALLED = `PostgreSQL's initdb was not found. Install the server with one of these, then run this again:
-  sudo apt-get install postgresql
-  micromamba create -p /tmp/postgresql -c conda-forge postgresql && export PATH="/tmp/postgresql/bin:$PATH"`;
 
 export class NotInstalledError extends Error {}
 
@@ -23,19 +19,14 @@ export interface Postgres {
 }
 
 export async function startPostgres(): Promise<Postgres> {
-  const binaries = findBinaries();
-  const folder = await mkdtemp(join(tmpdir(), 'quiesce-postgres-'));
-  const owner = await unprivilegedOwner();
-  if (owner) await chown(folder, owner.uid, owner.gid);
-  const run = execa({ ...owner, cwd: folder, env: { LC_ALL: 'C' } });
-  await run(join(binaries, 'initdb'), ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync']);
+  const initdb = findProgram('initdb', 'postgresql');
+  const place = await createPlace();
+  const { folder } = place;
+  await execa(initdb, ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'], optionsFor(place));
 
   const port = await getPort({ host: '127.0.0.1' });
-  const server = run(join(binaries, 'postgres'), ['-D', folder, '-h', '127.0.0.1', '-p', `${port}`, '-k', '']);
-  await new Promise<void>((resolve, reject) => {
-    server.stderr.on('data', (chunk) => String(chunk).includes('ready to accept connections') && resolve());
-    server.catch(reject);
-  });
+  const flags = ['-D', folder, '-h', '127.0.0.1', '-p', `${port}`, '-k', ''];
+  const stop = await serve(place, join(dirname(initdb), 'postgres'), flags, 'ready to accept connections');
 
   const url = (database: string): string => `postgres://postgres@127.0.0.1:${port}/${database}`;
   const admin = new pg.Client(url('postgres'));
@@ -52,24 +43,73 @@ export async function startPostgres(): Promise<Postgres> {
     },
     async stop() {
       await admin.end();
-      server.kill('SIGINT');
-      await server;
-      await rm(folder, { recursive: true });
+      await stop();
     },
   };
 }
 
-/** conda-forge puts the server on the PATH; Debian keeps it in a folder for each version. */
-function findBinaries(): string {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/lib/postgresql/*/bin'];
-  for (const folder of folders) {
-    const [initdb] = globSync(join(folder, 'initdb'), { absolute: true });
-    if (initdb !== undefined) return dirname(initdb);
-  }
-  throw new NotInstalledError(NOT_INSTALLED);
+/** A PgBouncer that pools by transaction, in front of the server at `target`. */
+export async function startPgBouncer(target: string): Promise<{ url: string; stop: () => Promise<void> }> {
+  const program = findProgram('pgbouncer', 'pgbouncer');
+  const place = await createPlace();
+  const url = new URL(target);
+  const port = await getPort({ host: '127.0.0.1' });
+  const settings = `[databases]
+* = host=${url.hostname} port=${url.port} user=${url.username}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+`;
+  await writeFile(join(place.folder, 'pgbouncer.ini'), settings);
+  url.port = `${port}`;
+  return { url: url.href, stop: await serve(place, program, ['pgbouncer.ini'], 'process up') };
 }
 
-/** PostgreSQL refuses to run as root. */
+/** A folder for a server, and the user that it runs as. */
+interface Place {
+  folder: string;
+  owner: { uid: number; gid: number } | undefined;
+}
+
+async function createPlace(): Promise<Place> {
+  const folder = await mkdtemp(join(tmpdir(), 'quiesce-postgres-'));
+  const owner = await unprivilegedOwner();
+  if (owner) await chown(folder, owner.uid, owner.gid);
+  return { folder, owner };
+}
+
+function optionsFor({ folder, owner }: Place): { cwd: string; env: Record<string, string> } {
+  return { ...owner, cwd: folder, env: { LC_ALL: 'C' } };
+}
+
+/** Waits until the server logs `ready`. What it returns stops the server and deletes its folder. */
+async function serve(place: Place, program: string, flags: string[], ready: string): Promise<() => Promise<void>> {
+  const server = execa(program, flags, optionsFor(place));
+  await new Promise<void>((resolve, reject) => {
+    server.stderr.on('data', (chunk) => String(chunk).includes(ready) && resolve());
+    server.catch(reject);
+  });
+  return async () => {
+    server.kill('SIGINT');
+    await server;
+    await rm(place.folder, { recursive: true });
+  };
+}
+
+/** conda-forge puts programs on the PATH; Debian keeps PostgreSQL's in a folder for each version. */
+function findProgram(name: string, from: string): string {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/lib/postgresql/*/bin', '/usr/sbin'];
+  for (const folder of folders) {
+    const [program] = globSync(join(folder, name), { absolute: true });
+    if (program !== undefined) return program;
+  }
+  throw new NotInstalledError(`${name} was not found. Install it, then run this again: sudo apt-get install ${from}`);
+}
+
+/** Both servers refuse to run as root. */
 async function unprivilegedOwner(): Promise<{ uid: number; gid: number } | undefined> {
   if (process.getuid?.() !== 0) return undefined;
   const id = async (flag: string): Promise<number> => Number((await execa('id', [flag, 'nobody'])).stdout);

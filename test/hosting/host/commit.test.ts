@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { createHost, createReplay, memoryStore, verifyReplay } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
+import { council, sit } from '../../session/council.js';
 import { afterResolving, at, config, play, tally, WHOLE_GAME } from '../../session/tally.js';
 import { codeOf, table } from './table.js';
 
@@ -33,6 +34,38 @@ it('stores just the session that the pure functions give, whichever host takes e
     }
   });
   await fc.assert(property);
+});
+
+it('stores a large state exactly, whatever its keys', async () => {
+  const odd = { '': 1, '"\n': [2], 7: null, map: 'x'.repeat(20_000), ...JSON.parse('{"__proto__":3}') };
+  const game = { ...tally, create: (own, seed) => ({ ...tally.create(own, seed), ...odd }), participants: () => ['a'] };
+  const { store, submit } = await table({ game });
+  for (let revision = 0; revision < 4; revision++) {
+    await submit(at(revision, 'a'));
+    const { text } = await store.load('s');
+    expect(text).toBe(JSON.stringify(JSON.parse(text)));
+    expect(JSON.parse(text).session.state).toMatchObject({ ...odd, total: revision + 1 });
+  }
+});
+
+it('stores every field of a session with interrupts and carried intents', async () => {
+  const { store, submit } = await table({ game: council });
+  const pure = sit();
+  for (const [seat, command] of [
+    ['a', 1],
+    ['b', 'wave'],
+    ['b', 1],
+    ['c', 1],
+    ['c', 'resign'],
+  ]) {
+    const submission = pure.compose(seat, command);
+    await submit(submission);
+    expect(JSON.parse((await store.load('s')).text).session).toStrictEqual({
+      ...pure.submit(submission).session,
+      config,
+      seed: 7,
+    });
+  }
 });
 
 it('queues the commits of one host, so that none loses', async () => {
@@ -99,7 +132,7 @@ it('takes a submission as it was when sent', async () => {
 });
 
 it('serves more sessions than it can remember', async () => {
-  const padded = { ...tally, create: (own, seed) => ({ ...tally.create(own, seed), pad: 'x'.repeat(500_000) }) };
+  const padded = { ...tally, create: (own, seed) => ({ ...tally.create(own, seed), pad: 'x'.repeat(2_000_000) }) };
   const { host, submit } = await table({ game: padded });
   await submit(at(0, 'a'));
   for (let count = 0; count < 10; count++) await host.create({ game: 'tally', version: '1', config });

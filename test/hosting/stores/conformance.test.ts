@@ -1,13 +1,14 @@
 import { PGlite } from '@electric-sql/pglite';
 import { checkStore, memoryStore, postgresStore } from 'quiesce';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { threeMethods } from '../host/table.js';
 import { expectHostileTextToSurvive } from './hostile-text.js';
 
 describe('checkStore', () => {
   it('passes the memory store, also one that is not empty', async () => {
     const store = memoryStore();
     await expect(checkStore(() => store)).resolves.toBeUndefined();
-    await expect(checkStore(async () => store)).resolves.toBeUndefined();
+    await expect(checkStore(async () => threeMethods(store))).resolves.toBeUndefined();
   });
 
   const overwrite = async (inner, id, ...texts) => inner.commit(id, (await inner.load(id))?.version ?? 0, ...texts);
@@ -73,6 +74,60 @@ describe('checkStore', () => {
     ['normalises text', mapText((text) => text.normalize()), 'JSON text comes back exactly'],
     ['replaces lone surrogates', mapText((text) => text.toWellFormed()), 'or is refused whole'],
   ])('fails a store that %s', async (_, flaw, message) => {
+    const inner = threeMethods(memoryStore());
+    await expect(checkStore(() => ({ ...inner, ...flaw(inner) }))).rejects.toThrow(message);
+  });
+
+  it.each([
+    [
+      'starts a range one turn early',
+      (inner) => ({ turnRange: (id, from, count) => inner.turnRange(id, Math.max(0, from - 1), count) }),
+      'turnRange(id, 1, 1)[0]',
+    ],
+    [
+      'takes a count for an end',
+      (inner) => ({ turnRange: async (id, from, to) => (await inner.turns(id)).slice(from, to) }),
+      'turnRange(id, 1, 1).length is 0',
+    ],
+    [
+      'leaves unknown ids out of versions',
+      (inner) => ({ versions: async (ids) => (await inner.versions(ids)).filter(Boolean) }),
+      'versions().length is 0',
+    ],
+    [
+      'gives versions in order of id',
+      (inner) => ({ versions: (ids) => inner.versions(ids.toSorted()) }),
+      'in the order asked',
+    ],
+    [
+      'reads versions without regard to case',
+      (inner) => ({ versions: (ids) => inner.versions(ids.map((id) => id.toLowerCase())) }),
+      'versions()[2] is 1, but should be 2',
+    ],
+    [
+      'always says that it removed',
+      (inner) => ({ remove: (id) => inner.remove(id).then(() => true) }),
+      'remove() of no session is true',
+    ],
+    [
+      'keeps the turns of a removed session',
+      (inner, kept = new Map()) => ({
+        turns: async (id) => kept.get(id) ?? inner.turns(id),
+        remove: async (id) => (kept.set(id, kept.get(id) ?? (await inner.turns(id))), inner.remove(id)),
+      }),
+      '"remove deletes one session, with its turns": turns().length is 1',
+    ],
+    [
+      'removes only the version that it has read',
+      (inner) => ({
+        async remove(id) {
+          const before = await inner.load(id);
+          return before?.version === (await inner.load(id))?.version && inner.remove(id);
+        },
+      }),
+      'a commit that races remove leaves nothing behind',
+    ],
+  ])('fails a store that %s', async (_, flaw, message) => {
     const inner = memoryStore();
     await expect(checkStore(() => ({ ...inner, ...flaw(inner) }))).rejects.toThrow(message);
   });
@@ -112,7 +167,10 @@ describe('postgresStore on PGlite', () => {
     await store.commit('a', 1, '2');
     await store.commit('a', 2, '3', 'turn');
     await store.turns('a');
-    expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT']);
+    await store.turnRange('a', 0, 1);
+    await store.versions(['a', 'b']);
+    await store.remove('a');
+    expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'DELETE']);
   });
 
   it("creates the tables behind a wrapper that rethrows the driver's error as a cause", async () => {
@@ -128,6 +186,10 @@ describe('postgresStore on PGlite', () => {
     await expect(store.commit('a', 0, '1')).rejects.toThrow('connection lost');
     expect(await store.commit('a', 0, '1')).toBe(true);
     expect(verbs).toEqual(['INSERT', 'DO', 'INSERT', 'DO', 'INSERT']);
+  });
+
+  it("reports the missing tables inside the caller's transaction, where it cannot create them", async () => {
+    await expect(db.transaction((inside) => postgresStore(inside).load('a'))).rejects.toMatchObject({ code: '42P01' });
   });
 
   it('deletes the turns with their session', async () => {
