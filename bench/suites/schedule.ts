@@ -26,11 +26,19 @@ const schedule = createSchedule({ verbs: { step, rest }, steps: [monsters, traps
 
 const rests = (turn: number, actor: number): boolean => (turn + actor) % 4 === 0;
 
-function scheduled(world: World, turn: number): void {
+function queued(world: World, turn: number): void {
   for (let actor = 0; actor < world.cells.length; actor++) {
     schedule.queue(world, { actor, verb: rests(turn, actor) ? 'rest' : 'step', input: 1 + (turn % 3) });
   }
   schedule.run(world);
+}
+
+function played(world: World, turn: number): void {
+  const input = 1 + (turn % 3);
+  schedule.play(
+    world,
+    world.cells.map((_, actor) => ({ actor, verb: rests(turn, actor) ? 'rest' : 'step', input })),
+  );
 }
 
 function direct(world: World, turn: number): void {
@@ -53,11 +61,12 @@ function turns(name: string, actors: number, nextWorld: (world: World) => World)
     for (let turn = 0; turn < count; turn++) play((world = nextWorld(world)), turn);
     return world;
   };
-  return { name, sides: { quiesce: side(scheduled), 'direct calls': side(direct) }, operations: count * actors };
+  const sides = { play: side(played), 'queue and run': side(queued), 'direct calls': side(direct) };
+  return { name, sides, operations: count * actors };
 }
 
 export default {
-  title: 'Schedule: queue and run, for each action, beside calling the same functions directly',
+  title: 'Schedule: time for each action, beside calling the same functions directly',
   cases: [
     turns('one actor', 1, (world) => world),
     turns('one actor, a new state object each turn', 1, (world) => ({ ...world })),

@@ -20,7 +20,10 @@ export class Queue<Verb> {
   #size = 0;
   #laterActors: Set<unknown> | undefined = undefined;
 
-  constructor(readonly state: object) {}
+  constructor(
+    readonly state: object,
+    public older: Queue<Verb> | undefined,
+  ) {}
 
   add(verb: Verb, plan: unknown, actor: unknown): void {
     const entry = { verb, plan, actor, next: undefined };
@@ -44,40 +47,48 @@ export class Queue<Verb> {
  * there.
  */
 export class QueuesByWorld<Verb> {
-  /** Oldest first. */
-  #recent: Queue<Verb>[] = [];
-  #older: WeakMap<object, Queue<Verb>> | undefined = undefined;
+  #newest: Queue<Verb> | undefined = undefined;
+  #overflow: WeakMap<object, Queue<Verb>> | undefined = undefined;
 
   find(state: object): Queue<Verb> | undefined {
-    for (const queue of this.#recent) if (queue.state === state) return queue;
-    return this.#older?.get(state);
+    for (let queue = this.#newest; queue; queue = queue.older) if (queue.state === state) return queue;
+    return this.#overflow?.get(state);
   }
 
   open(state: object): Queue<Verb> {
-    if (this.#recent.length === WATCHED) {
-      const oldest = this.#recent.shift()!;
-      (this.#older ??= new WeakMap()).set(oldest.state, oldest);
+    for (let queue = this.#newest, place = 1; queue; queue = queue.older, place++) {
+      if (place < WATCHED) continue;
+      this.close(queue);
+      (this.#overflow ??= new WeakMap()).set(queue.state, queue);
     }
-    const queue = new Queue<Verb>(state);
-    this.#recent.push(queue);
-    return queue;
+    return (this.#newest = new Queue(state, this.#newest));
   }
 
   close(queue: Queue<Verb>): void {
-    if (this.#recent.at(-1) === queue) this.#recent.pop();
-    else if (!this.#older?.delete(queue.state)) this.#recent = this.#recent.filter((other) => other !== queue);
+    if (this.#newest === queue) {
+      this.#newest = queue.older;
+      return;
+    }
+    let newer = this.#newest;
+    while (newer && newer.older !== queue) newer = newer.older;
+    if (newer) newer.older = queue.older;
+    else this.#overflow?.delete(queue.state);
   }
 
-  /** Forgets the queues of drafts that have been revoked, and returns the first plan that was lost with them. */
+  /** Forgets the queues of drafts that have been revoked, and returns a plan that was lost with them. */
   dropRevoked(): Entry<Verb> | undefined {
-    const lost = this.#recent.find(isRevoked);
-    if (lost) this.#recent = this.#recent.filter((queue) => !isRevoked(queue));
-    return lost?.first;
+    let lost;
+    for (let queue = this.#newest; queue; queue = queue.older) {
+      if (!isRevoked(queue.state)) continue;
+      this.close(queue);
+      lost = queue.first;
+    }
+    return lost;
   }
 }
 
 /** `Array.isArray` throws on a revoked proxy, and runs no trap of a live one. */
-function isRevoked({ state }: { state: object }): boolean {
+function isRevoked(state: object): boolean {
   try {
     Array.isArray(state);
     return false;
