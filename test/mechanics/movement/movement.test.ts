@@ -142,6 +142,7 @@ it.each([
   [[[{ ...a, priority: NaN }]], 'movers[0].priority must be a number, but is NaN'],
   [[[{ ...a, priority: '1' }]], 'movers[0].priority must be a number, but is "1"'],
   [[[a, { id: 'a', from: 2 }]], 'two movers have the id "a"'],
+  [[Array.from({ length: 50 }, (_, from) => ({ id: 'a', from }))], 'two movers have the id "a"'],
   [[[a, { id: 'b', from: 1 }]], 'movers "a" and "b" are both from 1'],
   [[[], { swap: true }], 'resolveMovement has no option "swap"; its options are swaps'],
   [[[], { swaps: 'no' }], 'resolveMovement swaps must be true or false, but is "no"'],
