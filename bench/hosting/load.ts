@@ -33,12 +33,12 @@ export async function playFor(milliseconds: number, tables: readonly Table[]): P
   return { turns, seconds: (performance.now() - start) / 1000, latencies };
 }
 
-export function describeLoad({ turns, seconds, latencies }: Load): Row {
+export function describeLoad({ turns, seconds, latencies }: Load, timed: string = 'submission'): Row {
   const sorted = Float64Array.from(latencies).sort();
   const percentile = (share: number): string => formatTime(sorted[Math.ceil(sorted.length * share) - 1]!);
   return {
     'turns a second': Number((turns / seconds).toPrecision(3)),
-    'submission, median': percentile(0.5),
+    [`${timed}, median`]: percentile(0.5),
     p99: percentile(0.99),
   };
 }

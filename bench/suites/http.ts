@@ -1,25 +1,16 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
 import { serve } from '@hono/node-server';
-import { httpTransport, type HttpTransportOptions, type Queryable } from 'quiesce';
+import { httpTransport, type Queryable } from 'quiesce';
 import { createApp } from '../../examples/server/app.js';
 import { connectToPostgres } from '../../examples/server/database.js';
 import type { Postgres } from '../../test/e2e/support/postgres.js';
 import { compileServer, createSession, startServer } from '../../test/e2e/support/server.js';
 import type { Row, Suite } from '../harness/suite.js';
+import { lightFetch } from '../hosting/light-fetch.js';
 import { describeLoad, playFor, type Table } from '../hosting/load.js';
 import { onPostgres } from '../hosting/postgres.js';
 import { skirmish } from '../sessions/skirmish.js';
-
-/** The load comes from the same machine, and the platform's `fetch` would take more of it than the servers do. */
-const lightFetch: HttpTransportOptions['fetch'] = (url, { method, headers, body }) =>
-  new Promise((resolve, reject) => {
-    request(url, { method, headers }, (reply) => resolve({ status: reply.statusCode!, text: () => text(reply) }))
-      .on('error', reject)
-      .end(body);
-  });
 
 /** A table's seats go to different processes, so that each finds the session changed by the other. */
 async function createTable(urls: readonly string[]): Promise<Table> {

@@ -14,8 +14,8 @@ export interface Server {
 const UNSET = { LISTEN_HOST: '', PORT: '0', DATABASE_URL: '', TURN_TIMEOUT_MS: '' };
 
 /** Returns the entry as plain JavaScript, which starts quickly and runs without a loader. */
-export async function compileServer(entry: string): Promise<string> {
-  const outfile = `test/e2e/dist/${basename(entry, '.ts')}.js`;
+export async function compileServer(entry: string, folder: string = 'test/e2e/dist'): Promise<string> {
+  const outfile = `${folder}/${basename(entry, '.ts')}.js`;
   const alias = { quiesce: './src/index.ts' };
   await build({
     entryPoints: [entry],
