@@ -1,36 +1,41 @@
 /** The package as a user gets it: installed outside the checkout, from a tarball and from a git URL. */
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import * as source from 'quiesce';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { globSync } from 'tinyglobby';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { tokensOf } from '../docs/pages.js';
+import { createSession, startServer } from '../e2e/support/server.js';
 
 const root = join(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'quiesce-package-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const origins = {
-  async tarball() {
-    const { stdout } = await execa('npm', ['pack', '--json', '--pack-destination', scratch], { cwd: root });
-    return join(scratch, JSON.parse(stdout)[0].filename);
-  },
-  git: async () => `git+${pathToFileURL(root)}`,
-};
+const { stdout: packed } = await execa('npm', ['pack', '--json', '--pack-destination', scratch], { cwd: root });
+const origins = { tarball: join(scratch, JSON.parse(packed)[0].filename), git: `git+${pathToFileURL(root)}` };
+
+/** A new project, in a folder of that name, that has installed these packages. */
+async function install(name, packages) {
+  const cwd = join(scratch, name);
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
+  await execa('npm', ['install', ...packages], { cwd });
+  return cwd;
+}
 
 const PROGRAM = `
 const { steps } = quiesce.runSettlementCascade({}, [{ kind: 'a', key: 'b' }], () => {}, { maxSteps: 1 });
 console.log(JSON.stringify({ steps, names: Object.keys(quiesce).sort() }));`;
 
 describe.each(Object.keys(origins))('installed from %s', (origin) => {
-  const cwd = join(scratch, origin);
+  let cwd;
 
   beforeAll(async () => {
-    mkdirSync(cwd);
-    writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
-    await execa('npm', ['install', await origins[origin]()], { cwd });
+    cwd = await install(origin, [origins[origin]]);
     writeFileSync(join(cwd, 'esm.mts'), `import * as quiesce from 'quiesce';${PROGRAM}`);
     writeFileSync(join(cwd, 'cjs.cts'), `import quiesce = require('quiesce');${PROGRAM}`);
     const tsc = join(root, 'node_modules/.bin/tsc');
@@ -42,28 +47,91 @@ describe.each(Object.keys(origins))('installed from %s', (origin) => {
     expect(JSON.parse(stdout)).toEqual({ steps: 1, names: Object.keys(source).sort() });
   });
 
-  it.runIf(origin === 'tarball')('plays the same games under Bun and Deno as under Node', async () => {
-    const runtimes = join(scratch, 'runtimes');
-    cpSync(join(import.meta.dirname, 'runtimes'), runtimes, { recursive: true });
-    await execa('npm', ['ci'], { cwd: runtimes });
-    const entryPoints = [join(import.meta.dirname, 'digests.ts')];
-    await build({ entryPoints, outfile: join(cwd, 'digests.mjs'), bundle: true, format: 'esm', external: ['quiesce'] });
-
-    const options = {
-      cwd,
-      localDir: runtimes,
-      preferLocal: true,
-      env: { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' },
-    };
-    const printedBy = async (...command) => (await execa(options)`${command} digests.mjs`).stdout;
-    const underNode = await printedBy('node');
-    expect(new Set(underNode.match(/[0-9a-f]{16}/g)).size).toBeGreaterThan(50);
-    expect(await printedBy('bun', 'run')).toBe(underNode);
-    expect(await printedBy('deno', 'run')).toBe(underNode);
-  });
-
   it('brings no other package', () => {
     const { packages } = JSON.parse(readFileSync(join(cwd, 'package-lock.json'), 'utf8'));
     expect(Object.keys(packages)).toEqual(['', 'node_modules/quiesce']);
+  });
+});
+
+describe('the tarball', () => {
+  let cwd;
+  const installed = (...path) => join(cwd, 'node_modules/quiesce', ...path);
+  beforeAll(async () => void (cwd = await install('user', [origins.tarball])), 600_000);
+
+  it('has errors that are instances of their class in the other build, and of no other', async () => {
+    const program = `
+      const builds = [require('quiesce'), await import('quiesce')];
+      const names = Object.keys(builds[0]).filter((name) => builds[0][name].prototype instanceof Error).sort();
+      const matches = ([maker, judge]) =>
+        names.map((made) => names.filter((name) => Object.create(maker[made].prototype) instanceof judge[name]));
+      const areCopies = builds[0].SessionError !== builds[1].SessionError;
+      console.log(JSON.stringify({ areCopies, matches: [matches(builds), matches(builds.toReversed())] }));`;
+    const { stdout } = await execa('node', ['-e', `(async () => {${program}})()`], { cwd });
+    const names = Object.keys(source).filter((name) => source[name].prototype instanceof Error);
+    const itself = names.sort().map((name) => [name]);
+    expect(JSON.parse(stdout)).toEqual({ areCopies: true, matches: [itself, itself] });
+  });
+
+  it('has pages that link only to files in it', () => {
+    const pages = globSync('**/*.md', { cwd: installed() });
+    expect(pages).toContain('docs/http.md');
+    const broken = pages.flatMap((page) =>
+      tokensOf(installed(page))
+        .filter(({ href }) => href !== undefined && !/^https?:/.test(href))
+        .filter(({ href }) => !existsSync(installed(dirname(page), href.split('#')[0])))
+        .map(({ href }) => `${page}: ${href}`),
+    );
+    expect(broken).toEqual([]);
+  });
+
+  it('has an example server that runs as the manual says', async () => {
+    const manual = readFileSync(installed('docs/http.md'), 'utf8');
+    const project = await install('server', [
+      origins.tarball,
+      .../^npm install quiesce (.+)/m.exec(manual)[1].split(' '),
+    ]);
+    const server = await startServer(/^npx tsx (\S+)/m.exec(manual)[1], {}, project);
+    onTestFinished(() => server.stop('SIGKILL'));
+    for (const game of ['vault', 'duel']) {
+      expect(await createSession(server.url, { game })).toMatchObject({ extensions: { session: { game } } });
+    }
+  });
+
+  describe('under Bun and Deno', () => {
+    const runtimes = join(scratch, 'runtimes');
+    const commands = [
+      ['bun', 'run'],
+      ['deno', 'run', '--allow-net=127.0.0.1'],
+    ];
+    const env = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
+    const printedBy = async (command, file) =>
+      (await execa({ cwd, env, localDir: runtimes, preferLocal: true })`${command} ${file}`).stdout;
+
+    beforeAll(async () => {
+      cpSync(join(import.meta.dirname, 'runtimes'), runtimes, { recursive: true });
+      await execa('npm', ['ci'], { cwd: runtimes });
+      await build({
+        entryPoints: ['digests.ts', 'served.ts'].map((file) => join(import.meta.dirname, file)),
+        outdir: cwd,
+        outExtension: { '.js': '.mjs' },
+        bundle: true,
+        format: 'esm',
+        external: ['quiesce'],
+      });
+    }, 600_000);
+
+    it('plays the same games as under Node', async () => {
+      const underNode = await printedBy('node', 'digests.mjs');
+      expect(new Set(underNode.match(/[0-9a-f]{16}/g)).size).toBeGreaterThan(50);
+      for (const command of commands) expect(await printedBy(command, 'digests.mjs')).toBe(underNode);
+    });
+
+    it.each(commands)('serves a game with the server of %s', async (...command) => {
+      expect(JSON.parse(await printedBy(command, 'served.mjs'))).toEqual({
+        refusals: ['unauthorized', 'too_large', 'illegal_command'],
+        stoppedWaiting: true,
+        totals: Array(3).fill([0, 4, 6, 10]),
+      });
+    });
   });
 });

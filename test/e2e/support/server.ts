@@ -30,9 +30,9 @@ export async function compileServer(entry: string, folder: string = 'test/e2e/di
 }
 
 /** Resolves once the server listens, and rejects with its output if it exits first. */
-export async function startServer(entry: string, env: Record<string, string>): Promise<Server> {
+export async function startServer(entry: string, env: Record<string, string>, cwd: string = '.'): Promise<Server> {
   const nodeOptions = entry.endsWith('.ts') ? ['--import', 'tsx'] : [];
-  const child = execaNode(entry, { nodeOptions, ipc: false, env: { ...UNSET, ...env }, reject: false });
+  const child = execaNode(entry, { cwd, nodeOptions, ipc: false, env: { ...UNSET, ...env }, reject: false });
   let log = '';
   child.stderr.on('data', (chunk) => (log += chunk));
   const url = await new Promise<string>((resolve, reject) => {
