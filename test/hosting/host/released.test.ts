@@ -1,8 +1,18 @@
 /** What users stored with an earlier release must open in every later one. Never edit these fixtures; add new ones. */
 import { readFileSync } from 'node:fs';
-import { createHost, GameRegistry, memoryStore, readSession, verifyReplay } from 'quiesce';
-import { expect, it } from 'vitest';
+import { PGlite } from '@electric-sql/pglite';
+import {
+  createHost,
+  createSubmission,
+  GameRegistry,
+  memoryStore,
+  postgresStore,
+  readSession,
+  verifyReplay,
+} from 'quiesce';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { at, tally } from '../../session/tally.js';
+import { timedCouncil } from './table.js';
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/${name}`, import.meta.url), 'utf8');
 const storedText = fixture('stored-session-1.json');
@@ -10,6 +20,12 @@ const replay = JSON.parse(fixture('replay-1.json'));
 
 // The state keeps the whole config, which holds every kind of JSON value, so that the digests pin them all.
 const game = { ...tally, create: (config, seed) => ({ ...config, ...tally.create(config, seed) }) };
+
+function hostOf(rules, store, time) {
+  const registry = new GameRegistry();
+  registry.register(rules);
+  return createHost({ registry, store, now: () => time });
+}
 
 it('verifies a format 1 replay with a played, a voided and an expired turn', () => {
   expect(verifyReplay(game, replay)).toMatchObject({ ok: true, turns: 3, state: { total: 3 } });
@@ -26,9 +42,7 @@ it('reads a format 1 session', () => {
 it('hosts a format 1 record to the end of its game', async () => {
   const store = memoryStore();
   for (const turn of replay.turns) await store.commit('s', turn.revision, storedText, JSON.stringify(turn));
-  const registry = new GameRegistry();
-  registry.register(game);
-  const host = createHost({ registry, store, now: () => 1150 });
+  const host = hostOf(game, store, 1150);
 
   expect(await host.replay('s')).toStrictEqual(replay);
   expect((await host.seat('s', 'b').submit(at(3, 'b', 2))).extensions.session.deadline).toBe(1200);
@@ -37,4 +51,66 @@ it('hosts a format 1 record to the end of its game', async () => {
     extensions: { session: { over: true } },
   });
   expect(verifyReplay(game, await host.replay('s'))).toMatchObject({ ok: true, turns: 4 });
+});
+
+async function firstTables(rules) {
+  const db = new PGlite();
+  onTestFinished(() => db.close());
+  await db.exec(fixture('tables-1.sql'));
+  const store = postgresStore(db);
+  const formats = async () => {
+    const record = JSON.parse((await store.load('s')).text);
+    return [record.format, record.session.format];
+  };
+  return { host: hostOf(rules, store, 1150), formats };
+}
+
+it("plays on in the first release's tables and format, with history from before and after the upgrade", async () => {
+  const resolveTurn = vi.fn(tally.resolveTurn);
+  const { host, formats } = await firstTables({ ...tally, resolveTurn });
+  const [a, b] = [host.seat('s', 'a'), host.seat('s', 'b')];
+  expect((await a.read()).extensions.session).toMatchObject({ stamp: 42, receipt: { submissionId: 'a20' } });
+  for (let revision = 20; revision <= 36; revision++) {
+    await a.submit(at(revision, 'a'));
+    await b.submit(at(revision, 'b', 2));
+  }
+  const totals = async (from, limit) => (await a.history({ from, limit })).map(({ turn }) => turn.total);
+  expect([await totals(2, 5), await totals(19, 3)]).toEqual([
+    [6, 9, 9, 12, 13],
+    [52, 55, 58],
+  ]);
+  resolveTurn.mockClear();
+  expect([await totals(35), resolveTurn.mock.calls.length]).toEqual([[100, 103, 106], 5]);
+  expect(verifyReplay(tally, await host.replay('s'))).toMatchObject({ ok: true, turns: 37, state: { total: 106 } });
+  expect(await formats()).toEqual([1, 1]);
+  expect(await host.remove('s')).toBe(true);
+});
+
+it('moves a format 1 record to format 2 when its game gains a clock', async () => {
+  const { host, formats } = await firstTables({ ...tally, timeoutMs: () => 700 });
+  expect((await host.seat('s', 'b').submit(at(20, 'b'))).extensions.session.deadline).toBe(1850);
+  const stored = await host.replay('s');
+  expect(stored.turns[20].intents.map(({ timeLeftMs }) => timeLeftMs)).toEqual([undefined, 50]);
+  expect([...(await formats()), stored.format, verifyReplay(tally, stored).ok]).toEqual([2, 2, 2, true]);
+});
+
+it('hosts a format 2 record, with a drop, interrupts, a carried intent, a clock and a checkpoint', async () => {
+  const { text, turns } = JSON.parse(fixture('stored-session-2.json'));
+  const store = memoryStore();
+  for (const [version, turn] of turns.entries()) await store.commit('s', version, text, turn);
+  const clocked = { ...timedCouncil, timeoutMs: () => 500 };
+  const host = hostOf(clocked, store, 8100);
+
+  const stored = JSON.parse(fixture('replay-2.json'));
+  expect(await host.replay('s')).toStrictEqual(stored);
+  expect(verifyReplay(clocked, stored)).toMatchObject({ ok: true, turns: 18 });
+  const past = await host.seat('s', 'c').history({ from: 16 });
+  expect(past.map(({ turn }) => turn.length)).toEqual([15, 16, 17]);
+  for (const seat of 'bc') await host.seat('s', seat).submit(createSubmission(past.at(-1), seat, 'new', 1));
+  const { intents } = (await host.replay('s')).turns.at(-1);
+  expect(intents.map(({ command, timeLeftMs }) => [command, timeLeftMs])).toEqual([
+    [2, 490],
+    [1, 460],
+    [1, 460],
+  ]);
 });
