@@ -5,6 +5,9 @@ import { throughJson } from '../../support.js';
 const TIMEOUT_MS = 200;
 // Short enough that a session's queue drains faster than retries fill it.
 const SLOW_STORE_MS = 50;
+/** A host may answer sooner than it is asked to. A lost wait would otherwise cost half a minute. */
+const LONGEST_WAIT_MS = 600;
+export const STORE_TIMEOUT_MS = 150;
 
 export class InjectedFault extends Error {}
 
@@ -31,12 +34,12 @@ export class Faults {
 
   /** `connect` gives the seat on some host; each copy of a request may reach another. */
   network(participantId, connect) {
-    const request = (method, ...message) =>
+    const request = (method, message, waitMs = 0) =>
       new Promise((resolve, reject) => {
         const travel = async () => {
           await this.delay();
           if (this.strikes('request dropped')) return;
-          const [reply] = await Promise.allSettled([connect()[method](...throughJson(message))]);
+          const [reply] = await Promise.allSettled([connect()[method](throughJson(message))]);
           await this.delay();
           if (this.strikes('reply dropped')) return;
           if (reply.status === 'fulfilled') resolve(throughJson(reply.value));
@@ -44,15 +47,25 @@ export class Faults {
         };
         void travel();
         if (this.strikes('request duplicated')) void travel();
-        setTimeout(() => reject(new InjectedFault('timed out')), TIMEOUT_MS);
+        setTimeout(() => reject(new InjectedFault('timed out')), TIMEOUT_MS + waitMs);
       });
-    return { participantId, read: () => request('read'), submit: (submission) => request('submit', submission) };
+    const read = ({ after, waitMs = 0 } = {}) => {
+      const wait = { after, waitMs: Math.min(waitMs, LONGEST_WAIT_MS) };
+      return request('read', wait, wait.waitMs);
+    };
+    return {
+      participantId,
+      read,
+      submit: (submission) => request('submit', submission),
+      history: (range) => request('history', range),
+    };
   }
 
   store(inner) {
     const call = async (act) => {
       await this.delay(SLOW_STORE_MS);
       if (this.strikes('store fails before')) throw new InjectedFault('the store is down');
+      if (this.strikes('store hangs, and goes on later')) await sleep(2 * STORE_TIMEOUT_MS);
       const result = await act();
       await this.delay(SLOW_STORE_MS);
       return result;
@@ -67,6 +80,7 @@ export class Faults {
       else if (this.strikes('store fails after a write')) throw new InjectedFault('the store’s reply was lost');
       return won;
     };
-    return { ...inner, load: (id) => call(() => inner.load(id)), commit: (...all) => call(() => commit(...all)) };
+    const methods = Object.entries({ ...inner, commit });
+    return Object.fromEntries(methods.map(([name, method]) => [name, (...all) => call(() => method(...all))]));
   }
 }

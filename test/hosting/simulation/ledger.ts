@@ -1,32 +1,41 @@
 import { verifyReplay } from 'quiesce';
 import { expect } from 'vitest';
-import { auction } from './auction.js';
+import { throughJson } from '../../support.js';
+import { auction, CAP, CLASH, JAM } from './auction.js';
 
 /** Refusals after which a command can never be played. */
 const FINAL = ['stale_turn', 'game_over', 'illegal_command'];
 
+const closesTurn = ({ intents, voided }) => intents.length > 0 || voided;
+
 /** What the players of one session were told, to hold against its replay when the game is over. */
 export class Ledger {
-  /** By secret: `{ seat, revision, fate? }`, where the fate is "acknowledged" or the code of a refusal. */
+  /** By secret: `{ seat, revision, bid, fate? }`, where the fate is "acknowledged" or the code of a refusal. */
   bids = new Map();
-  /** For each client, the views it handed out, in order. */
+  /** `{ seat, revision, command, fate? }` */
+  interrupts = [];
+  /** For each player, `{ seat, views }`: what its client handed out, in order. */
   screens = [];
+  /** The same for each `watch`. */
+  watches = [];
   /** Every reply and refusal that left a host: `{ seat, revision?, text }`. */
   replies = [];
 
   /** The transport, with all that it hears written down. */
-  overhear({ participantId, read, submit }) {
-    const note = async (request) => {
+  overhear({ participantId, read, submit, history }) {
+    const overheard = (send) => async (request) => {
       try {
-        const reply = await request;
-        this.replies.push({ seat: participantId, revision: reply.revision, text: JSON.stringify(reply) });
+        const reply = await send(request);
+        for (const view of [reply].flat()) {
+          this.replies.push({ seat: participantId, revision: view.revision, text: JSON.stringify(view) });
+        }
         return reply;
       } catch (error) {
         this.replies.push({ seat: participantId, text: `${error.message} ${JSON.stringify(error)}` });
         throw error;
       }
     };
-    return { participantId, read: () => note(read()), submit: (submission) => note(submit(submission)) };
+    return { participantId, read: overheard(read), submit: overheard(submit), history: overheard(history) };
   }
 
   /** `sharedSeats` had two clients, so one of them may be refused the retry of a bid that was played. */
@@ -38,7 +47,9 @@ export class Ledger {
     expect(verdict.state.round, 'the game was played to its end').toBe(replay.config.order.length);
 
     const playedAt = this.#checkBids(replay, sharedSeats);
-    this.#checkScreens(replay);
+    this.#checkBlame(replay);
+    this.#checkInterrupts(replay);
+    this.#checkViews(replay);
     const leaks = this.replies.filter(({ seat, revision, text }) =>
       text
         .match(/secret-\d+/g)
@@ -47,21 +58,26 @@ export class Ledger {
     expect(leaks, 'no seat sees another’s unresolved command').toEqual([]);
   }
 
-  #checkBids(replay, sharedSeats) {
-    const played = replay.turns.flatMap(({ revision, intents, defaulted }) =>
+  #checkBids({ turns }, sharedSeats) {
+    const played = turns.flatMap(({ revision, intents, defaulted }) =>
       intents
         .filter(({ participantId }) => !defaulted?.includes(participantId))
         .map(({ participantId, command }) => [command.secret, participantId, revision]),
     );
-    const intended = played.map(([secret]) => [secret, this.bids.get(secret)?.seat, this.bids.get(secret)?.revision]);
+    const intended = played.map(([secret]) => {
+      const sent = this.bids.get(secret);
+      return [secret, sent.seat, endOf(sent, turns)?.revision];
+    });
     expect(played, 'a command is played only on the turn it was meant for, so once at most').toEqual(intended);
 
     const playedAt = new Map(played.map(([secret, , revision]) => [secret, revision]));
-    const unplayed = [...this.bids].filter(([secret]) => !playedAt.has(secret));
-    const lost = unplayed.filter(
-      ([, { fate, revision }]) => fate === 'acknowledged' && !replay.turns[revision]?.voided,
-    );
-    expect(lost, 'every acknowledged intent is in the replay, unless its turn was voided').toEqual([]);
+    const lost = [...this.bids].filter(([secret, sent]) => {
+      const end = endOf(sent, turns);
+      return (
+        sent.fate === 'acknowledged' && !playedAt.has(secret) && !end?.voided && !end?.dropped?.includes(sent.seat)
+      );
+    });
+    expect(lost, 'every acknowledged intent is in the replay, unless a record drops or voids it').toEqual([]);
     const denied = [...this.bids].filter(
       ([secret, { fate, seat }]) => playedAt.has(secret) && FINAL.includes(fate) && !sharedSeats.includes(seat),
     );
@@ -69,19 +85,60 @@ export class Ledger {
     return playedAt;
   }
 
-  #checkScreens(replay) {
-    const state = auction.create(replay.config);
-    const truth = [auction.observe(state)];
-    for (const { intents, voided } of replay.turns) {
-      truth.push(auction.observe(voided ? state : auction.resolveTurn(state, intents)));
+  #checkBlame({ turns }) {
+    const turnOf = ({ revision }) => turns.slice(0, revision).filter(closesTurn).length;
+    const clashes = [...this.bids.values()].filter(({ bid }) => bid === CLASH);
+    const wronged = [...this.bids.values()].filter((sent) => {
+      const clashers = new Set(clashes.filter((other) => turnOf(other) === turnOf(sent)).map(({ seat }) => seat));
+      if (sent.bid === JAM || clashers.size > 1) return false;
+      const { dropped, interrupt } = endOf(sent, turns) ?? {};
+      const isOutdated =
+        (interrupt?.command === 'cap' && sent.bid > CAP) ||
+        (interrupt?.command === 'fold' && interrupt.participantId === sent.seat);
+      const wasDropped = sent.fate === 'acknowledged' && dropped?.includes(sent.seat);
+      return sent.fate === 'resolution_failed' || (wasDropped && !isOutdated);
+    });
+    expect(wronged, 'a bad command costs only its sender').toEqual([]);
+  }
+
+  #checkInterrupts({ turns }) {
+    const isAt = ({ revision, interrupt }, sent) =>
+      sent.revision === revision && sent.seat === interrupt?.participantId && sent.command === interrupt.command;
+    const unsent = turns.filter((turn) => turn.interrupt && !this.interrupts.some((sent) => isAt(turn, sent)));
+    expect(unsent, 'an interrupt is played only on the revision it was meant for').toEqual([]);
+    const lost = this.interrupts.filter(
+      (sent) => sent.fate === 'acknowledged' && !turns.some((turn) => isAt(turn, sent)),
+    );
+    expect(lost, 'every acknowledged interrupt is in the replay').toEqual([]);
+  }
+
+  #checkViews(replay) {
+    const states = [auction.create(replay.config)];
+    for (const { interrupt, intents } of replay.turns) {
+      const state = throughJson(states.at(-1));
+      if (interrupt) auction.resolveInterrupt(state, interrupt);
+      states.push(intents.length > 0 ? auction.resolveTurn(state, intents) : state);
     }
-    for (const views of this.screens) {
-      const ages = views.map(
-        ({ revision, submittedParticipants = [] }) => revision * 10 + submittedParticipants.length,
-      );
-      expect(ages, 'a client never shows an older view').toEqual(ages.toSorted((a, b) => a - b));
-      const observations = views.map(({ turn }) => turn);
-      expect(observations, 'only committed turns are shown').toEqual(views.map(({ revision }) => truth[revision]));
+    for (const { seat, views } of [...this.screens, ...this.watches]) {
+      const stamps = views.flatMap(({ extensions }) => extensions.session.stamp ?? []);
+      expect(stamps, 'a client never shows an older view').toEqual(stamps.toSorted((a, b) => a - b));
+      const truth = views.map(({ revision }) => states[revision] && auction.observe(states[revision], seat));
+      expect(
+        views.map(({ turn }) => turn),
+        'only committed turns are shown, as that seat sees them',
+      ).toEqual(truth);
+    }
+    for (const { views } of this.watches) {
+      const firsts = views.filter(({ revision }, index) => revision !== views[index - 1]?.revision);
+      expect(
+        firsts.map(({ revision, kind }) => [revision, kind]),
+        'a watcher sees every revision, in order',
+      ).toEqual(states.map((_, revision) => [revision, 'turn']));
     }
   }
+}
+
+/** The record that ends the wait of a bid that was accepted: until then it is carried from revision to revision. */
+function endOf({ seat, revision }, turns) {
+  return turns.slice(revision).find((turn) => closesTurn(turn) || turn.dropped?.includes(seat));
 }

@@ -1,5 +1,5 @@
-import { randomFloat, randomInt } from 'quiesce';
-import { JAM } from './auction.js';
+import { randomFloat, randomInt, randomPick } from 'quiesce';
+import { CLASH, JAM } from './auction.js';
 
 /** What an honest player can be told. Any other refusal fails the test. */
 const REFUSALS = [
@@ -11,42 +11,63 @@ const REFUSALS = [
   'resolution_failed',
 ];
 
+function tolerate(error, isLoss) {
+  if (!isLoss(error) && !REFUSALS.includes(error.code)) throw error;
+}
+
+/** Submits, and writes down in `sent` what the player is told. */
+async function click(client, command, view, sent, isLoss) {
+  try {
+    const reply = await client.submit(command, view);
+    sent.fate = 'acknowledged';
+    return reply;
+  } catch (error) {
+    tolerate(error, isLoss);
+    if (!isLoss(error)) sent.fate ??= error.code;
+  }
+}
+
 /**
  * Plays a seat to the end as a person would: with double clicks, a screen that refreshes itself, illegal bids, and
  * bids that jam the game. `think` waits; `onJam` calls the operator; `isLoss` knows the faults that the test injects.
  */
 export async function play(client, { seat, ledger, random, think, onJam, isLoss }) {
   const screen = [];
-  ledger.screens.push(screen);
-  const show = (view) => (screen.push(view), view);
+  ledger.screens.push({ seat, views: screen });
+  const show = (view) => (view && screen.push(view), view);
   const chance = (odds) => randomFloat(random) < odds;
-  const tolerate = (error) => {
-    if (!isLoss(error) && !REFUSALS.includes(error.code)) throw error;
-  };
-
-  async function click(command, view, bid) {
-    try {
-      await client.submit(command, view).then(show);
-      bid.fate = 'acknowledged';
-    } catch (error) {
-      tolerate(error);
-      if (!isLoss(error)) bid.fate ??= error.code;
-      if (error.code === 'resolution_failed') await onJam(bid.revision).catch(tolerate);
-    }
-  }
+  const shrug = (error) => tolerate(error, isLoss);
 
   const refreshes = [];
   for (;;) {
-    const view = await client.nextTurn().then(show, tolerate);
+    const view = await client.nextTurn().then(show, shrug);
     if (view === undefined) continue;
     if (view.extensions.session.over) return void (await Promise.all(refreshes));
-    if (chance(0.3)) refreshes.push(client.read().then(show, tolerate));
+    if (chance(0.3)) refreshes.push(client.read().then(show, shrug));
     await think(view);
 
     const secret = `secret-${ledger.bids.size}`;
-    const bid = { seat, revision: view.revision };
-    ledger.bids.set(secret, bid);
-    const command = { bid: chance(0.05) ? JAM : randomInt(random, -1, 9), secret };
-    await Promise.all([click(command, view, bid), chance(0.2) && click(command, view, bid)]);
+    const bid = chance(0.2) ? randomPick(random, [JAM, CLASH, CLASH]) : randomInt(random, -1, 9);
+    const sent = { seat, revision: view.revision, bid };
+    ledger.bids.set(secret, sent);
+    const send = () => click(client, { bid, secret }, view, sent, isLoss).then(show);
+    await Promise.all([send(), chance(0.2) && send()]);
+    if (sent.fate === 'resolution_failed' && chance(0.5)) await onJam(sent.revision).catch(shrug);
+  }
+}
+
+/** Watches a seat from the first revision to the end, and now and then interrupts. It may share the player's client. */
+export async function watch(client, { seat, ledger, random, isLoss }) {
+  const views = [];
+  ledger.watches.push({ seat, views });
+  for await (const view of client.watch({ from: 0 })) {
+    views.push(view);
+    const { legalInterrupts: offered, awaiting } = view.extensions.session;
+    // A fold by the last seat that is awaited completes the batch, which chance alone seldom brings about.
+    const isLast = offered?.includes('fold') && awaiting.join() === seat;
+    if (offered === undefined || randomFloat(random) > (isLast ? 0.5 : 0.08)) continue;
+    const sent = { seat, revision: view.revision, command: isLast ? 'fold' : randomPick(random, offered) };
+    ledger.interrupts.push(sent);
+    await click(client, sent.command, view, sent, isLoss);
   }
 }
