@@ -26,7 +26,7 @@ function recorder(scripts: Script[]): Run {
       job,
       offer: stepOfOffer.push(-1) - 1,
     });
-    const { trace, deferred, ...result } = quiesce.runSettlementCascade(
+    const { trace, deferred, steps, waves } = quiesce.runSettlementCascade(
       state,
       seeds.map(numbered),
       ({ job, offer }, { step, wave, enqueue, defer }) => {
@@ -41,10 +41,12 @@ function recorder(scripts: Script[]): Run {
       },
       options,
     );
-    scripts.push({ stepOfOffer, trace, waves: result.waves });
+    scripts.push({ stepOfOffer, trace, waves });
     return {
-      ...result,
-      trace: trace.map((entry) => ({ ...entry, job: entry.job.job })),
+      state,
+      steps,
+      waves,
+      trace: trace.map(({ step, wave, job }) => ({ step, wave, job: job.job })),
       deferred: deferred.map(({ job }) => job),
     };
   };

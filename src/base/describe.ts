@@ -1,5 +1,4 @@
 /** Users' values as error messages show them: short, on one line, and unable to steer a terminal. */
-import { isContainer } from './json/value.js';
 
 const MAX_PATH_LENGTH = 12;
 
@@ -14,12 +13,12 @@ export function printable(text: string, maxLength: number = 60): string {
 /** A scalar as it is written, and anything else by its kind: `"east"`, `NaN`, `an array`, `a Set`. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return `"${printable(value)}"`;
-  if (typeof value === 'bigint') return 'a BigInt';
   if (typeof value === 'function' || typeof value === 'symbol') return `a ${typeof value}`;
-  if (!isContainer(value)) return String(value);
+  // A BigInt is named by its prototype, like an object.
+  if (Object(value) !== value && typeof value !== 'bigint') return String(value);
   // From the prototype, because JSON may have a field named "constructor".
   const name = (Object.getPrototypeOf(value) as object | null)?.constructor?.name || 'Object';
-  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name === 'Object' || name === 'Array' ? name.toLowerCase() : name}`;
+  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${/^(Object|Array)$/.test(name) ? name.toLowerCase() : name}`;
 }
 
 /** Plain JSON with its contents, cut short. */

@@ -1,15 +1,24 @@
 /**
- * A job is a duplicate while an earlier job of its policy holds the claim on its identity.
+ * A job is a duplicate while an earlier job holds the claim on its identity and policy.
  *
  * Claims are kept in a hash table of our own, because a `Map` is slow to grow from empty, and slow to hash a key that
  * was built a moment ago. Keys mostly differ at their ends, so the hash reads only that far. Where they do not, `Map`s
  * number the identities instead, which no choice of keys can defeat.
  */
+import type { SettlementDuplicate, SettlementPolicy } from './types.js';
+
+type ClaimPolicy = Exclude<SettlementPolicy, 'repeat'>;
 
 export interface Claim {
   readonly kind: string;
   readonly key: string;
-  held: boolean;
+  readonly policy: ClaimPolicy;
+  /** How many jobs have asked for it since it was last released. The first of them holds it. */
+  takers: number;
+  /** The step at which a `once` job that holds it started; -1 until then. */
+  step: number;
+  /** For a full trace: the jobs that were rejected while its holder was waiting. */
+  duplicates: SettlementDuplicate[] | undefined;
   hash: number;
   next: Claim | undefined;
 }
@@ -32,21 +41,31 @@ export function noClaims(): Claims {
   return { buckets: new Array<undefined>(FIRST_SIZE), size: 0, released: 0, numbers: undefined };
 }
 
-/** The claim on this identity, or `undefined` if it is already held. */
-export function take(claims: Claims, kind: string, key: string): Claim | undefined {
+/** The claim on this identity. The caller holds it if it is the only taker. */
+export function take(claims: Claims, kind: string, key: string, policy: ClaimPolicy): Claim {
   const { buckets } = claims;
   const hash = hashOf(claims, kind, key);
   const bucket = hash & (buckets.length - 1);
   const first = buckets[bucket];
   let passed = 0;
   for (let claim = first; claim !== undefined; claim = claim.next, passed++) {
-    if (claim.hash !== hash || claim.key !== key || claim.kind !== kind) continue;
-    if (claim.held) return undefined;
-    claim.held = true;
-    claims.released--;
+    if (claim.hash !== hash || claim.key !== key || claim.kind !== kind || claim.policy !== policy) continue;
+    if (claim.takers++ === 0) {
+      claim.duplicates = undefined;
+      claims.released--;
+    }
     return claim;
   }
-  const claim = (buckets[bucket] = { kind, key, held: true, hash, next: first });
+  const claim = (buckets[bucket] = {
+    kind,
+    key,
+    policy,
+    takers: 1,
+    step: -1,
+    duplicates: undefined,
+    hash,
+    next: first,
+  });
   // So many in one bucket are no accident.
   const crowded = passed >= 12;
   if (++claims.size > buckets.length || crowded) rebuild(claims, crowded);
@@ -54,7 +73,7 @@ export function take(claims: Claims, kind: string, key: string): Claim | undefin
 }
 
 export function release(claims: Claims, claim: Claim): void {
-  claim.held = false;
+  claim.takers = 0;
   claims.released++;
 }
 
@@ -94,7 +113,7 @@ function rebuild(claims: Claims, crowded: boolean): void {
   for (let index = 0; index < old.length; index++) {
     for (let claim = old[index], next; claim !== undefined; claim = next) {
       next = claim.next;
-      if (!claim.held) continue;
+      if (claim.takers === 0) continue;
       if (renumber || wasFirst) claim.hash = hashOf(claims, claim.kind, claim.key);
       const bucket = claim.hash & (buckets.length - 1);
       claim.next = buckets[bucket];

@@ -1,7 +1,10 @@
 export { runSettlementCascade } from './cascade.js';
 export { SettlementLimitError } from './limit.js';
+export { resumeSettlementCascade } from './resume.js';
 export type {
+  PausedSettlement,
   SettlementContext,
+  SettlementDuplicate,
   SettlementJob,
   SettlementOptions,
   SettlementPolicy,

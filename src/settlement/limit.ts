@@ -11,24 +11,32 @@ export class SettlementLimitError<Job extends SettlementJob = SettlementJob> ext
   static override readonly brand = 'quiesce.SettlementLimitError';
   override readonly name = 'SettlementLimitError';
 
+  /** The limit. */
+  declare readonly maxSteps: number;
+  /** The job that would have run next. */
+  declare readonly nextJob: Job;
+  /** The step that enqueued `nextJob`, for `explainStep`. Undefined for a seed, and with `trace: false`. */
+  declare readonly parentStep: number | undefined;
+  /** The jobs that ran. Empty with `trace: false`. */
+  declare readonly trace: SettlementTraceEntry<Job>[];
+  /** One round of a possible loop among the causes of `nextJob`, earliest first. Empty if none was found. */
+  declare readonly cycle: Job[];
+
   constructor(
-    /** The limit, which is also how many jobs ran. */
-    readonly maxSteps: number,
-    /** The job that would have run next. */
-    readonly nextJob: Job,
-    /** The jobs that ran. Empty with `trace: false`. */
-    readonly trace: SettlementTraceEntry<Job>[] = [],
-    /** One round of a possible loop among the causes of `nextJob`, earliest first. Empty if none was found. */
-    readonly cycle: Job[] = [],
+    maxSteps: number,
+    nextJob: Job,
+    trace: SettlementTraceEntry<Job>[] = [],
+    cycle: Job[] = [],
     diagnosis = '',
+    parentStep?: number,
   ) {
     super(`settlement exceeded its ${maxSteps}-step limit${diagnosis}`);
+    Object.assign(this, { maxSteps, nextJob, parentStep, trace, cycle });
   }
 
   /** What `JSON.stringify` saves. */
-  toJSON(): Pick<this, 'name' | 'message' | 'maxSteps' | 'nextJob' | 'trace' | 'cycle'> {
-    const { name, message, maxSteps, nextJob, trace, cycle } = this;
-    return { name, message, maxSteps, nextJob, trace, cycle };
+  toJSON(): Pick<this, 'name' | 'message' | 'maxSteps' | 'nextJob' | 'parentStep' | 'trace' | 'cycle'> {
+    return { ...this, message: this.message };
   }
 }
 
@@ -39,16 +47,22 @@ export function limitError<Job extends SettlementJob>(
   trace: SettlementTraceEntry<Job>[],
 ): SettlementLimitError<Job> {
   // The length marks where the kind ends, so that no two identities share a name.
-  const exact = findLoop(next, ({ kind, key }) => `${kind.length}:${kind}${key}`);
-  const loop = exact ?? findLoop(next, ({ kind }) => kind);
-  let advice = 'no loop was found, so try a higher maxSteps';
-  if (trace.length === 0) advice = 'turn trace on to look for a loop';
-  if (loop) {
-    const byKind = exact ? '' : ' by kind (the keys differ)';
-    advice = `possible loop${byKind}: ${describeLoop(loop)}; if the chain does end, raise maxSteps`;
-  }
-  const cycle = loop?.slice(0, -1).map(({ job }) => job);
-  return new SettlementLimitError(maxSteps, next.job, trace, cycle, ` before ${describeJob(next)}; ${advice}`);
+  const exact = findLoop(next, (ticket) => ticket.kind.length + ':' + ticket.kind + ticket.key);
+  const loop = exact ?? findLoop(next, (ticket) => ticket.kind);
+  const advice = loop
+    ? `possible loop${exact ? '' : ' by kind (the keys differ)'}: ${describeLoop(loop)}; if the chain does end, raise maxSteps`
+    : trace.length > 0
+      ? 'no loop was found, so try a higher maxSteps'
+      : 'turn trace on to look for a loop';
+  const cycle = loop?.slice(0, -1).map((ticket) => ticket.job);
+  return new SettlementLimitError(
+    maxSteps,
+    next.job,
+    trace,
+    cycle,
+    ` before ${describeJob(next)}; ${advice}`,
+    next.cause?.step,
+  );
 }
 
 /** Walks back until a name repeats, and returns the jobs from the earlier bearer to the later, both included. */
@@ -66,8 +80,8 @@ function findLoop<Job>(last: Ticket<Job>, nameOf: (ticket: Ticket) => string): T
 }
 
 function describeLoop(loop: readonly Ticket[]): string {
-  const names = loop.slice(0, Math.min(MAX_NAMED, loop.length - 1)).map(describeJob);
-  const unnamed = loop.length - 1 - names.length;
-  if (unnamed > 0) names.push(`(${unnamed} more)`);
-  return [...names, describeJob(loop.at(-1)!)].join(' -> ');
+  const names = loop.map(describeJob);
+  const unnamed = loop.length - 1 - MAX_NAMED;
+  if (unnamed > 0) names.splice(MAX_NAMED, unnamed, `(${unnamed} more)`);
+  return names.join(' -> ');
 }

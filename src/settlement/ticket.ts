@@ -10,7 +10,7 @@ export interface Ticket<Job = unknown> {
   readonly kind: string;
   readonly key: string;
   readonly priority: number;
-  /** What a `coalesce` job gives up when it starts. */
+  /** What keeps duplicates out. A `repeat` job has none. */
   readonly claim: Claim | undefined;
   /** The job that enqueued this one, if the call is traced. */
   readonly cause: Ticket<Job> | undefined;

@@ -100,7 +100,7 @@ describe('misuse', () => {
     ).toStrictEqual([
       new TypeError('settlement seeds must be an array, but is an object'),
       new TypeError('settlement resolver must be a function, but is null'),
-      new TypeError('settlement trace must be a boolean, but is 0'),
+      new TypeError('settlement trace must be a boolean or "full", but is 0'),
     ]);
   });
 

@@ -1,7 +1,8 @@
-import { describeValue } from '../../base/describe.js';
+import { describePath, describeValue, type Path } from '../../base/describe.js';
 import { describeJob } from '../../settlement/describe.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { policyOf, sameRank } from './job.js';
+import { policyOf, samePriority, sameRank } from './job.js';
+import { originOf } from './label.js';
 import { PayloadComparer } from './payload.js';
 import { checkTrace, type Trace } from './structure.js';
 
@@ -9,19 +10,22 @@ import { checkTrace, type Trace } from './structure.js';
 export interface TraceFinding {
   /**
    * - `order_tie`: jobs in one wave tie on priority, kind and key but differ in payload, so input order decided.
+   * - `lost_duplicate`: a rejected job differed in payload or priority from the one that ran, so input order decided.
+   *   Only a full trace shows it.
    * - `mixed_policy`: one identity ran under more than one policy.
    */
-  code: 'order_tie' | 'mixed_policy';
+  code: 'order_tie' | 'lost_duplicate' | 'mixed_policy';
   /** A sentence that names the job and the fix. Safe to print. */
   message: string;
-  /** Every step concerned, rising. */
+  /** The steps of the jobs concerned, rising. A rejected job has none. */
   steps: number[];
 }
 
 /** Looks for fragile rules in a trace. Findings come in order of their first step; a sound trace has none. */
 export function auditTrace<Job extends SettlementJob>(trace: readonly SettlementTraceEntry<Job>[]): TraceFinding[] {
   checkTrace(trace);
-  return [...findOrderTies(trace), ...findMixedPolicies(trace)].sort((a, b) => a.steps[0]! - b.steps[0]!);
+  const findings = [...findOrderTies(trace), ...findLostDuplicates(trace), ...findMixedPolicies(trace)];
+  return findings.sort((a, b) => a.steps[0]! - b.steps[0]!);
 }
 
 /** A wave runs in sorted order, so jobs that tie are neighbours. */
@@ -30,18 +34,39 @@ function findOrderTies(trace: Trace): TraceFinding[] {
   const payloads = new PayloadComparer();
   for (let start = 0, end = 1; start < trace.length; start = end++) {
     const { job, wave } = trace[start]!;
-    let differ = false;
+    let field: Path | undefined;
     for (; trace[end]?.wave === wave && sameRank(job, trace[end]!.job); end++) {
-      differ ||= !payloads.same(job, trace[end]!.job);
+      field ??= payloads.difference(job, trace[end]!.job);
     }
-    if (!differ) continue;
+    if (field === undefined) continue;
     findings.push({
       code: 'order_tie',
       message:
-        `${end - start} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, ` +
+        `${end - start} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, at ${describePath('job', field)}, ` +
         'so the order of enqueueing decided; give them different keys or priorities',
       steps: trace.slice(start, end).map(({ step }) => step),
     });
+  }
+  return findings;
+}
+
+function findLostDuplicates(trace: Trace): TraceFinding[] {
+  const findings: TraceFinding[] = [];
+  const payloads = new PayloadComparer();
+  for (const { step, job, duplicates } of trace) {
+    for (const duplicate of duplicates ?? []) {
+      const field = samePriority(job, duplicate.job) ? payloads.difference(job, duplicate.job) : ['priority'];
+      if (field === undefined) continue;
+      findings.push({
+        code: 'lost_duplicate',
+        message:
+          `${describeJob(job)} ran as #${step}, and a duplicate from ${originOf(duplicate)} was rejected though ` +
+          `it differs at ${describePath('job', field)}, so whichever came first decided; ` +
+          'put the difference in the key, or read it from the state',
+        steps: [step],
+      });
+      break;
+    }
   }
   return findings;
 }

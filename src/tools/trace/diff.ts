@@ -14,7 +14,7 @@ export interface TraceDifference<A extends SettlementJob = SettlementJob, B exte
 
 /**
  * The first step at which two traces differ in job, payload, wave or cause, or `undefined` if they agree. Jobs are
- * compared by value, and a trace agrees with its copy through JSON.
+ * compared by value, and a trace agrees with its copy through JSON. `duplicates` and `deferred` are ignored.
  */
 export function diffTraces<A extends SettlementJob, B extends SettlementJob = A>(
   a: readonly SettlementTraceEntry<A>[],
@@ -32,7 +32,7 @@ export function diffTraces<A extends SettlementJob, B extends SettlementJob = A>
       left.parentStep === right.parentStep &&
       sameRank(left.job, right.job) &&
       policyOf(left.job) === policyOf(right.job) &&
-      payloads.same(left.job, right.job);
+      payloads.difference(left.job, right.job) === undefined;
     if (!same) return { step: Math.min(left.step, right.step), a: left, b: right };
   }
   const extra = b[a.length];

@@ -3,10 +3,12 @@ import { sameScalar } from './payload.js';
 
 /** Whether two jobs tie on everything that orders a wave. */
 export function sameRank(a: SettlementJob, b: SettlementJob): boolean {
-  // Defaults and not `??`: a priority of null was infinite before it went through JSON.
-  const { priority: left = 0 } = a;
-  const { priority: right = 0 } = b;
-  return a.key === b.key && a.kind === b.kind && sameScalar(left, right);
+  return a.key === b.key && a.kind === b.kind && samePriority(a, b);
+}
+
+// Defaults and not `??`: a priority of null was infinite before it went through JSON.
+export function samePriority({ priority: a = 0 }: SettlementJob, { priority: b = 0 }: SettlementJob): boolean {
+  return sameScalar(a, b);
 }
 
 export function policyOf(job: SettlementJob): NonNullable<SettlementJob['policy']> {

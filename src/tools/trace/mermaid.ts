@@ -1,6 +1,6 @@
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { labelOf, type TraceLabelOptions } from './label.js';
-import { checkTrace } from './structure.js';
+import { checkTrace, findStep, NONE } from './structure.js';
 
 /**
  * All but letters, digits and mild punctuation, and then the plain words that Mermaid acts on even between quotes:
@@ -8,21 +8,40 @@ import { checkTrace } from './structure.js';
  */
 const MEANINGFUL = /[^\p{L}\p{N} :,.-]|d(?=irection)|s(?=tyle)|c(?=lassDef)|:(?=fa-)|w(?=ww\.)/gu;
 
-/** The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect. */
+/**
+ * The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect. From a full
+ * trace, the jobs that did not run are rounded, outside the waves, and joined by dotted lines.
+ */
 export function traceToMermaid<Job extends SettlementJob>(
   trace: readonly SettlementTraceEntry<Job>[],
   options: TraceLabelOptions<Job> = {},
 ): string {
   checkTrace(trace);
+  const text = (entry: SettlementTraceEntry<Job>, job?: Job): string =>
+    labelOf(entry, options, job).replace(MEANINGFUL, toEntity);
+
   const lines = ['flowchart LR'];
   for (const [position, entry] of trace.entries()) {
     const { step, wave } = entry;
     if (position === 0 || trace[position - 1]!.wave !== wave) lines.push(`  subgraph w${wave}["wave ${wave}"]`);
-    lines.push(`    s${step}["#35;${step} ${labelOf(entry, options).replace(MEANINGFUL, toEntity)}"]`);
+    lines.push(`    s${step}["#35;${step} ${text(entry)}"]`);
     if (trace[position + 1]?.wave !== wave) lines.push('  end');
   }
   // Arrows come last: one inside a subgraph would pull its cause into that wave.
   for (const { step, parentStep } of trace) if (parentStep !== undefined) lines.push(`  s${parentStep} --> s${step}`);
+
+  for (const entry of trace) {
+    const { step } = entry;
+    entry.duplicates?.forEach(({ job, parentStep }, index) => {
+      const node = `r${step}x${index}`;
+      lines.push(`  ${node}(["duplicate ${text(entry, job)}"]) -.- s${step}`);
+      const hasCause = parentStep !== undefined && findStep(trace, parentStep, trace.length) !== NONE;
+      if (hasCause) lines.push(`  s${parentStep} -.-> ${node}`);
+    });
+    entry.deferred?.forEach((job, index) => {
+      lines.push(`  s${step} -.-> d${step}x${index}(["deferred ${text(entry, job)}"])`);
+    });
+  }
   return lines.join('\n');
 }
 

@@ -2,67 +2,84 @@
  * A job's payload is all that it holds besides the kernel's four fields. Payloads are compared by value, key order
  * aside, and a value equals what JSON makes of it, so a trace equals its saved copy.
  */
+import type { Path } from '../../base/describe.js';
 import { isContainer } from '../../base/json/value.js';
 import type { SettlementJob } from '../../settlement/types.js';
 
 type Fields = Record<string, unknown>;
 
+/** Where a value lies: its name, in a holder that has a place of its own unless it is the job. */
+interface Place {
+  name: string | number;
+  holder: Place | undefined;
+}
+
+/** Two objects that are still to be opened. */
+interface Pair extends Place {
+  left: object;
+  right: object;
+}
+
 /** Compares the payloads of many pairs of jobs. What they share, such as a cyclic world, is walked only once. */
 export class PayloadComparer {
-  /** Pairs of objects that are still to be opened, flattened. */
-  readonly #waiting: object[] = [];
+  readonly #waiting: Pair[] = [];
   /** Union-find over the objects taken to be equal: each leads towards the one that stands for its group. */
   readonly #leaders = new Map<object, object>();
 
-  same(a: SettlementJob, b: SettlementJob): boolean {
+  /** The path of the first field that differs, shallower fields first, or `undefined` if the payloads are equal. */
+  difference(a: SettlementJob, b: SettlementJob): Path | undefined {
     const waiting = this.#waiting;
-    let same = a === b || this.#sameFields(a, b, isKernelField);
-    while (same && waiting.length > 0) {
-      const right = waiting.pop()!;
-      const left = waiting.pop()!;
+    let place = a === b ? undefined : this.#inFields(a, b, undefined);
+    for (let index = 0; place === undefined && index < waiting.length; index++) {
+      const pair = waiting[index]!;
       // United before `toJSON` is asked, since each call makes a new object and a cycle would never close.
-      if (this.#unite(left, right)) same = this.#sameContents(jsonForm(left), jsonForm(right));
+      if (this.#unite(pair.left, pair.right)) place = this.#inContents(jsonForm(pair.left), jsonForm(pair.right), pair);
     }
-    if (same) return true;
+    if (waiting.length > 0) waiting.length = 0;
+    if (place === undefined) return undefined;
     // Pairs are united before they are opened, so a difference voids them.
-    waiting.length = 0;
     this.#leaders.clear();
-    return false;
+    const path = [];
+    for (; place !== undefined; place = place.holder) path.push(place.name);
+    return path.reverse();
   }
 
-  #sameContents(a: unknown, b: unknown): boolean {
-    if (!isContainer(a) || !isContainer(b)) return sameScalar(a, b);
-    if (Array.isArray(a) || Array.isArray(b)) return Array.isArray(a) && Array.isArray(b) && this.#sameItems(a, b);
+  #inContents(a: unknown, b: unknown, place: Place): Place | undefined {
+    if (!isContainer(a) || !isContainer(b)) return sameScalar(a, b) ? undefined : place;
+    if (Array.isArray(a) || Array.isArray(b)) {
+      return Array.isArray(a) && Array.isArray(b) ? this.#inItems(a, b, place) : place;
+    }
     if ((a instanceof Map && b instanceof Map) || (a instanceof Set && b instanceof Set)) {
-      return this.#sameItems([...a], [...b]);
+      return this.#inItems([...a], [...b], place);
     }
-    return this.#sameFields(a, b);
+    return this.#inFields(a, b, place);
   }
 
-  #sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
-    if (a.length !== b.length) return false;
-    for (let index = 0; index < a.length; index++) {
-      if (!this.#maybeSame(saved(a[index]) ?? null, saved(b[index]) ?? null)) return false;
+  #inItems(a: readonly unknown[], b: readonly unknown[], holder: Place): Place | undefined {
+    if (a.length !== b.length) return { name: 'length', holder };
+    for (let name = 0; name < a.length; name++) {
+      if (!this.#maybeSame(saved(a[name]) ?? null, saved(b[name]) ?? null, name, holder)) return { name, holder };
     }
-    return true;
+    return undefined;
   }
 
-  #sameFields(a: object, b: object, skip?: (name: string) => boolean): boolean {
+  #inFields(a: object, b: object, holder: Place | undefined): Place | undefined {
     for (const name of Object.keys(a)) {
-      if (skip?.(name)) continue;
+      if (!isPayload(name, holder)) continue;
       const other = Object.hasOwn(b, name) ? (b as Fields)[name] : undefined;
-      if (!this.#maybeSame(saved((a as Fields)[name]), saved(other))) return false;
+      if (!this.#maybeSame(saved((a as Fields)[name]), saved(other), name, holder)) return { name, holder };
     }
     for (const name of Object.keys(b)) {
-      if (!skip?.(name) && !Object.hasOwn(a, name) && saved((b as Fields)[name]) !== undefined) return false;
+      const isExtra = isPayload(name, holder) && !Object.hasOwn(a, name);
+      if (isExtra && saved((b as Fields)[name]) !== undefined) return { name, holder };
     }
-    return true;
+    return undefined;
   }
 
   /** False if the two differ on their face. Two objects are left waiting. */
-  #maybeSame(a: unknown, b: unknown): boolean {
-    if (!isContainer(a) || !isContainer(b)) return sameScalar(jsonForm(a), jsonForm(b));
-    if (a !== b) this.#waiting.push(a, b);
+  #maybeSame(left: unknown, right: unknown, name: Place['name'], holder: Place | undefined): boolean {
+    if (!isContainer(left) || !isContainer(right)) return sameScalar(jsonForm(left), jsonForm(right));
+    if (left !== right) this.#waiting.push({ name, holder, left, right });
     return true;
   }
 
@@ -100,6 +117,6 @@ function jsonForm(value: unknown): unknown {
   return isContainer(value) && typeof value.toJSON === 'function' ? (value as Pick<Date, 'toJSON'>).toJSON() : value;
 }
 
-function isKernelField(name: string): boolean {
-  return name === 'kind' || name === 'key' || name === 'priority' || name === 'policy';
+function isPayload(name: string, holder: Place | undefined): boolean {
+  return holder !== undefined || (name !== 'kind' && name !== 'key' && name !== 'priority' && name !== 'policy');
 }

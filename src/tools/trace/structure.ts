@@ -33,9 +33,8 @@ export function checkEntry(trace: Trace, position: number, name: string): number
   const { step, wave, job, parentStep } = entry;
   if (!isCount(step)) throw malformed(name, position, '.step', 'an integer from 0', step);
   if (!isCount(wave)) throw malformed(name, position, '.wave', 'an integer from 0', wave);
-  if (!isContainer(job)) throw malformed(name, position, '.job', 'an object', job);
-  if (typeof job.kind !== 'string') throw malformed(name, position, '.job.kind', 'a string', job.kind);
-  if (typeof job.key !== 'string') throw malformed(name, position, '.job.key', 'a string', job.key);
+  checkJob(job, name, position, '.job');
+  if (entry.duplicates !== undefined || entry.deferred !== undefined) checkUnrun(entry, name, position);
 
   const previous = position > 0 ? trace[position - 1] : undefined;
   if (previous && step <= previous.step) {
@@ -52,6 +51,25 @@ export function checkEntry(trace: Trace, position: number, name: string): number
   const cause = findStep(trace, parentStep, position);
   if (cause === NONE) throw new TypeError(`${name}[${position}].parentStep is ${parentStep}, but that step is missing`);
   return cause;
+}
+
+function checkJob(job: SettlementJob | undefined, name: string, position: number, field: string): void {
+  if (!isContainer(job)) throw malformed(name, position, field, 'an object', job);
+  if (typeof job.kind !== 'string') throw malformed(name, position, `${field}.kind`, 'a string', job.kind);
+  if (typeof job.key !== 'string') throw malformed(name, position, `${field}.key`, 'a string', job.key);
+}
+
+/** A duplicate's `parentStep` may name any step: a later one, or one that the list leaves out. */
+function checkUnrun({ duplicates = [], deferred = [] }: Trace[number], name: string, position: number): void {
+  if (!Array.isArray(duplicates)) throw malformed(name, position, '.duplicates', 'an array', duplicates);
+  if (!Array.isArray(deferred)) throw malformed(name, position, '.deferred', 'an array', deferred);
+  for (const [index, duplicate] of duplicates.entries()) {
+    checkJob(duplicate?.job, name, position, `.duplicates[${index}].job`);
+    const { parentStep = 0 } = duplicate;
+    if (isCount(parentStep)) continue;
+    throw malformed(name, position, `.duplicates[${index}].parentStep`, 'a step, or absent for a seed', parentStep);
+  }
+  for (const [index, job] of deferred.entries()) checkJob(job, name, position, `.deferred[${index}]`);
 }
 
 /** The position of a step, looking only before `end`. */

@@ -17,8 +17,8 @@ it('reports jobs whose order only the input decided', () => {
     {
       code: 'order_tie',
       message:
-        '3 hit:orc jobs in wave 0 tie on priority but differ in payload, so the order of enqueueing decided; ' +
-        'give them different keys or priorities',
+        '3 hit:orc jobs in wave 0 tie on priority but differ in payload, at job.damage, so the order of enqueueing ' +
+        'decided; give them different keys or priorities',
       steps: [0, 1, 2],
     },
   ]);

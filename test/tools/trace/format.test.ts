@@ -53,7 +53,7 @@ it('counts what maxLines leaves out', () => {
 });
 
 it.each([-1, 1.5, NaN, '3', null])('refuses maxLines %o', (maxLines) => {
-  expect(() => formatTrace(turn, { maxLines })).toThrow(/^maxLines must be an integer from 0, but is /);
+  expect(() => formatTrace(turn, { maxLines })).toThrow(/^maxLines must be a safe integer from 0, but is /);
 });
 
 it('stops indenting a chain of 100,000 waves, and names each cause instead', () => {
