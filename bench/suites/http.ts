@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { httpTransport, type Queryable } from 'quiesce';
@@ -10,6 +11,7 @@ import type { Row, Suite } from '../harness/suite.js';
 import { lightFetch } from '../hosting/light-fetch.js';
 import { describeLoad, playFor, type Table } from '../hosting/load.js';
 import { onPostgres } from '../hosting/postgres.js';
+import { caughtUp, hostedTable, watchFor } from '../hosting/watched.js';
 import { skirmish } from '../sessions/skirmish.js';
 
 /** A table's seats go to different processes, so that each finds the session changed by the other. */
@@ -60,7 +62,11 @@ async function roundTrips(postgres: Postgres): Promise<Row[]> {
     queries--; // The read that it starts with.
     return latencies.length;
   });
-  server.close();
+  const watched = await hostedTable([url], lightFetch);
+  await caughtUp([watched]);
+  await count('a submission, with both seats watching', async () => (await watchFor(1000, [watched])).latencies.length);
+  watched.leave();
+  (server as Server).close().closeAllConnections();
   await pool.close();
   return rows;
 }

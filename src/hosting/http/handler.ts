@@ -26,7 +26,7 @@ const PATH = /\/v1\/sessions\/([^/]+)\/([^/]+)$/;
 const ROUTES: Record<string, Route> = {
   async 'GET turn'(seat, request, { searchParams }) {
     const after = readCount(searchParams, 'after');
-    const waitMs = Math.min(readCount(searchParams, 'waitMs') ?? MAX_WAIT_MS, MAX_WAIT_MS);
+    const waitMs = Math.min(readCount(searchParams, 'waitMs') ?? 0, MAX_WAIT_MS);
     return reply(200, await seat.read(after === undefined ? undefined : { after, waitMs, signal: request.signal }));
   },
 

@@ -85,7 +85,7 @@ export function httpTransport<Observation = unknown, Command = unknown, LegalCom
 
   return {
     participantId,
-    async read({ after, waitMs = MAX_WAIT_MS, signal } = {}) {
+    async read({ after, waitMs = 0, signal } = {}) {
       if (after === undefined) return toView(await request('turn', { signal }));
       waitMs = Math.min(checkCount(waitMs, 'waitMs'), MAX_WAIT_MS);
       return toView(await request(`turn?after=${checkCount(after, 'after')}&waitMs=${waitMs}`, { waitMs, signal }));
