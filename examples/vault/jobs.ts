@@ -47,8 +47,8 @@ export type HurtJob = JobOf<'hurt'> & { by: 'guard' | 'laser' | 'blast' | ItemKi
 export type ArriveJob = JobOf<'arrive'> & { piece: string; from: number; by: 'step' | 'belt' | 'throw' | 'teleport' };
 export type Job = DeviceJob | UnitJob | BoardJob | FlyJob | FuseJob | HurtJob | ArriveJob;
 
-/** Called once before the first job, with nothing, and then after each job. It may read the world, not change it. */
-export type Observer = (job?: Job) => void;
+/** Called once before the first job, and then after each. It may read the world, not change it. */
+export type Observer = () => void;
 
 /** The world, and what is remembered for the length of one turn only. */
 export interface Turn extends Scene {
@@ -61,7 +61,7 @@ export interface Turn extends Scene {
   seeds: Job[];
   /** A piece appears once for each cell that belts have carried it. */
   carried: (Unit | Item)[];
-  /** Set when a person is to look at the turn. */
+  /** Set when a person is to look at the turn, which then gets a full trace. */
   observer: Observer | undefined;
 }
 

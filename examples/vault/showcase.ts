@@ -51,7 +51,8 @@ console.log(`\nAfter it:\n\n${drawView(turn.world)}`);
 
 const waves = turn.trace.at(-1)!.wave + 1;
 console.log(`\nWhat caused what, in ${turn.trace.length} steps and ${waves} waves:\n`);
-console.log(formatTrace(turn.trace, { label }));
+const jobsThatRan = turn.trace.map((entry) => ({ ...entry, duplicates: [], deferred: [] }));
+console.log(formatTrace(jobsThatRan, { label }));
 console.log(`\nDeferred to the next turn: ${turn.deferred.map(label).join('; ')}`);
 
 console.log('\nWhy did the gate open?\n');

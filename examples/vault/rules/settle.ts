@@ -26,9 +26,10 @@ export function settle(turn: Turn): readonly SettlementTraceEntry<Job>[] {
     seeds,
     (job, context) => {
       resolve(job, context);
-      observer?.(job);
+      observer?.();
     },
-    { maxSteps: MAX_STEPS },
+    // Bots and hosts keep the plain trace, which lets a limit error name its loop.
+    { maxSteps: MAX_STEPS, trace: observer ? 'full' : true },
   );
   world.fuses = deferred as FuseJob[];
   return trace;

@@ -154,13 +154,9 @@ export class Hotseat {
 
   #explanation(height: number): string {
     const turn = this.#turns.at(-1);
-    const lines = [];
-    if (turn === undefined || turn.trace.length === 0) lines.push('Nothing has happened.');
-    else {
-      const label = labelsOf(turn);
-      lines.push(...formatTrace(turn.trace, { label }).split('\n'));
-      lines.push(...turn.deferred.map((job) => `next turn: ${label(job)}`));
-    }
+    const lines = turn?.trace.length
+      ? formatTrace(turn.trace, { label: labelsOf(turn) }).split('\n')
+      : ['Nothing has happened.'];
     const room = Math.max(1, height - 2);
     const first = (this.#scroll = Math.max(0, Math.min(this.#scroll!, lines.length - room)));
     const footer = `${lines.length > room ? 'up and down scroll; any other' : 'any'} key goes back`;

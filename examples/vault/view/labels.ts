@@ -11,7 +11,7 @@ export function labelsOf({ trace, start, frames, world }: Recording): (job: Job)
   const steps = new Map(trace.map(({ job, step }) => [job, step]));
   return (job) => {
     const step = steps.get(job);
-    if (step === undefined) return describeJob(job, world, world);
+    if (step === undefined) return describeUnrun(job, world);
     return describeJob(job, frames[step - 1]?.view ?? start, frames[step]!.view);
   };
 }
@@ -19,6 +19,18 @@ export function labelsOf({ trace, start, frames, world }: Recording): (job: Job)
 export function describeRefusal({ seat, reason }: { seat: string; reason: string }): string {
   if (reason.startsWith('staggered')) return `${seat} ${reason}`;
   return reason.startsWith('nothing') ? `${seat} has ${reason}` : `${seat} is stopped by the ${reason}`;
+}
+
+/** A job that was deferred, rejected as a duplicate, or cut off by the limit. */
+function describeUnrun(job: Job, view: View): string {
+  if (job.kind === 'fuse') return describeFuse(job.key, job.turns);
+  if (['switch', 'plate', 'eye', 'gate', 'door'].includes(job.kind)) return `${job.kind} ${job.key} is woken`;
+  return describeJob(job, view, view);
+}
+
+/** `turns` is the number that the board shows once the job has run, or has been deferred. */
+function describeFuse(barrel: string, turns: number): string {
+  return `the fuse of ${barrel} ${turns > 0 ? `burns (${turns} to go)` : 'runs out'}`;
 }
 
 function describeJob(job: Job, before: View, after: View): string {
@@ -44,7 +56,7 @@ function describeJob(job: Job, before: View, after: View): string {
     case 'burn':
       return job.key.startsWith('barrel') ? `a beam lights the fuse of ${who}` : `a beam catches ${who}`;
     case 'fuse':
-      return `the fuse of ${who} burns (${job.turns} to go)`;
+      return describeFuse(who, job.turns - 1);
     case 'blast':
       return `${who} explodes at ${at}`;
     case 'hurt':

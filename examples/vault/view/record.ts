@@ -2,9 +2,11 @@
 import { SettlementLimitError } from 'quiesce';
 import { around, boardOf, neighbour } from '../board.js';
 import { vault } from '../game.js';
-import type { Job } from '../jobs.js';
+import type { FuseJob, Job } from '../jobs.js';
 import { playTurn, type Order, type TurnReport } from '../turn.js';
 import { copyView, unitNamed, type View, type World } from '../world.js';
+
+type Trace = TurnReport['trace'];
 
 export interface Frame {
   /** The board just after the job. */
@@ -28,23 +30,22 @@ export interface Recording extends TurnReport {
   limit?: SettlementLimitError<Job>;
 }
 
-/** Plays a turn on a copy of `before`. */
+/** Plays a turn on a copy of `before`. Its trace is full: it also has the jobs that were rejected or deferred. */
 export function recordTurn(before: World, orders: readonly Order[]): Recording {
   const world = vault.clone(before);
-  const frames: Frame[] = [];
-  let start = copyView(before);
+  const views: View[] = [];
+  const film = (trace: Trace): Pick<Recording, 'start' | 'frames'> => {
+    const [start = copyView(before), ...afterJobs] = views;
+    return { start, frames: framesOf(trace, start, afterJobs) };
+  };
   try {
-    const report = playTurn(world, orders, (job) => {
-      const view = copyView(world);
-      if (job === undefined) start = view;
-      else frames.push(frameOf(job, frames.at(-1)?.view ?? start, view));
-    });
-    return { ...report, world, start, frames, deferred: report.spent ? [...world.fuses] : [] };
+    const report = playTurn(world, orders, () => void views.push(copyView(world)));
+    return { ...report, ...film(report.trace), world, deferred: report.spent ? [...world.fuses] : [] };
   } catch (error) {
     if (!(error instanceof SettlementLimitError)) throw error;
     const limit = error as SettlementLimitError<Job>;
     const report = { spent: false, refusals: [], staggers: [], blocked: [], trace: limit.trace };
-    return { ...report, world: before, start, frames, deferred: [], limit };
+    return { ...report, ...film(limit.trace), world: before, deferred: [], limit };
   }
 }
 
@@ -53,9 +54,15 @@ export function placeOf(job: Job, before: View): number {
   return (job.kind === 'blast' ? unitNamed(before, job.key)?.cell : undefined) ?? job.cell;
 }
 
-function frameOf(job: Job, before: View, view: View): Frame {
-  const changed = [...cellsOnlyIn(before, view), ...cellsOnlyIn(view, before)];
-  return { view, cells: [...new Set([...reachOf(job, before, view), ...changed])], changed: [...new Set(changed)] };
+function framesOf(trace: Trace, start: View, views: readonly View[]): Frame[] {
+  return trace.map(({ job, step, deferred = [] }) => {
+    const [before, view] = [views[step - 1] ?? start, views[step]!];
+    // The world stores its fuses only as the turn ends, but a person should see each from the job that deferred it.
+    const others = before.fuses.filter(({ key }) => job.kind !== 'fuse' || key !== job.key);
+    view.fuses = [...others, ...(deferred as FuseJob[])];
+    const changed = [...new Set([...cellsOnlyIn(before, view), ...cellsOnlyIn(view, before)])];
+    return { view, cells: [...new Set([...reachOf(job, before, view), ...changed])], changed };
+  });
 }
 
 function reachOf(job: Job, before: View, after: View): number[] {

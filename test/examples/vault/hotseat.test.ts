@@ -28,7 +28,7 @@ it('waits for both people, and lets the first change their mind', () => {
 it('plays to a win, explains it a page at a time, undoes it and moves on', () => {
   const hotseat = new Hotseat({ seed: 1, level: 'chain' });
   expect(type(hotseat, 's d s w w a w w w s s d f d')).toContain('You got away with it!');
-  expect(type(hotseat, '?')).toMatch(/#0 the relic flies east from c4[^]*next turn: the fuse of barrel1/);
+  expect(type(hotseat, '?')).toMatch(/#0 the relic flies east from c4[^]*deferred the fuse of barrel1/);
   expect(hotseat.screen(5).split('\n')).toHaveLength(5);
   hotseat.press('down');
   expect(hotseat.screen(5)).not.toContain('#0');

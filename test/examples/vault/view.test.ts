@@ -4,7 +4,8 @@ import { vault } from '../../../examples/vault/game.js';
 import { solutions } from '../../../examples/vault/solutions.js';
 import { labelsOf } from '../../../examples/vault/view/labels.js';
 import { newsOf } from '../../../examples/vault/view/news.js';
-import { record, worldOf } from './helpers.js';
+import { drawCells } from '../../../examples/vault/view/text.js';
+import { play, record, worldOf } from './helpers.js';
 
 const chain = () => record(vault.create({ level: 'chain' }, 1), ...solutions.chain.duo);
 
@@ -51,6 +52,34 @@ describe('the news of a turn', () => {
       ]
     `);
   });
+});
+
+describe('a fuse', () => {
+  /** Each of the barrel's jobs, with the barrel as drawn before and after it. */
+  function story(line) {
+    const turn = record('.. .. v!\n@1 () ..', line);
+    const label = labelsOf(turn);
+    const drawn = (step) => drawCells(turn.frames[step]?.view ?? turn.start)[2][3];
+    const steps = turn.trace.filter(({ job }) => job.key === 'barrel1');
+    return [
+      ...steps.map(({ job, step }) => `${drawn(step - 1)} ${label(job)} ${drawn(step)}`),
+      ...turn.deferred.map(label),
+    ];
+  }
+
+  it.each([
+    ['e', ['() a beam lights the fuse of barrel1 (4', 'the fuse of barrel1 burns (4 to go)']],
+    ['e.', ['(4 the fuse of barrel1 burns (3 to go) (3', 'the fuse of barrel1 burns (3 to go)']],
+    ['e....', ['(1 the fuse of barrel1 runs out ()', '() barrel1 explodes at d3 ::']],
+  ])('is one number in words and on the board, after %s', (line, told) => expect(story(line)).toEqual(told));
+});
+
+it('records the jobs that did not run only for a person', () => {
+  const rejected = ({ trace }) => trace.flatMap(({ duplicates = [] }) => duplicates.map(({ job }) => job));
+  const map = '@1 _a Ga\n@2 _a ..';
+  const turn = record(map, 'e', 'e');
+  expect(rejected(turn).map(labelsOf(turn))).toEqual(['gate d2 is woken']);
+  expect(rejected(play(map, 'e', 'e'))).toEqual([]);
 });
 
 describe('a vanished barrel', () => {
