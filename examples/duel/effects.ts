@@ -1,5 +1,13 @@
-import { runSettlementCascade, type SettlementJob, type SettlementResolver, type SettlementTraceEntry } from 'quiesce';
-import { type Board, type Card, CARDS, type Creature, foeOf, type Seat } from './table.js';
+import {
+  type PausedSettlement,
+  resumeSettlementCascade,
+  runSettlementCascade,
+  type SettlementJob,
+  type SettlementResolver,
+  type SettlementResult,
+  type SettlementTraceEntry,
+} from 'quiesce';
+import { type Board, type Card, CARDS, type Creature, foeOf, LANES, type Seat } from './table.js';
 
 interface Spot {
   seat: Seat;
@@ -11,8 +19,10 @@ export type Job = SettlementJob &
     | { kind: 'play' | 'strike' | 'death'; at: Spot; card: Card }
     | { kind: 'damage'; at: Spot; amount: number }
     | { kind: 'wound'; seat: Seat; amount: number }
+    | { kind: 'curse'; seat: Seat }
   );
 export type Trace = SettlementTraceEntry<Job>[];
+export type Outcome = SettlementResult<Board, Job>;
 
 const nameOf = ({ seat, lane }: Spot): string => `${seat} ${lane}`;
 const opposite = ({ seat, lane }: Spot): Spot => ({ seat: foeOf(seat), lane });
@@ -20,10 +30,11 @@ const beside = ({ seat, lane }: Spot): Spot[] => [lane - 1, lane + 1].map((next)
 
 export const act = (kind: 'play' | 'strike', at: Spot, card: Card): Job => ({ kind, key: nameOf(at), at, card });
 /** However many hits a dying creature takes, it dies once. */
-const death = (at: Spot, card: Card): Job => ({ kind: 'death', key: nameOf(at), policy: 'once', at, card });
+export const death = (at: Spot, card: Card): Job => ({ kind: 'death', key: nameOf(at), policy: 'once', at, card });
 // The amount is in the key, so that two hits on one target never run in the order that they happened to be enqueued.
 const damage = (at: Spot, amount: number): Job => ({ kind: 'damage', key: `${nameOf(at)} by ${amount}`, at, amount });
 const wound = (seat: Seat, amount: number): Job => ({ kind: 'wound', key: `${seat} by ${amount}`, seat, amount });
+export const curse = (seat: Seat): Job => ({ kind: 'curse', key: seat, seat });
 
 /** An ability only names what follows. The cascade decides when. */
 const ABILITIES: Record<Card, Partial<Record<'onPlay' | 'onDamage' | 'onDeath', (at: Spot) => Job[]>>> = {
@@ -32,9 +43,14 @@ const ABILITIES: Record<Card, Partial<Record<'onPlay' | 'onDamage' | 'onDeath', 
   ghoul: { onDeath: ({ seat }) => [wound(foeOf(seat), 2)] },
   ogre: { onPlay: (at) => beside(at).map((spot) => damage(spot, 1)) },
   thorn: { onDamage: (at) => [damage(opposite(at), 1)] },
+  witch: { onDeath: ({ seat }) => [curse(foeOf(seat))] },
 };
 
 const creatureAt = (board: Board, { seat, lane }: Spot): Creature | null | undefined => board.sides[seat].lanes[lane];
+
+/** A creature without health is about to die, and is no target. */
+const livingLanes = (board: Board, seat: Seat): number[] =>
+  LANES.filter((lane) => (creatureAt(board, { seat, lane })?.health ?? 0) > 0);
 
 /** Changes the board, and returns what follows. */
 function apply(board: Board, job: Job): Job[] {
@@ -60,10 +76,23 @@ function apply(board: Board, job: Job): Job[] {
     case 'wound':
       board.sides[job.seat].life -= job.amount;
       return [];
+    case 'curse': {
+      const lane = board.question?.answer ?? livingLanes(board, job.seat)[0];
+      // The answer is used up, so that the next curse asks again.
+      board.question = null;
+      return lane === undefined ? [] : [damage({ seat: job.seat, lane }, 2)];
+    }
   }
 }
 
-const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue }) => {
+const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, pause }) => {
+  if (job.kind === 'curse' && state.question?.answer === undefined) {
+    const lanes = livingLanes(state, job.seat);
+    if (lanes.length > 1) {
+      state.question = { seat: job.seat, lanes };
+      return pause();
+    }
+  }
   for (const next of apply(state, job)) {
     // Damage to an empty lane would only clutter the trace.
     if (next.kind !== 'damage' || creatureAt(state, next.at)) enqueue(next);
@@ -71,8 +100,12 @@ const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue }) => {
 };
 
 /** Every chain ends, because each round of one costs some creature health. */
-export const settle = (board: Board, seeds: Job[]): Trace =>
-  runSettlementCascade(board, seeds, resolve, { maxSteps: 200 }).trace;
+const LIMIT = { maxSteps: 200 };
+
+export const settle = (board: Board, seeds: Job[]): Outcome => runSettlementCascade(board, seeds, resolve, LIMIT);
+
+export const resume = (board: Board, paused: PausedSettlement<Job>): Outcome =>
+  resumeSettlementCascade(board, paused, resolve, LIMIT);
 
 /** A job in words, as a `label` for `formatTrace`. */
 export function describeJob(job: Job): string {
@@ -87,5 +120,7 @@ export function describeJob(job: Job): string {
       return `${job.card} at ${nameOf(job.at)} dies`;
     case 'wound':
       return `${job.seat} loses ${job.amount} life`;
+    case 'curse':
+      return `${job.seat} is cursed`;
   }
 }

@@ -1,8 +1,9 @@
 import { canonicalJson, createRandom, type GameDefinition } from 'quiesce';
-import { act, settle, type Trace } from './effects.js';
+import { act, type Job, type Outcome, resume, settle, type Trace } from './effects.js';
 import { type Board, type Card, deal, foeOf, LANES, type Seat, SEATS, type Table } from './table.js';
 
-export type Move = { card: Card; lane: number } | 'pass';
+/** `target` answers a question. */
+export type Move = { card: Card; lane: number } | 'pass' | { target: number };
 
 /** The board and one's own hand. The other hand always has three cards. */
 export interface View {
@@ -12,6 +13,7 @@ export interface View {
 }
 
 function legalMoves({ board, hands }: Table): Move[] {
+  if (board.question) return board.question.lanes.map((target) => ({ target }));
   const free = LANES.filter((lane) => !board.sides[board.toMove].lanes[lane]);
   const cards = [...new Set(hands[board.toMove])];
   return [...cards.flatMap((card) => free.map((lane) => ({ card, lane }))), 'pass'];
@@ -23,34 +25,53 @@ function isLegal(table: Table, command: unknown): boolean {
   return legalMoves(table).some((move) => canonicalJson(move) === text);
 }
 
-/** Plays one turn in place. It has two cascades, so that the card's chain has ended before anything strikes. */
-export function playTurn({ board, hands, deck }: Table, move: Move): Trace[] {
-  const seat = board.toMove;
-  const traces: Trace[] = [];
+/** Starts the turn's first chain, or goes on with the one that asked. */
+function applyMove({ board, hands, deck, paused }: Table, move: Move): Outcome {
+  if (move !== 'pass' && 'target' in move) {
+    // An answer is legal only while there is a question.
+    board.question!.answer = move.target;
+    return resume(board, paused!);
+  }
   // A pass draws too, and burns the card, so that every game ends.
   const drawn = deck.splice(0, 1);
-  if (move !== 'pass') {
-    hands[seat].splice(hands[seat].indexOf(move.card), 1, ...drawn);
-    board.played.push(move.card);
-    traces.push(settle(board, [act('play', { seat, lane: move.lane }, move.card)]));
+  if (move === 'pass') return settle(board, []);
+  const seat = board.toMove;
+  hands[seat].splice(hands[seat].indexOf(move.card), 1, ...drawn);
+  board.played.push(move.card);
+  return settle(board, [act('play', { seat, lane: move.lane }, move.card)]);
+}
+
+const strikes = ({ sides, toMove: seat }: Board): Job[] =>
+  sides[seat].lanes.flatMap((creature, lane) => (creature ? [act('strike', { seat, lane }, creature.card)] : []));
+
+/**
+ * Plays in place until the turn ends or a question stops it, and returns the chains that have ended. A turn has two
+ * cascades, so that the card's chain has ended before anything strikes. Either may pause, and `phase` says which did.
+ */
+export function playTurn(table: Table, move: Move): Trace[] {
+  const { board } = table;
+  const traces: Trace[] = [];
+  for (let outcome = applyMove(table, move); ; outcome = settle(board, strikes(board))) {
+    table.paused = outcome.paused ?? null;
+    if (table.paused) return traces;
+    if (outcome.steps > 0) traces.push(outcome.trace);
+    if (board.phase === 'strike') break;
+    board.phase = 'strike';
   }
-  const strikes = board.sides[seat].lanes.flatMap((creature, lane) =>
-    creature ? [act('strike', { seat, lane }, creature.card)] : [],
-  );
-  traces.push(settle(board, strikes));
-  board.toMove = foeOf(seat);
+  board.phase = 'play';
+  board.toMove = foeOf(board.toMove);
   return traces;
 }
 
 const isOver = ({ board, deck }: Table): boolean =>
-  deck.length === 0 || SEATS.some((seat) => board.sides[seat].life <= 0);
+  !board.question && (deck.length === 0 || SEATS.some((seat) => board.sides[seat].life <= 0));
 
 export const duel: GameDefinition<undefined, Table, View, Move> = {
   id: 'duel',
-  version: '1',
+  version: '2',
   create: (_config, seed) => deal(createRandom(seed)),
   seats: () => SEATS,
-  participants: (table) => (isOver(table) ? [] : [table.board.toMove]),
+  participants: (table) => (isOver(table) ? [] : [table.board.question?.seat ?? table.board.toMove]),
   observe: ({ board, hands, deck }, seat: Seat) => ({ board, hand: hands[seat], deckSize: deck.length }),
   legalCommands: legalMoves,
   isCommandLegal: (table, _seat, command) => isLegal(table, command),
@@ -58,7 +79,7 @@ export const duel: GameDefinition<undefined, Table, View, Move> = {
     for (const { command } of intents) playTurn(table, command);
     return table;
   },
-  defaultCommand: () => 'pass',
+  defaultCommand: ({ board }) => (board.question ? { target: board.question.lanes[0]! } : 'pass'),
   scores({ board: { sides } }) {
     const lead = Math.sign(sides.north.life - sides.south.life);
     return { north: lead, south: -lead };

@@ -28,14 +28,18 @@ const replay = await host.replay<Move>(sessionId);
 const verdict = verifyReplay(duel, replay);
 if (!verdict.ok) throw new Error(`turn ${verdict.revision}: ${verdict.reason}`);
 
+function describeMove(move: Move): string {
+  if (move === 'pass') return 'passes';
+  return 'target' in move ? `chooses lane ${move.target}` : `plays ${move.card}`;
+}
+
 // A host keeps commands and no traces. The game is deterministic, so playing it again shows why each thing happened.
 const table = duel.create(undefined, replay.seed);
 for (const { revision, intents } of replay.turns) {
   for (const { participantId, command } of intents) {
-    console.log(`Turn ${revision}: ${participantId} ${command === 'pass' ? 'passes' : `plays ${command.card}`}`);
-    for (const trace of playTurn(table, command)) {
-      if (trace.length > 0) console.log(formatTrace(trace, { label: describeJob }));
-    }
+    console.log(`Turn ${revision}: ${participantId} ${describeMove(command)}`);
+    for (const trace of playTurn(table, command)) console.log(formatTrace(trace, { label: describeJob }));
+    if (table.board.question) console.log(`A curse waits for ${table.board.question.seat} to choose.`);
     console.log(`Life: ${SEATS.map((seat) => `${seat} ${table.board.sides[seat].life}`).join(', ')}\n`);
   }
 }

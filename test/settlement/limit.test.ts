@@ -23,6 +23,7 @@ describe('SettlementLimitError', () => {
         'if the chain does end, raise maxSteps',
       maxSteps: 3,
       nextJob: job('switch:a'),
+      parentStep: 2,
       trace: [
         { step: 0, wave: 0, job: job('move:hero') },
         { step: 1, wave: 1, job: job('switch:a'), parentStep: 0 },

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { createHost, createRandom, GameRegistry, playout, randomBot, TurnClient, verifyReplay } from 'quiesce';
 import { expect, it } from 'vitest';
 import { duelBot, imagine } from '../../../examples/duel/bot.js';
-import { duel } from '../../../examples/duel/game.js';
+import { duel, playTurn } from '../../../examples/duel/game.js';
 import { FULL_DECK, foeOf, SEATS } from '../../../examples/duel/table.js';
 
 it.each(SEATS)('imagines tables that %s cannot tell from the real one', (seat) => {
@@ -29,12 +29,23 @@ it.each(SEATS)('has a bot that beats random play as %s', (seat) => {
   expect(scores.filter((score) => score === 1).length).toBeGreaterThanOrEqual(17);
 });
 
+it('has a bot that spares its best creature from a curse', () => {
+  const table = duel.create(undefined, 1);
+  const creature = (card, health) => ({ card, health });
+  table.board.sides.north = { life: 3, lanes: [creature('ogre', 2), null, creature('thorn', 4)] };
+  table.board.sides.south = { life: 5, lanes: [creature('witch', 1), null, null] };
+  playTurn(table, 'pass');
+  const [observation, legalCommands] = [duel.observe(table, 'north'), duel.legalCommands(table, 'north')];
+  const choice = duelBot(500)({ observation, legalCommands, participantId: 'north', random: createRandom(1) });
+  expect([legalCommands, choice]).toEqual([[{ target: 0 }, { target: 2 }], { target: 2 }]);
+});
+
 it('passes for a seat that misses its deadline', async () => {
   let time = 0;
   const registry = new GameRegistry();
   registry.register(duel);
   const host = createHost({ registry, turnTimeoutMs: 1000, now: () => time });
-  const { sessionId } = await host.create({ game: 'duel', version: '1', seed: 1 });
+  const { sessionId } = await host.create({ game: 'duel', version: '2', seed: 1 });
   const north = new TurnClient(host.seat(sessionId, 'north'));
   const view = await north.nextTurn();
   const { extensions } = view;
@@ -51,6 +62,7 @@ it('prints a hosted match, turn by turn', async () => {
   const { stdout } = await execa('tsx', ['examples/duel/main.ts'], { preferLocal: true });
   const [, winner, turns] = /The winner is (\w+)\. The replay of (\d+) turns verifies\.$/.exec(stdout);
   expect(stdout.match(/^Turn \d+: /gm)).toHaveLength(Number(turns));
+  expect(stdout).toMatch(/A curse waits for (\w+) to choose\.\n.*\n\nTurn \d+: \1 chooses lane/);
   const [, north, south] = [...stdout.matchAll(/^Life: north (\S+), south (\S+)$/gm)].at(-1);
   expect(winner).toBe(Number(north) > Number(south) ? 'north' : 'south');
 });

@@ -1,9 +1,9 @@
-import { auditTrace, checkGame, formatTrace, playout, randomBot } from 'quiesce';
+import { auditTrace, checkGame, formatTrace, playout, randomBot, shuffle } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { describeJob } from '../../../examples/duel/effects.js';
 import { duel, playTurn } from '../../../examples/duel/game.js';
-import { CARDS, FULL_DECK } from '../../../examples/duel/table.js';
-import { thrownBy } from '../../support.js';
+import { CARDS, foeOf, FULL_DECK } from '../../../examples/duel/table.js';
+import { thrownBy, throughJson } from '../../support.js';
 
 /** North is to move, and holds an archer, an ogre and a thorn. A dot is an empty lane. */
 function tableWith(north, south) {
@@ -12,9 +12,16 @@ function tableWith(north, south) {
     lanes: row.split(' ').map((card) => (card === '.' ? null : { card, health: CARDS[card].health })),
   });
   return {
-    board: { toMove: 'north', sides: { north: side(north), south: side(south) }, played: [] },
+    board: {
+      toMove: 'north',
+      phase: 'play',
+      question: null,
+      sides: { north: side(north), south: side(south) },
+      played: [],
+    },
     hands: { north: ['archer', 'ogre', 'thorn'], south: ['bomb', 'bomb', 'bomb'] },
     deck: ['ghoul', 'bomb'],
+    paused: null,
   };
 }
 
@@ -71,6 +78,47 @@ describe('a turn', () => {
   });
 });
 
+describe('a witch', () => {
+  const asked = (table) => [duel.participants(table), duel.legalCommands(table)];
+
+  it('stops the chain to ask the opponent, and nothing strikes until it has ended', () => {
+    let table = tableWith('. witch bomb', 'ghoul . thorn');
+    expect(playTurn(table, { card: 'ogre', lane: 0 })).toEqual([]);
+    expect(asked(table)).toEqual([['south'], [{ target: 0 }, { target: 2 }]]);
+    expect(duel.defaultCommand(table)).toEqual({ target: 0 });
+    expect(Object.keys(duel.observe(table, 'south'))).toEqual(['board', 'hand', 'deckSize']);
+
+    table = throughJson(table);
+    expect(story(playTurn(table, { target: 0 })).slice(0, 8)).toEqual([
+      '#0 ogre enters north 0',
+      '└─ #1 north 1 takes 1',
+      '   └─ #2 witch at north 1 dies',
+      '      └─ #3 south is cursed',
+      '         └─ #4 south 0 takes 2',
+      '            └─ #5 ghoul at south 0 dies',
+      '               └─ #6 north loses 2 life',
+      '#0 ogre at north 0 strikes',
+    ]);
+    expect(table).toMatchObject({ paused: null, board: { toMove: 'south', phase: 'play', question: null } });
+  });
+
+  it('asks once for each death, strikes only once, and holds off the end of the game', () => {
+    const table = { ...tableWith('ogre thorn ogre', 'witch . witch'), deck: ['bomb'] };
+    playTurn(table, 'pass');
+    playTurn(table, { target: 0 });
+    expect(asked(table)).toEqual([['north'], [{ target: 0 }, { target: 1 }, { target: 2 }]]);
+    playTurn(table, { target: 2 });
+    expect(table.board.sides.north.lanes.map(({ health }) => health)).toEqual([1, 4, 1]);
+    expect([table.board.sides.south.life, duel.participants(table)]).toEqual([9, []]);
+  });
+
+  it('does not ask when there is no choice', () => {
+    const table = tableWith('ogre . .', 'witch . .');
+    playTurn(table, 'pass');
+    expect(table.board).toMatchObject({ toMove: 'south', sides: { north: { lanes: [{ health: 1 }, null, null] } } });
+  });
+});
+
 describe('a seat', () => {
   it('learns nothing of the other hand or the order of the deck', () => {
     const table = tableWith('. bomb .', '. ghoul .');
@@ -84,6 +132,7 @@ describe('a seat', () => {
     ['a taken lane', { card: 'ogre', lane: 1 }],
     ['a lane off the board', { card: 'ogre', lane: 3 }],
     ['a lane as text', { card: 'ogre', lane: '0' }],
+    ['an answer to no question', { target: 1 }],
     ['null', null],
   ])('may not play %s', (_name, command) => {
     expect(duel.isCommandLegal(tableWith('. bomb .', '. . .'), 'north', command)).toBe(false);
@@ -91,19 +140,26 @@ describe('a seat', () => {
 });
 
 describe('checkGame', () => {
-  function invariant({ board, hands, deck }) {
+  function invariant({ board, hands, deck, paused }) {
     const cards = [...board.played, ...hands.north, ...hands.south, ...deck];
     const copies = (pile, card) => pile.filter((each) => each === card).length;
     const creatures = Object.values(board.sides).flatMap(({ lanes }) => lanes.filter(Boolean));
     return (
       cards.every((card) => copies(cards, card) <= copies(FULL_DECK, card)) &&
-      creatures.every(({ health }) => health > 0) &&
+      (board.question !== null) === (paused !== null) &&
+      (paused !== null || creatures.every(({ health }) => health > 0)) &&
       Object.values(hands).every((hand) => hand.length === 3)
     );
   }
 
+  function changeSecrets(table, seat, random) {
+    const pile = shuffle(random, [...table.hands[foeOf(seat)], ...table.deck]);
+    table.hands[foeOf(seat)] = pile.splice(0, 3);
+    table.deck = pile;
+  }
+
   it('passes the duel', () => {
-    expect(checkGame(duel, { games: 100, invariant }).games).toBe(100);
+    expect(checkGame(duel, { games: 100, invariant, changeSecrets }).games).toBe(100);
   });
 
   it('catches a played card that stays in the hand, with a replay that the true rules pass', () => {
@@ -114,6 +170,6 @@ describe('checkGame', () => {
     const { code, replay } = thrownBy(() => checkGame(keepsCards, { games: 20, invariant }));
     expect(code).toBe('invariant');
     expect(() => checkGame(keepsCards, { replay, invariant })).toThrow('invariant');
-    expect(checkGame(duel, { replay, invariant })).toEqual({ games: 1, turns: replay.turns.length });
+    expect(checkGame(duel, { replay, invariant })).toMatchObject({ games: 1, turns: replay.turns.length });
   });
 });
