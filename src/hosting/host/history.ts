@@ -7,10 +7,13 @@ import { createState } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { pastView, type SessionResult } from '../../session/view.js';
 import type { SessionStore } from '../stores/store.js';
-import { parseTurns, type StoredTurn } from './record.js';
+import { parseTurns, revisionOf, type StoredTurn } from './record.js';
+import type { Loaded } from './records.js';
 
 /** Every commit writes the state once, so checkpoints add at most one part in this many. */
 const CHECKPOINT_EVERY = 16;
+/** So few turns are quicker to fetch than to search past. */
+const NEAR = 16;
 
 /** The record to store for the turn that led to `session`. */
 export function toStoredTurn(turn: TurnRecord, { revision, state }: Session): StoredTurn {
@@ -29,16 +32,17 @@ export async function loadTurns(store: SessionStore, session: Session): Promise<
 export async function loadViews(
   store: SessionStore,
   game: AnyGame,
-  session: Session,
+  loaded: Loaded,
   seat: string,
   first: number,
   last: number,
 ): Promise<SessionResult[]> {
+  const { session } = loaded.record;
   if (first > last) return [];
   if (first === session.revision) return [pastView(game, session, seat, session)];
   // The first state has no digest, so it is vouched for by that of the second.
-  const turns = await turnsLeadingTo(store, session, first, Math.max(last, 1));
-  return orRefuse(first, () => {
+  const turns = await turnsLeadingTo(store, loaded, first, Math.max(last, 1));
+  return orRefuse(() => {
     const views: SessionResult[] = [];
     const show = (revision: number, state: unknown, voided: boolean): void => {
       if (revision >= first && revision <= last) views.push(pastView(game, session, seat, { revision, state, voided }));
@@ -56,17 +60,12 @@ export async function loadViews(
 }
 
 /** The records before revision `last`, from one whose checkpoint is no later than `first`, or else from the start. */
-async function turnsLeadingTo(
-  store: SessionStore,
-  session: Session,
-  first: number,
-  last: number,
-): Promise<StoredTurn[]> {
-  const { sessionId } = session;
-  const all = store.turnRange ? undefined : await store.turns(sessionId);
+async function turnsLeadingTo(store: SessionStore, loaded: Loaded, first: number, last: number): Promise<StoredTurn[]> {
+  const { session } = loaded.record;
+  const all = store.turnsAfter ? undefined : await store.turns(session.sessionId);
   const turnsFrom = async (from: number): Promise<StoredTurn[]> => {
-    const texts = all?.slice(from) ?? (await store.turnRange!(sessionId, from, last - from));
-    return orRefuse(first, () => parseTurns(session, texts, from, last));
+    const texts = all?.slice(from) ?? (await fetchTurns(store, loaded, from, last));
+    return orRefuse(() => parseTurns(session, texts, from, last));
   };
   const from = Math.max(0, first - (first % CHECKPOINT_EVERY) - 1);
   const turns = await turnsFrom(from);
@@ -74,12 +73,37 @@ async function turnsLeadingTo(
   return from === 0 || turns[0]!.checkpoint !== undefined ? turns : turnsFrom(0);
 }
 
+/**
+ * The texts of the revisions from `from` and before `to`. A store finds a turn by its version, so that is searched for.
+ * Turns mostly take alike many commits, and a guess by proportion lands near; every other guess halves, in case not.
+ */
+async function fetchTurns(
+  store: SessionStore,
+  { version, record }: Loaded,
+  from: number,
+  to: number,
+): Promise<string[]> {
+  const { sessionId, revision } = record.session;
+  // Each is a version, and the revision that was open at it.
+  let low = { version: 0, revision: 0 };
+  let high = { version, revision };
+  for (let guess = 0; from - low.revision > NEAR && high.version - low.version > 1; guess++) {
+    const share = guess % 2 === 0 ? (from - NEAR / 2 - low.revision) / (high.revision - low.revision) : 0.5;
+    const at = low.version + Math.max(1, Math.floor(share * (high.version - low.version)));
+    const [text] = await store.turnsAfter!(sessionId, at, 1);
+    const found = { version: at, revision: text === undefined ? revision : orRefuse(() => revisionOf(text)) };
+    if (found.revision <= from) low = found;
+    else high = found;
+  }
+  return (await store.turnsAfter!(sessionId, low.version, to - low.revision)).slice(from - low.revision);
+}
+
 /** A refusal, since asking again cannot help. What went wrong may tell of a secret, so it is in the cause. */
-function orRefuse<Result>(first: number, read: () => Result): Result {
+function orRefuse<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (cause) {
-    const message = `the turns from revision ${first} cannot be played again: a record is damaged, or the rules no longer give its digest`;
+    const message = 'these turns cannot be played again: a record is damaged, or the rules no longer give its digest';
     throw new SessionError('resolution_failed', message, { cause });
   }
 }

@@ -128,13 +128,13 @@ export function createHost(options: HostOptions): Host {
     const { from, limit = MAX_HISTORY_LIMIT } = request;
     checkCount(from, 'from');
     checkCount(limit, 'limit', 1, MAX_HISTORY_LIMIT);
-    const { record } = await records.load(sessionId);
-    const { session } = record;
+    const loaded = await records.load(sessionId);
+    const { session } = loaded.record;
     checkSeat(session, seat);
     try {
-      return await loadViews(store, gameOf(session), session, seat, from, Math.min(from + limit - 1, session.revision));
+      return await loadViews(store, gameOf(session), loaded, seat, from, Math.min(from + limit - 1, session.revision));
     } catch (error) {
-      if (isResolutionFailure(error)) report(record, error, 'history');
+      if (isResolutionFailure(error)) report(loaded.record, error, 'history');
       throw error;
     }
   }
@@ -179,7 +179,8 @@ export function createHost(options: HostOptions): Host {
       checkDeadline(at);
       if (revision !== undefined) assertRevision(revision, 'revision');
       return changeOpenTurn(sessionId, revision, (game, record) => {
-        assertFunction(game.defaultCommand, 'game.defaultCommand', 'a deadline needs it');
+        if (!game.defaultCommand)
+          throw new TypeError(`game ${describeValue(game.id)} has no defaultCommand, which a deadline needs`);
         return moveDeadline(record, at);
       });
     },

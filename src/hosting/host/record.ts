@@ -1,6 +1,6 @@
 /** The texts that a host stores: a session with its clock, under a format version, and one for each revision. */
 import { describeError, describeValue } from '../../base/describe.js';
-import { mustBe } from '../../base/guards.js';
+import { checkCount, mustBe } from '../../base/guards.js';
 import { readRecord } from '../../session/replay.js';
 import { isDuration } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
@@ -73,6 +73,10 @@ export function parseTurns(session: Session, texts: readonly string[], from: num
       return turn;
     });
   });
+}
+
+export function revisionOf(turnText: string): number {
+  return checkCount((parseJson(turnText) as TurnRecord).revision, 'revision');
 }
 
 function parseJson(text: string): unknown {

@@ -26,7 +26,9 @@ export function timedStore(store: SessionStore, timeoutMs: number): SessionStore
     load: (id) => limit('load', store.load(id)),
     commit: (id, version, text, turnText) => limit('commit', store.commit(id, version, text, turnText)),
     turns: (id) => limit('turns', store.turns(id)),
-    ...(store.turnRange && { turnRange: (id, from, count) => limit('turnRange', store.turnRange!(id, from, count)) }),
+    ...(store.turnsAfter && {
+      turnsAfter: (id, version, count) => limit('turnsAfter', store.turnsAfter!(id, version, count)),
+    }),
     ...(store.versions && { versions: (ids) => limit('versions', store.versions!(ids)) }),
     ...(store.remove && { remove: (id) => limit('remove', store.remove!(id)) }),
   };

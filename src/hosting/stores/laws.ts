@@ -121,17 +121,16 @@ export const laws: Record<string, (store: SessionStore, id: string) => Promise<v
     }
   },
 
-  async 'turnRange is a slice of the turns'(store, id) {
-    if (!store.turnRange) return;
+  async 'turnsAfter gives the turns that follow a version'(store, id) {
+    if (!store.turnsAfter) return;
     // Commits without a turn, so that a turn's place is not its version; and more turns than a page of 100.
-    for (let version = 0; version < 160; version++) {
-      await store.commit(id, version, '"same"', version % 4 === 0 ? undefined : `${version}`);
-    }
-    const turns = await store.turns(id);
-    for (const from of [0, 1, 9, 100, 119, 120, 500]) {
+    const turnTexts = Array.from({ length: 160 }, (_, version) => (version % 4 === 0 ? undefined : `${version}`));
+    for (const [version, turnText] of turnTexts.entries()) await store.commit(id, version, '"same"', turnText);
+    for (const version of [0, 1, 2, 9, 100, 159, 160, 500]) {
+      const later = turnTexts.slice(version).filter((text) => text !== undefined);
       for (const count of [1, 2, 115]) {
-        const range = await store.turnRange(id, from, count);
-        expectList(range, turns.slice(from, from + count), `turnRange(id, ${from}, ${count})`);
+        const turns = await store.turnsAfter(id, version, count);
+        expectList(turns, later.slice(0, count), `turnsAfter(id, ${version}, ${count})`);
       }
     }
   },
@@ -200,7 +199,7 @@ async function expectVersionAndTurns(
   turns: readonly string[],
 ): Promise<void> {
   expectList(await store.turns(id), turns, 'turns()');
-  if (store.turnRange) expectList(await store.turnRange(id, 0, turns.length + 1), turns, 'turnRange()');
+  if (store.turnsAfter) expectList(await store.turnsAfter(id, 0, turns.length + 1), turns, 'turnsAfter()');
   if (store.versions) expectList(await store.versions([id]), [version], 'versions()');
 }
 

@@ -3,12 +3,23 @@ import type { SessionStore } from './store.js';
 interface Entry {
   version: number;
   text: string;
-  turns: string[];
+  /** One for each commit, so that a version is an index. */
+  turns: (string | undefined)[];
 }
 
 /** A store in this process's memory, for tests and local play. It keeps a session until that is removed. */
 export function memoryStore(): SessionStore {
   const entries = new Map<string, Entry>();
+
+  function turnsAfter(id: string, version: number, count: number): Promise<string[]> {
+    const turns = entries.get(id)?.turns ?? [];
+    const found: string[] = [];
+    for (let index = version; index < turns.length && found.length < count; index++) {
+      if (turns[index] !== undefined) found.push(turns[index]!);
+    }
+    return Promise.resolve(found);
+  }
+
   return {
     load(id) {
       const entry = entries.get(id);
@@ -20,15 +31,11 @@ export function memoryStore(): SessionStore {
       if (entry.version === 0) entries.set(id, entry);
       entry.version += 1;
       entry.text = text;
-      if (turnText !== undefined) entry.turns.push(turnText);
+      entry.turns.push(turnText);
       return Promise.resolve(true);
     },
-    turns(id) {
-      return Promise.resolve(entries.get(id)?.turns.slice() ?? []);
-    },
-    turnRange(id, from, count) {
-      return Promise.resolve(entries.get(id)?.turns.slice(from, from + count) ?? []);
-    },
+    turns: (id) => turnsAfter(id, 0, Infinity),
+    turnsAfter,
     versions(ids) {
       return Promise.resolve(ids.map((id) => entries.get(id)?.version ?? 0));
     },

@@ -24,11 +24,8 @@ const CREATE_TABLES = `
 
 const SELECT_SESSION = 'SELECT version, body FROM quiesce_sessions WHERE id = $1';
 const SELECT_TURNS = 'SELECT body FROM quiesce_turns WHERE session_id = $1 ORDER BY version';
-// Turns are keyed by version, not numbered, so the first is found by counting in the index, which reads no body.
-const SELECT_TURN_RANGE = `
-  SELECT body FROM quiesce_turns WHERE session_id = $1 AND version >= (
-    SELECT version FROM quiesce_turns WHERE session_id = $1 ORDER BY version OFFSET $2 LIMIT 1
-  ) ORDER BY version LIMIT $3`;
+const SELECT_TURNS_AFTER =
+  'SELECT body FROM quiesce_turns WHERE session_id = $1 AND version > $2 ORDER BY version LIMIT $3';
 // JSON text both ways: every driver carries it alike, and one row costs far less to read than thousands.
 const SELECT_VERSIONS = `
   SELECT coalesce(json_agg(coalesce(version, 0) ORDER BY place), '[]')::text AS body
@@ -102,8 +99,8 @@ export function postgresStore(db: Queryable): SessionStore {
     async turns(id) {
       return (await run(SELECT_TURNS, [storable(id, 'id')])).map((row) => row.body);
     },
-    async turnRange(id, from, count) {
-      return (await run(SELECT_TURN_RANGE, [storable(id, 'id'), from, count])).map((row) => row.body);
+    async turnsAfter(id, version, count) {
+      return (await run(SELECT_TURNS_AFTER, [storable(id, 'id'), version, count])).map((row) => row.body);
     },
     async versions(ids) {
       const [row] = await run(SELECT_VERSIONS, [JSON.stringify(ids)]);
@@ -123,7 +120,8 @@ function codeOf(error: unknown): unknown {
 
 /** A driver would turn a lone surrogate into U+FFFD in silence, so that two ids named one session. */
 function storable(text: string, name: string): string {
-  const index = text.search(/[\0\p{Surrogate}]/u);
+  // Two searches, each of which the engine can rush through, where one for both would read every character.
+  const index = Math.max(text.indexOf('\0'), text.search(/\p{Surrogate}/u));
   if (index < 0) return text;
   const found = text[index] === '\0' ? 'a NUL' : 'a lone surrogate';
   throw new TypeError(

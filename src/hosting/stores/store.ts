@@ -21,8 +21,8 @@ export interface SessionStore {
   commit(id: string, expectedVersion: number, text: string, turnText?: string): Promise<boolean>;
   /** Every `turnText` committed for the session, oldest first; empty if there is no such session. */
   turns(id: string): Promise<string[]>;
-  /** `turns(id).slice(from, from + count)`. Without it, `history` fetches every turn. */
-  turnRange?(id: string, from: number, count: number): Promise<string[]>;
+  /** The first `count` turns whose commits took the session past `version`. Without it, `history` fetches every turn. */
+  turnsAfter?(id: string, version: number, count: number): Promise<string[]>;
   /** Each session's version, in the order of `ids`; 0 if there is none. Without it, waiting reads load one by one. */
   versions?(ids: readonly string[]): Promise<number[]>;
   /** Deletes a session and its turns in one atomic step, and returns whether it existed. `host.remove` needs it. */

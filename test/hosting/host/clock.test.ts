@@ -170,7 +170,7 @@ describe('setDeadline', () => {
 
   it('needs a time, and a game with defaults', async () => {
     const { host } = await table({ game: { ...tally, defaultCommand: undefined } });
-    await expect(host.setDeadline('s', 5)).rejects.toThrow('game.defaultCommand must be a function');
+    await expect(host.setDeadline('s', 5)).rejects.toThrow('game "tally" has no defaultCommand');
     for (const time of [undefined, NaN, new Date()]) {
       await expect(host.setDeadline('s', time)).rejects.toThrow('deadline must be a number or null');
     }

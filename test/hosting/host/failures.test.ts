@@ -97,7 +97,7 @@ describe('a store call that hangs', () => {
   it.each([
     ['load', (host) => host.seat('s', 'a').read()],
     ['turns', (host) => host.replay('s')],
-    ['turnRange', (host) => host.seat('s', 'a').history({ from: 0 })],
+    ['turnsAfter', (host) => host.seat('s', 'a').history({ from: 0 })],
     ['remove', (host) => host.remove('s')],
   ])('fails in %s too', async (method, act) => {
     const { host, store } = await table({ storeTimeoutMs: 5 });

@@ -67,11 +67,31 @@ describe('its cost', () => {
     const resolveTurn = vi.fn(solo.resolveTurn);
     const { history, store } = await aged(300, { game: { ...solo, resolveTurn } });
     resolveTurn.mockClear();
-    const [turns, turnRange] = [vi.spyOn(store, 'turns'), vi.spyOn(store, 'turnRange')];
+    const [turns, turnsAfter] = [vi.spyOn(store, 'turns'), vi.spyOn(store, 'turnsAfter')];
     expect((await history({ from, limit: 3 })).map(({ turn }) => turn.total)).toEqual([from, from + 1, from + 2]);
     expect(resolveTurn.mock.calls.length).toBeLessThan(3 + 16);
     expect(turns).not.toHaveBeenCalled();
-    expect(turnRange.mock.settledResults.flatMap(({ value }) => value).length).toBeLessThan(3 + 16);
+    expect(turnsAfter.mock.settledResults.flatMap(({ value }) => value).length).toBeLessThan(3 + 2 * 16);
+    expect(turnsAfter.mock.calls.length).toBeLessThanOrEqual(2);
+  });
+
+  it('is a few calls to the store, however unevenly the turns took their commits', async () => {
+    const pauses = fc.array(fc.record({ revision: fc.nat(199), commits: fc.nat(2000) }), { maxLength: 3 });
+    const property = fc.asyncProperty(pauses, async (extras) => {
+      const { host, store, send, history } = await aged(0);
+      for (let turn = 0; turn < 200; turn++) {
+        const commits = extras.find(({ revision }) => revision === turn)?.commits ?? 0;
+        for (let commit = 0; commit < commits; commit++) await host.setDeadline('s', null);
+        await send('a', { add: 1 });
+      }
+      const turnsAfter = vi.spyOn(store, 'turnsAfter');
+      for (let from = 0; from < 200; from += 7) {
+        turnsAfter.mockClear();
+        expect((await history({ from, limit: 1 })).map(({ turn }) => turn.total)).toEqual([from]);
+        expect(turnsAfter.mock.calls.length).toBeLessThanOrEqual(2 * Math.log2(6200) + 1);
+      }
+    });
+    await fc.assert(property, { numRuns: 20 });
   });
 
   it('is a page of 100 at most', async () => {
@@ -104,8 +124,8 @@ describe('a state that no longer has its digest', () => {
 
   it('is an error in a damaged checkpoint too', async () => {
     const inner = memoryStore();
-    const turnRange = async (...range) => (await inner.turnRange(...range)).map((text) => text.replace('xx', 'xy'));
-    const { history } = await aged(20, { store: { ...inner, turnRange } });
+    const turnsAfter = async (...range) => (await inner.turnsAfter(...range)).map((text) => text.replace('xx', 'xy'));
+    const { history } = await aged(20, { store: { ...inner, turnsAfter } });
     expect(await codeOf(history({ from: 16, limit: 1 }))).toBe('resolution_failed');
   });
 });

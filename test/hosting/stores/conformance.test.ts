@@ -80,14 +80,14 @@ describe('checkStore', () => {
 
   it.each([
     [
-      'starts a range one turn early',
-      (inner) => ({ turnRange: (id, from, count) => inner.turnRange(id, Math.max(0, from - 1), count) }),
-      'turnRange(id, 1, 1)[0]',
+      'includes the turn of the version given',
+      (inner) => ({ turnsAfter: (id, version, count) => inner.turnsAfter(id, Math.max(0, version - 1), count) }),
+      'turnsAfter(id, 2, 1)[0]',
     ],
     [
-      'takes a count for an end',
-      (inner) => ({ turnRange: async (id, from, to) => (await inner.turns(id)).slice(from, to) }),
-      'turnRange(id, 1, 1).length is 0',
+      "takes a version for a turn's place",
+      (inner) => ({ turnsAfter: async (id, from, count) => (await inner.turns(id)).slice(from, from + count) }),
+      'turnsAfter(id, 1, 1)[0]',
     ],
     [
       'leaves unknown ids out of versions',
@@ -167,7 +167,7 @@ describe('postgresStore on PGlite', () => {
     await store.commit('a', 1, '2');
     await store.commit('a', 2, '3', 'turn');
     await store.turns('a');
-    await store.turnRange('a', 0, 1);
+    await store.turnsAfter('a', 0, 1);
     await store.versions(['a', 'b']);
     await store.remove('a');
     expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'DELETE']);
