@@ -26,8 +26,8 @@ export async function readJson(request: Request): Promise<unknown> {
   if (headers.has('cookie') && !/^application\/json\s*(;|$)/i.test(headers.get('content-type') ?? '')) {
     throw new RequestError('bad_request', 'a request with cookies needs "Content-Type: application/json"');
   }
-  checkSize(Number(headers.get('content-length')));
   const text = await readText(request);
+  checkSize(text.length);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -35,10 +35,14 @@ export async function readJson(request: Request): Promise<unknown> {
   }
 }
 
-/** Not `request.text()`, which would hold a body of any size. */
-async function readText({ body }: Request): Promise<string> {
-  if (body === null) return '';
-  const reader = body.getReader();
+/** A server holds a body to its stated length, and reads it without the cost of a stream. Any other may be endless. */
+async function readText(request: Request): Promise<string> {
+  if (request.bodyUsed) throw new TypeError('the body has been read, by authenticate or before; read a clone instead');
+  const length = request.headers.get('content-length');
+  checkSize(Number(length));
+  if (length !== null && !request.headers.has('transfer-encoding')) return request.text().catch(refuseCutBody);
+  if (request.body === null) return '';
+  const reader = request.body.getReader();
   const decoder = new TextDecoder();
   let text = '';
   for (let size = 0; ;) {

@@ -91,16 +91,31 @@ it('reads a body with a BOM, split anywhere, with cookies, up to 1 MiB', async (
   expect(body.extensions.session.receipt.submissionId).toBe('é');
 });
 
-it('stops reading a larger body, whatever length it claims, and closes the connection', async () => {
+it('refuses a larger body, whatever length it claims, and closes the connection', async () => {
   const { call } = await served();
-  for (const headers of [{}, { 'content-length': '2' }, { 'content-length': `${2 ** 21}` }]) {
-    const body = new ReadableStream({ pull: (endless) => endless.enqueue(new Uint8Array(65_536)) });
+  const endless = () => new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(65_536)) });
+  for (const [body, headers] of [
+    [endless(), {}],
+    [endless(), { 'content-length': `${2 ** 21}` }],
+    [endless(), { 'content-length': '2', 'transfer-encoding': 'chunked' }],
+    [' '.repeat(2 ** 20 + 1), { 'content-length': '2' }],
+  ]) {
     expect(await call('actions', { body, headers })).toMatchObject({
       status: 413,
       body: { code: 'too_large' },
       headers: { connection: 'close' },
     });
   }
+});
+
+it('has a body that was cut off sent again, and tells the operator of one that authenticate used up', async () => {
+  const { call, onError } = await served({
+    authenticate: async (request) => (request.headers.has('eat') && (await request.text()), 'a'),
+  });
+  const body = new ReadableStream({ pull: (stream) => stream.error(new Error('reset')) });
+  expect(outcome(await call('actions', { body }))).toEqual([500, 'internal']);
+  await call('actions', { body: '{}', headers: { eat: 'yes' } });
+  expect(onError.mock.calls.map(([{ message }]) => message)).toEqual([expect.stringContaining('read a clone')]);
 });
 
 it('asks authenticate, with the decoded id, before it reads anything', async () => {
