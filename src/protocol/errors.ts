@@ -22,6 +22,7 @@ export class IntentCollectionError extends BrandedError {
 }
 
 /** What `parseTurnResult` throws for a value that is not an envelope of this protocol. */
-export class ProtocolMismatchError extends Error {
+export class ProtocolMismatchError extends BrandedError {
+  static override readonly brand = 'quiesce.ProtocolMismatchError';
   override readonly name = 'ProtocolMismatchError';
 }

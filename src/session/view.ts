@@ -129,7 +129,11 @@ function withStatus(result: TurnResult, session: Status): SessionResult {
 }
 
 /** The whole of `extensions` must keep to the wire's limit, or a client would refuse it. */
-function lengthForCommands({ game, version, participants }: Session): number {
+export function lengthForCommands({
+  game,
+  version,
+  participants,
+}: Pick<Session, 'game' | 'version' | 'participants'>): number {
   let length = WIRE.maxLength - RESERVED_LENGTH - game.length - version.length;
   for (const seat of participants) length -= seat.length + 3;
   return length;
