@@ -24,5 +24,7 @@ it('ships nothing that a program does not import', async () => {
 it('ships only the kernel, in 3.6 kB, to a program that imports only the kernel', async () => {
   const code = await shipped('runSettlementCascade', 'src/index.ts');
   expect(code).toHaveLength((await shipped('runSettlementCascade', 'src/settlement/index.ts')).length);
+  expect(code).not.toContain('paused.format');
+  expect(await shipped('resumeSettlementCascade', 'src/index.ts')).toContain('paused.format');
   expect(gzipSync(code).length).toBeLessThanOrEqual(3600);
 });

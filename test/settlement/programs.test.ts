@@ -2,53 +2,13 @@ import fc from 'fast-check';
 import { runSettlementCascade, SettlementLimitError } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { thrownBy } from '../support.js';
-import { priorities, texts } from './helpers.js';
 import { modelCascade } from './model.js';
-
-/** A program is a table of jobs. Each lists the rows that it enqueues and defers while it has fuel. */
-const programs = fc
-  .record({
-    kinds: fc.array(texts, { minLength: 1, maxLength: 4 }),
-    keys: fc.array(texts, { minLength: 1, maxLength: 40, size: 'max' }),
-    priorities: fc.array(priorities, { minLength: 1, maxLength: 3 }),
-  })
-  .chain(({ kinds, keys, priorities }) =>
-    fc.record({
-      rows: fc.array(
-        fc.record({
-          kind: fc.constantFrom(...kinds),
-          key: fc.constantFrom(...keys),
-          priority: fc.constantFrom(...priorities),
-          policy: fc.constantFrom(undefined, 'repeat', 'coalesce', 'coalesce', 'once', 'once'),
-          enqueues: fc.array(fc.nat(), { maxLength: 3 }),
-          defers: fc.array(fc.nat(), { maxLength: 1 }),
-        }),
-        { minLength: 1, maxLength: 60, size: 'max' },
-      ),
-      seeds: fc.array(fc.nat(), { maxLength: 40, size: 'max' }),
-      fuel: fc.nat(150),
-    }),
-  );
-
-/** Every job gets a serial number, and the state logs all that a resolver can see. */
-function run(kernel, { rows, seeds, fuel }, options = {}) {
-  let serial = 0;
-  const make = (row) => Object.freeze({ ...rows[row % rows.length], serial: serial++ });
-  const resolve = (job, { state, step, wave, enqueue, defer }) => {
-    const accepted = step < fuel ? job.enqueues.map((row) => enqueue(make(row))) : [];
-    for (const row of job.defers) defer(make(row));
-    state.push([job.serial, step, wave, accepted]);
-  };
-  return kernel([], Object.freeze(seeds.map(make)), resolve, { maxSteps: 1000, ...options });
-}
-
-// Shrinking a whole program takes minutes, so a failure is reported as it was found.
-const forAll = (law) => fc.assert(fc.property(programs, fc.nat(), law), { numRuns: 60, endOnFailure: true });
+import { forAll, run } from './programs.js';
 
 describe('any program', () => {
-  it('gives the same result as the model', () => {
+  it.each([true, 'full'])('gives the same result as the model, with trace %o', (trace) => {
     forAll((program) => {
-      expect(run(runSettlementCascade, program)).toStrictEqual(run(modelCascade, program));
+      expect(run(runSettlementCascade, program, { trace })).toStrictEqual(run(modelCascade, program, { trace }));
     });
   });
 
@@ -87,8 +47,8 @@ describe('any program', () => {
       for (const maxSteps of [steps - 1, 1 + (cut % (steps - 1))]) {
         const error = thrownBy(() => run(runSettlementCascade, program, { maxSteps }));
         expect(error).toBeInstanceOf(SettlementLimitError);
-        const { nextJob, trace, cycle } = error;
-        expect({ maxSteps: error.maxSteps, nextJob, trace, cycle }).toEqual(
+        const { nextJob, parentStep, trace, cycle } = error;
+        expect({ maxSteps: error.maxSteps, nextJob, parentStep, trace, cycle }).toEqual(
           thrownBy(() => run(modelCascade, program, { maxSteps })),
         );
       }

@@ -1,4 +1,6 @@
 import {
+  type PausedSettlement,
+  resumeSettlementCascade,
   runSettlementCascade,
   type SettlementContext,
   type SettlementJob,
@@ -102,6 +104,19 @@ it('refuses a numeric key and a missing limit', () => {
   runSettlementCascade(world, [{ kind: 'a', key: 1 }], () => {}, limit);
   // @ts-expect-error maxSteps has no default
   runSettlementCascade(world, seeds, () => {}, {});
+});
+
+it('carries the job type through a pause and a full trace', () => {
+  const resolve = (job: Job, { pause }: SettlementContext<World, Job>): void => {
+    if (job.kind === 'move') return pause();
+  };
+  const { paused, trace } = runSettlementCascade(world, seeds, resolve, { maxSteps: 10, trace: 'full' });
+  expectTypeOf(paused).toEqualTypeOf<PausedSettlement<Job> | undefined>();
+  expectTypeOf(trace[0]!.duplicates![0]!.job).toEqualTypeOf<Job>();
+  expectTypeOf(resumeSettlementCascade(world, paused!, resolve, limit)).toEqualTypeOf<SettlementResult<World, Job>>();
+  resumeSettlementCascade(world, paused!, (job) => void expectTypeOf(job).toEqualTypeOf<Job>(), limit);
+  // @ts-expect-error a finished cascade cannot be resumed
+  resumeSettlementCascade(world, paused, resolve, limit);
 });
 
 it('types the limit error', () => {

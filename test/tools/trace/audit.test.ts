@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { auditTrace } from 'quiesce';
+import { auditTrace, runSettlementCascade } from 'quiesce';
 import { expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
+import { anyTrace, chainOf, fullTurn, job, traceOf, turn } from './traces.js';
 
 const found = (trace) => auditTrace(trace).map(({ code, steps }) => `${code} ${steps}`);
 
@@ -38,6 +38,39 @@ it('reports the same pair of payloads each time it ties', () => {
   const [weak, strong] = [{ by: { damage: [1] } }, { by: { damage: [2] } }];
   const trace = traceOf(job('a:x', weak), job('a:x', strong), job('a:y', weak), job('a:y', strong));
   expect(found(trace)).toEqual(['order_tie 0,1', 'order_tie 2,3']);
+});
+
+it('reports a rejected job that differed from the one that ran', () => {
+  expect(auditTrace(fullTurn)).toEqual([
+    {
+      code: 'lost_duplicate',
+      message:
+        'switch:plate ran as #3, and a duplicate from #1 was rejected though it differs at job.by, so whichever came ' +
+        'first decided; put the difference in the key, or read it from the state',
+      steps: [3],
+    },
+  ]);
+});
+
+it.each([
+  ['job.priority', { n: 1 }, { n: 2, priority: 1 }],
+  ['job.n', {}, { n: 2 }],
+  ['job.a', { a: 1, b: 1 }, { a: 2, b: 2 }],
+  ['job.from.key', { from: { key: 1 }, to: { key: 1 } }, { from: { key: 2 }, to: { key: 2 } }],
+  ['job.path[1].x', { path: [{ x: 0 }, { x: 1 }] }, { path: [{ x: 0 }, { x: 2 }] }],
+  ['job.path.length', { path: [1] }, { path: [1, 2] }],
+  [String.raw`job["\u{1b}"]`, { '\x1b': 1 }, { '\x1b': 2 }],
+])('names %s as the first field that differs, whichever seed came first', (field, one, other) => {
+  for (const payloads of [
+    [one, one, other],
+    [other, one],
+  ]) {
+    const seeds = payloads.map((fields) => ({ kind: 'a', key: 'b', policy: 'once', ...fields }));
+    const { trace } = runSettlementCascade(null, seeds, () => {}, { maxSteps: 1, trace: 'full' });
+    expect(auditTrace(trace)).toMatchObject([
+      { code: 'lost_duplicate', message: expect.stringContaining(` at ${field},`) },
+    ]);
+  }
 });
 
 it('reports one identity under two policies', () => {

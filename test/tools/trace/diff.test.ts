@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { diffTraces } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
+import { anyTrace, chainOf, fullTurn, job, traceOf, turn } from './traces.js';
 
 /** Whether jobs with these fields agree, which must not depend on the side they are on. */
 function agree(a, b) {
@@ -134,4 +134,9 @@ describe('payloads', () => {
     expect(diffTraces(inWorld(), inWorld())).toBeUndefined();
     expect(reads).toBe(2);
   });
+});
+
+it('ignores the jobs that did not run', () => {
+  const plain = fullTurn.map(({ step, wave, job, parentStep }) => ({ step, wave, job, parentStep }));
+  expect([diffTraces(fullTurn, plain), diffTraces(plain, fullTurn)]).toEqual([undefined, undefined]);
 });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { explainStep, formatTrace } from 'quiesce';
 import { expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { anyTrace, chainOf, job, traceOf, turn } from './traces.js';
+import { anyTrace, chainOf, fullTurn, job, traceOf, turn } from './traces.js';
 
 it('draws each job under its cause', () => {
   const tree = [
@@ -16,6 +16,26 @@ it('draws each job under its cause', () => {
   ].join('\n');
   expect(formatTrace(turn)).toBe(tree);
   expect(formatTrace(throughJson(turn))).toBe(tree);
+});
+
+it('lists the jobs that did not run under the entry that has them', () => {
+  expect(formatTrace(throughJson(fullTurn)).split('\n')).toEqual([
+    '#0 arrival:knight',
+    '└─ #3 switch:plate',
+    '   ├─ duplicate switch:plate (from #1)',
+    '   ├─ deferred fuse:keg',
+    '   └─ #4 gate:east',
+    '#1 arrival:rogue',
+    '#2 lamp:hall',
+    '├─ duplicate lamp:hall (from the seeds)',
+    '└─ duplicate lamp:hall (from #3)',
+  ]);
+  expect(
+    formatTrace(fullTurn, { maxLines: 3, label: ({ by }) => `${by}\n` })
+      .split('\n')
+      .slice(2),
+  ).toEqual([String.raw`   ├─ duplicate rogue\u{a} (from #1)`, '… 3 more steps, and 3 more that did not run']);
+  expect(formatTrace(fullTurn, { maxLines: 8 })).toMatch(/seeds\)\n… 1 more that did not run$/);
 });
 
 it('draws nothing for an empty trace', () => {

@@ -28,6 +28,14 @@ describe.each([
     ['[1].step must be above the step before it (1), but is 1', [{ ...first, step: 1 }, second]],
     ['[1].job must be an object, but is null', changed({ job: null })],
     ['[1].job.key must be a string, but is 7', changed({ job: { kind: 'a', key: 7 } })],
+    ['[1].duplicates must be an array, but is null', changed({ duplicates: null })],
+    ['[1].duplicates[0].job must be an object, but is undefined', changed({ duplicates: [null] })],
+    [
+      '[1].duplicates[0].parentStep must be a step, or absent for a seed, but is "0"',
+      changed({ duplicates: [{ job: first.job, parentStep: '0' }] }),
+    ],
+    ['[1].deferred must be an array, but is an object', changed({ deferred: first.job })],
+    ['[1].deferred[0].kind must be a string, but is undefined', changed({ deferred: [{}] })],
   ])('says: %s', (message, trace) => {
     expect(() => tool(trace)).toThrow(new TypeError(name + message));
   });

@@ -4,7 +4,7 @@ import mermaid from 'mermaid';
 import { explainStep, traceToMermaid } from 'quiesce';
 import { expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { chainOf, job, traceOf, turn } from './traces.js';
+import { chainOf, fullTurn, job, traceOf, turn } from './traces.js';
 
 // The setting under which markup in a label would do the most harm.
 mermaid.initialize({ securityLevel: 'loose' });
@@ -52,6 +52,24 @@ it('is read by Mermaid as those waves, jobs and causes', async () => {
     markup: [],
   });
   expect(await draw(traceToMermaid([]))).toEqual({ waves: [], jobs: [], arrows: [], markup: [] });
+});
+
+it('draws the jobs that did not run, and no arrow from a step that is left out', async () => {
+  const chain = explainStep(fullTurn, 3);
+  expect(traceToMermaid(chain).split('\n').slice(-2)).toEqual([
+    '  r3x0(["duplicate switch:plate"]) -.- s3',
+    '  s3 -.-> d3x0(["deferred fuse:keg"])',
+  ]);
+  const { jobs, arrows } = await draw(traceToMermaid(fullTurn, { label: ({ key }) => `"]) <b>${key}` }));
+  expect(jobs.filter((text) => !text.startsWith('#'))).toEqual([
+    'duplicate"])<b>hall',
+    'duplicate"])<b>hall',
+    'duplicate"])<b>plate',
+    'deferred"])<b>keg',
+  ]);
+  expect(arrows.filter((id) => id.includes('x'))).toEqual(
+    ['r2x0_s2', 'r2x1_s2', 's3_r2x1', 'r3x0_s3', 's1_r3x0', 's3_d3x0'].map((ends) => `L_${ends}_0`),
+  );
 });
 
 const awkward = [

@@ -26,6 +26,21 @@ export const turn = traceOf(
   job('belt:crate', {}, job('arrival:crate')),
 );
 
+/** Two heroes step on one plate, whose switch lights a fuse and a lamp that was already seeded. */
+export const fullTurn = (() => {
+  const plate = (by) => ({ kind: 'switch', key: 'plate', policy: 'coalesce', by });
+  const lamp = { kind: 'lamp', key: 'hall', policy: 'once' };
+  const resolve = ({ kind, key }, { enqueue, defer }) => {
+    if (kind === 'arrival') enqueue(plate(key));
+    if (kind !== 'switch') return;
+    defer({ kind: 'fuse', key: 'keg' });
+    enqueue(lamp);
+    enqueue({ kind: 'gate', key: 'east' });
+  };
+  const seeds = [{ kind: 'arrival', key: 'knight' }, { kind: 'arrival', key: 'rogue' }, lamp, lamp];
+  return runSettlementCascade({}, seeds, resolve, { maxSteps: 10, trace: 'full' }).trace;
+})();
+
 const anyFields = fc.record(
   {
     priority: fc.constantFrom(0, 1, Infinity),
