@@ -32,7 +32,7 @@ const refusals = [
 // A wait that ran its course would be answered with 200.
 const leaving = new AbortController();
 const arrived = new Promise((resolve) => (onRequest = resolve));
-void codeOf(seat('a', 'a').read({ after: view.extensions.session.stamp, signal: leaving.signal }));
+void codeOf(seat('a', 'a').read({ after: view.extensions.session.stamp, waitMs: 25_000, signal: leaving.signal }));
 const { response } = await arrived;
 leaving.abort();
 const stoppedWaiting = (await response).status !== 200;
