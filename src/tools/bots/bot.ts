@@ -1,5 +1,6 @@
 import { randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
+import { assertHasCommands } from '../../session/direct/calls.js';
 
 /** All that a bot is given for one decision. */
 export interface BotView<Observation, Command> {
@@ -17,16 +18,16 @@ export type Bot<Observation = unknown, Command = unknown> = (view: BotView<Obser
 
 /** A bot that plays any of the listed commands, each equally likely. One such bot serves every game. */
 export function randomBot(): <Command>(view: BotView<unknown, Command>) => Command {
-  return pickAtRandom;
+  return ({ legalCommands, participantId, random }) => {
+    assertHasCommands(legalCommands, participantId);
+    return randomPick(random, legalCommands);
+  };
 }
 
-export function pickAtRandom<Command>(view: Omit<BotView<unknown, Command>, 'observation'>): Command {
-  assertHasCommands(view.legalCommands, view.participantId);
-  return randomPick(view.random, view.legalCommands);
-}
+/** Any type at all. Naming the primitives keeps the result of `() => 'pass'` from being widened to `string`. */
+export type AnyCommand = string | number | NonNullable<unknown> | null | undefined;
 
-export function assertHasCommands(commands: readonly unknown[] | undefined, seat: string): void {
-  if (!commands?.length) {
-    throw new Error(`seat "${seat}" must act, but legalCommands lists nothing for it; give it a command that passes`);
-  }
+export function assertHasScores(game: { id: string; scores?: unknown }, caller: string): void {
+  if (game.scores !== undefined) return;
+  throw new TypeError(`${caller} needs game "${game.id}" to define scores(state): a number by seat, higher is better`);
 }

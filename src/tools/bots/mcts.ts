@@ -1,5 +1,4 @@
-import { describeValue } from '../../base/describe.js';
-import { assertFunction, checkCount } from '../../base/guards.js';
+import { assertFunction, assertKnownOptions, checkCount, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { checkJson } from '../../base/json/copy.js';
 import { equalJson } from '../../base/json/equal.js';
@@ -7,7 +6,9 @@ import { STATE } from '../../base/json/rules.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
 import type { GameDefinition } from '../../protocol/game.js';
-import { assertHasCommands, type Bot, type BotView } from './bot.js';
+import { assertHasCommands } from '../../session/direct/calls.js';
+import { isDuration } from '../../session/rules.js';
+import { assertHasScores, type Bot, type BotView } from './bot.js';
 import { Search } from './search.js';
 
 /** How `mctsBot` fills in what it cannot see, and how long it thinks. */
@@ -25,6 +26,8 @@ export interface MctsOptions<State, Observation> {
   maxDepth?: number | undefined;
 }
 
+const OPTIONS = ['imagine', 'iterations', 'timeMs', 'maxDepth'];
+
 /**
  * A bot that plays by Monte Carlo tree search, for alternating and simultaneous turns, dice and hidden information.
  * It takes every seat to maximise its own entry in the game's `scores`, which may have any scale.
@@ -37,33 +40,33 @@ export function mctsBot<State, Observation, Command>(
   options: MctsOptions<NoInfer<State>, NoInfer<Observation>>,
 ): Bot<Observation, Command> {
   const { imagine, timeMs, iterations, maxDepth = 200 } = { ...options };
-  if (game.scores === undefined) {
-    throw new TypeError(`mctsBot needs game "${game.id}" to define scores(state): a number by seat, higher is better`);
-  }
+  assertHasScores(game, 'mctsBot');
+  assertKnownOptions({ ...options }, 'mctsBot', OPTIONS);
   assertFunction(imagine, 'mctsBot imagine', 'with nothing hidden, pass (state) => state');
   if (iterations !== undefined) checkCount(iterations, 'mctsBot iterations', 1);
   checkCount(maxDepth, 'mctsBot maxDepth', 1);
-  if (timeMs !== undefined && !(Number.isFinite(timeMs) && timeMs >= 0)) {
-    throw new RangeError(`mctsBot timeMs must be a finite number from 0, but is ${describeValue(timeMs)}`);
+  if (timeMs !== undefined && !isDuration(timeMs)) {
+    throw new RangeError(mustBe('mctsBot timeMs', 'a finite number from 0', timeMs));
   }
   const limit = iterations ?? (timeMs === undefined ? 1000 : Infinity);
 
   return (view) => {
     const deadline = timeMs === undefined ? Infinity : performance.now() + timeMs;
-    assertHasCommands(view.legalCommands, view.participantId);
-    if (view.legalCommands.length === 1) return view.legalCommands[0] as Command;
+    if (game.sampleCommand === undefined) {
+      assertHasCommands(view.legalCommands, view.participantId);
+      if (view.legalCommands.length === 1) return view.legalCommands[0] as Command;
+    }
     const search = new Search(game, view, maxDepth, deadline);
-    const nextWorld = worlds(game, imagine, view);
+    const nextWorld = worlds(imagine, view);
     let done = 0;
-    do search.iterate(nextWorld());
+    do search.iterate(nextWorld);
     while (++done < limit && !search.isOutOfTime());
     return search.bestCommand();
   };
 }
 
-/** Each call gives a newly imagined state that shares nothing that the game may change. */
+/** Each call gives a newly imagined state, which may share parts with the next. */
 function worlds<State, Observation>(
-  game: GameDefinition<never, State, Observation, unknown>,
   imagine: MctsOptions<State, Observation>['imagine'],
   { observation, participantId, random }: BotView<Observation, unknown>,
 ): () => State {
@@ -71,12 +74,16 @@ function worlds<State, Observation>(
   let seen = cloneJson(observation);
   let changesWhatItSees = false;
   let count = 0;
+  let nextCompared = 1;
   return () => {
     const world = imagine(seen, participantId, forkRandom(random));
     // Copying the observation for every call would undo what `clone` saves, so it is only compared, ever more rarely.
-    if ((count & ++count) === 0) changesWhatItSees ||= !equalJson(seen, observation);
+    if (++count === nextCompared) {
+      changesWhatItSees ||= !equalJson(seen, observation);
+      nextCompared *= 2;
+    }
     if (changesWhatItSees) seen = cloneJson(observation);
     if (count === 1) checkJson(world, 'imagined state', STATE);
-    return game.clone === undefined ? cloneJson(world) : game.clone(world);
+    return world;
   };
 }

@@ -6,7 +6,8 @@ import { cloneJson } from '../../base/json/clone.js';
 import { equalJson } from '../../base/json/equal.js';
 import { randomFloat, randomInt } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { hashJson } from './hash.js';
+import { Fingerprint } from '../../session/direct/fingerprint.js';
+import { weighJson } from '../../session/direct/weight.js';
 
 /** UCB1's weight on doubt, for rewards scaled to lie between 0 and 1. */
 const EXPLORATION = 1;
@@ -16,17 +17,50 @@ const EXPLORATION = 1;
  * talks", and never learn that talking dominates. So this share of such choices is made at random, and each result is
  * weighted by how unlikely its choice was, which measures all of a seat's commands against the same opposing play.
  */
-const WHIM = 0.3;
+const SHARE_AT_RANDOM = 0.3;
 
 /** Among many commands the full weight would let one lucky result rule. */
 const MAX_WEIGHT = 10;
 
-/** Past this many arms and nodes, some 200 MB, a tree is still refined but grows no more. */
-const MAX_SIZE = 750_000;
+/**
+ * Progressive widening: a choice that was made n times holds this many times √n commands from `sampleCommand`. So it
+ * keeps finding new ones, and still has ever more tries for each.
+ */
+const SAMPLES_PER_ROOT_OF_VISITS = 2;
 
-/** How much more one tree may grow. */
-interface Room {
-  left: number;
+/**
+ * A choice with more samples than this is crowded: it will never try each often, so it doubts less and stays with the
+ * promising ones. New samples keep its seat out of lockstep, so none of its choices is made at random.
+ */
+const CROWD = 8;
+const EXPLORATION_IN_CROWD = 0.3;
+
+/** Past this, a tree is still refined but grows no more. */
+const MAX_BYTES = 200_000_000;
+
+/** Each with its share of the lists and maps that hold it. An arm's command is weighed apart. */
+const ARM_BYTES = 250;
+const CHOICE_BYTES = 500;
+const NODE_BYTES = 400;
+
+/** What the parts of one tree share. */
+class Tree {
+  private bytes = 0;
+  private readonly fingerprint = new Fingerprint();
+
+  get isFull(): boolean {
+    return this.bytes >= MAX_BYTES;
+  }
+
+  hold(bytes: number): void {
+    this.bytes += bytes;
+  }
+
+  /** Small enough for an engine to keep in a map without boxing it. */
+  hashOf(command: unknown): number {
+    this.fingerprint.take(command);
+    return this.fingerprint.high & 0x3fffffff;
+  }
 }
 
 /** One command of one seat at one node. */
@@ -38,6 +72,8 @@ export class Arm<Command> {
   weight = 1;
   /** How often it was legal here, which with hidden information is not every time. */
   offers = 0;
+  /** Whether it was ever selected in a world that forbids it. */
+  wasRefused = false;
   next: Node<Command> | undefined = undefined;
 
   constructor(
@@ -56,9 +92,17 @@ export class Arm<Command> {
   }
 }
 
+/** The arm that was tried most, and of those the one that did best. */
+export function leaderOf<Command>(arms: readonly Arm<Command>[]): Arm<Command> {
+  return arms.reduce((one, other) => ((other.visits - one.visits || other.mean - one.mean) > 0 ? other : one));
+}
+
 /** What one seat has learnt at one node. */
 export class Choice<Command> {
   readonly arms: Arm<Command>[] = [];
+  /** The commands of those arms that came from `sampleCommand`. */
+  readonly samples: Command[] = [];
+  private selections = 0;
   /** Rewards are scaled by the range seen here, so neither the unit of scores nor an outlier elsewhere matters. */
   lowest = Infinity;
   highest = -Infinity;
@@ -69,13 +113,29 @@ export class Choice<Command> {
 
   constructor(
     readonly seat: string,
-    private readonly room: Room,
-  ) {}
+    private readonly tree: Tree,
+  ) {
+    tree.hold(CHOICE_BYTES);
+  }
+
+  /** Never before the first selection, so the first arms are the listed commands, in order. */
+  wantsSample(): boolean {
+    return this.samples.length < SAMPLES_PER_ROOT_OF_VISITS * Math.sqrt(this.selections) && !this.tree.isFull;
+  }
+
+  addSample(command: Command): void {
+    const known = this.arms.length;
+    const arm = this.lookUp(command);
+    if (arm.index === known) this.samples.push(arm.command);
+  }
 
   /** An untried command if there is one, else the one with the highest upper confidence bound. */
   select(commands: readonly Command[], random: RandomState, isSimultaneous: boolean): Arm<Command> {
     const { arms, lowest } = this;
     const isNew = arms.length === 0;
+    this.selections++;
+    const isCrowded = this.samples.length > CROWD;
+    const exploration = isCrowded ? EXPLORATION_IN_CROWD : EXPLORATION;
     const scale = this.highest > lowest ? this.highest - lowest : 1;
     // Ties go to the first at or after a random place.
     const favoured = randomInt(random, 0, commands.length - 1);
@@ -95,7 +155,7 @@ export class Choice<Command> {
       if (arm.visits > 0) {
         // Most arms have the same count, and the logarithm is the dearest part of this loop.
         if (arm.offers !== offers) doubt = Math.log((offers = arm.offers));
-        bound = (arm.mean - lowest) / scale + EXPLORATION * Math.sqrt(doubt / arm.visits);
+        bound = (arm.mean - lowest) / scale + exploration * Math.sqrt(doubt / arm.visits);
       }
       if (bound > bestBound || (bound === bestBound && bestPlace < favoured && place >= favoured)) {
         best = arm;
@@ -103,8 +163,10 @@ export class Choice<Command> {
         bestPlace = place;
       }
     }
-    const chosen = isSimultaneous && best.visits > 0 && randomFloat(random) < WHIM ? drawn : best;
-    chosen.weight = chosen === best ? 1 : Math.min(MAX_WEIGHT, 1 + (commands.length * (1 - WHIM)) / WHIM);
+    const chosen =
+      isSimultaneous && !isCrowded && best.visits > 0 && randomFloat(random) < SHARE_AT_RANDOM ? drawn : best;
+    chosen.weight =
+      chosen === best ? 1 : Math.min(MAX_WEIGHT, 1 + (commands.length * (1 - SHARE_AT_RANDOM)) / SHARE_AT_RANDOM);
     return chosen;
   }
 
@@ -119,17 +181,21 @@ export class Choice<Command> {
     const armsByHash = (this.armsByHash ??= new Map<number, Arm<Command>[]>());
     for (; this.hashed < arms.length; this.hashed++) {
       const arm = arms[this.hashed]!;
-      const hash = hashJson(arm.command);
+      const hash = this.tree.hashOf(arm.command);
       const alike = armsByHash.get(hash);
       if (alike === undefined) armsByHash.set(hash, [arm]);
       else alike.push(arm);
     }
-    return armsByHash.get(hashJson(command))?.find((arm) => equalJson(arm.command, command)) ?? this.add(command);
+    return (
+      armsByHash.get(this.tree.hashOf(command))?.find((arm) => equalJson(arm.command, command)) ?? this.add(command)
+    );
   }
 
   private add(command: Command): Arm<Command> {
+    if (this.tree.isFull) return new Arm(this, this.arms.length, command);
     const arm = new Arm(this, this.arms.length, cloneJson(command));
-    if (this.room.left-- > 0) this.arms.push(arm);
+    this.tree.hold(ARM_BYTES + weighJson(command));
+    this.arms.push(arm);
     return arm;
   }
 }
@@ -139,11 +205,13 @@ export class Node<Command> {
   private branches: Map<Arm<Command>, Node<Command>> | undefined = undefined;
   private arrivals = 0;
 
-  constructor(private readonly room: Room = { left: MAX_SIZE }) {}
+  constructor(private readonly tree: Tree = new Tree()) {
+    tree.hold(NODE_BYTES);
+  }
 
   choiceOf(seat: string): Choice<Command> {
     for (const choice of this.choices) if (choice.seat === seat) return choice;
-    const choice = new Choice<Command>(seat, this.room);
+    const choice = new Choice<Command>(seat, this.tree);
     this.choices.push(choice);
     return choice;
   }
@@ -169,6 +237,6 @@ export class Node<Command> {
   }
 
   private grow(): Node<Command> | undefined {
-    return this.room.left-- > 0 ? new Node(this.room) : undefined;
+    return this.tree.isFull ? undefined : new Node(this.tree);
   }
 }

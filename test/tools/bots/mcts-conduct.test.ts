@@ -30,6 +30,14 @@ describe('budgets', () => {
     expect(think(options)).toEqual({ iterations, turns });
   });
 
+  it('still finds the best command once long ones have filled the tree', () => {
+    // The text is shared, but weighed for each command: the root takes most of the room.
+    const commands = [0, 2, 1].map((gain) => ({ gain, note: 'x'.repeat(20_000_000) }));
+    const scores = (played) => ({ a: played.reduce((sum, [{ gain }]) => sum + gain, 0) });
+    const game = { ...choiceGame({ commands, turns: 3, scores }), isCommandLegal: () => true };
+    expect(decide(mctsBot(game, { imagine: asItIs, iterations: 40 }), game, game.create(), 'a').gain).toBe(2);
+  });
+
   it('does not think about a forced move', () => {
     expect(think({}, ['pass'])).toEqual({ iterations: 0, turns: 0 });
   });
@@ -76,6 +84,7 @@ describe('errors', () => {
     [{}, undefined, 'mctsBot imagine must be a function, but is undefined; with nothing hidden, pass (state) => state'],
     [{}, { imagine: asItIs, iterations: 0 }, 'mctsBot iterations must be a safe integer from 1, but is 0'],
     [{}, { imagine: asItIs, maxDepth: 1.5 }, 'mctsBot maxDepth must be a safe integer from 1, but is 1.5'],
+    [{}, { imagine: asItIs, timeMS: 5 }, 'mctsBot has no option "timeMS"'],
     [{}, { imagine: asItIs, timeMs: '5' }, 'mctsBot timeMs must be a finite number from 0, but is "5"'],
   ])('refuses a bad set-up at once: %#', (change, options, message) => {
     expect(() => mctsBot({ ...ticTacToe, ...change }, options)).toThrow(message);

@@ -1,11 +1,21 @@
 import fc from 'fast-check';
-import { createRandom, playout, randomBot, randomFloat, randomPick, verifyReplay } from 'quiesce';
+import {
+  checkGame,
+  createRandom,
+  mctsBot,
+  PlayError,
+  playout,
+  randomBot,
+  randomFloat,
+  randomPick,
+  verifyReplay,
+} from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { highCard } from '../../games/high-card.js';
 import { pig } from '../../games/pig.js';
 import { ticTacToe } from '../../games/tic-tac-toe.js';
-import { deepFreeze } from '../../support.js';
-import { choiceGame, range } from './helpers.js';
+import { deepFreeze, thrownBy } from '../../support.js';
+import { asItIs, choiceGame, range } from './helpers.js';
 
 const first = ({ legalCommands }) => legalCommands[0];
 const table = { seats: ['zed', 'amy', '__proto__'], handSize: 3 };
@@ -27,7 +37,7 @@ describe('playout', () => {
       turns: 2,
       over: false,
     });
-    expect(playout(endless, { seed: 0, bots: randomBot() }).turns).toBe(10_000);
+    expect(playout({ ...endless, observe: () => null }, { seed: 0, bots: randomBot() }).turns).toBe(10_000);
     expect(playout(ticTacToe, { seed: 0, bots: first, maxTurns: 7 }).over).toBe(true);
   });
 
@@ -57,6 +67,7 @@ describe('playout', () => {
         const { replay, ...result } = playout(game, { config, seed, bots: randomBot(), record: true });
         expect(playout(game, { config, seed, bots: randomBot() })).toEqual(result);
         expect(playout(game, { config, seed, bots: byHand })).toEqual(result);
+        expect(playout(game, { config, seed, bots: byHand, trusted: true })).toEqual(result);
         expect(JSON.parse(JSON.stringify(replay))).toStrictEqual(replay);
         expect(replay.turns.every(({ digest }) => typeof digest === 'string')).toBe(true);
         expect(verifyReplay(game, replay)).toEqual({ ok: true, turns: result.turns, state: result.state });
@@ -76,7 +87,8 @@ describe('playout', () => {
   });
 
   it('lets randomBot pick each command about equally often', () => {
-    const { state } = playout(choiceGame({ commands: [0, 1, 2], turns: 3000 }), { seed: 1, bots: randomBot() });
+    const game = choiceGame({ commands: [0, 1, 2], turns: 3000 });
+    const { state } = playout(game, { seed: 1, bots: randomBot(), trusted: true });
     for (const command of [0, 1, 2]) {
       expect(Math.abs(state.played.filter(([played]) => played === command).length - 1000)).toBeLessThan(100);
     }
@@ -117,6 +129,8 @@ describe('errors', () => {
     [{ bots: () => 4 }, 'in turn 1, the bot for seat "o" played the illegal command 4'],
     [{ bots: () => {} }, 'the bot for seat "x" played what cannot be a command (command is undefined'],
     [{ bots: async () => 4 }, 'command is a Promise'],
+    [{ bot: first }, 'playout has no option "bot"'],
+    [{ record: true, trusted: true }, 'playout takes record or trusted, not both'],
     [{ seed: undefined }, 'seed must be a finite number, but is undefined'],
     [{ maxTurns: -1 }, 'playout maxTurns must be a safe integer from 0, but is -1'],
     [{ config: { at: new Date(0) } }, 'config.at is a Date'],
@@ -132,6 +146,74 @@ describe('errors', () => {
     [{ participants: () => ['constructor'] }, {}, 'seat "constructor" must act, and has no bot'],
   ])('names a fault of the game: %#', (change, bots, message) => {
     expect(() => playout({ ...ticTacToe, ...change }, { seed: 1, bots })).toThrow(message);
+  });
+});
+
+describe.each([false, true])('refuses what a session refuses, record: %s', (record) => {
+  it.each([
+    [{ observe: () => ({ dice: createRandom(1) }) }, 'observation.dice is a random state'],
+    [{ legalCommands: () => [createRandom(1)] }, 'legalCommands[0] is a random state'],
+    [{ isCommandLegal: () => false }, 'played the illegal command'],
+  ])('whichever bot plays: %#', (change, message) => {
+    for (const bots of [randomBot(), first]) {
+      expect(() => playout({ ...ticTacToe, ...change }, { seed: 1, bots, record })).toThrow(message);
+    }
+  });
+
+  it('a command with a property that is undefined', () => {
+    const bots = () => ({ a: 1, b: undefined });
+    const error = thrownBy(() => playout(choiceGame({ commands: [{ a: 1 }] }), { seed: 1, bots, record }));
+    expect(error).toMatchObject({
+      code: 'illegal_command',
+      message: expect.stringContaining('command.b is undefined'),
+    });
+  });
+});
+
+it('asks a copy, as a session does, so that a view which changes the state does not spoil a replay', () => {
+  const game = { ...ticTacToe, observe: (board) => (board.looks = 1) };
+  const { replay, state } = playout(game, { seed: 1, bots: first, record: true });
+  expect(verifyReplay(game, replay)).toMatchObject({ ok: true, state });
+});
+
+describe('a rule that throws', () => {
+  const boom = new Error('boom');
+  const failing = (rule) => ({
+    ...ticTacToe,
+    [rule](board, ...rest) {
+      if (board.moves >= 2) throw boom;
+      return ticTacToe[rule](board, ...rest);
+    },
+  });
+
+  it.each([
+    ['participants', 'participants', 2],
+    ['observe', 'observe for seat "x"', 2],
+    ['legalCommands', 'legalCommands for seat "x"', 2],
+    ['resolveTurn', 'resolveTurn', 2],
+    ['scores', 'scores', 7],
+  ])('is named, with its place, its cause and the replay if there is one: %s', (rule, name, turn) => {
+    const game = failing(rule);
+    const [plain, recorded] = [false, true].map((record) =>
+      thrownBy(() => playout(game, { seed: 3, bots: first, record })),
+    );
+    for (const error of [plain, recorded]) {
+      expect(error).toBeInstanceOf(PlayError);
+      expect(error.message).toBe(`${name} failed in "tic-tac-toe", seed 3, turn ${turn}: boom`);
+      expect(error.cause).toBe(boom);
+    }
+    expect(plain).not.toHaveProperty('replay');
+    expect(thrownBy(() => checkGame(game, { replay: recorded.replay }))).toMatchObject({ code: 'threw', cause: boom });
+  });
+
+  it("says so if it was in a bot's imagination", () => {
+    const game = failing('resolveTurn');
+    const error = thrownBy(() => playout(game, { seed: 3, bots: mctsBot(game, { imagine: asItIs }) }));
+    expect(error.message).toBe(
+      'the bot for seat "x" failed in "tic-tac-toe", seed 3, turn 0: ' +
+        'resolveTurn failed in "tic-tac-toe", turn 2 of a game imagined by seat "x": boom',
+    );
+    expect(error.cause).toBe(boom);
   });
 });
 

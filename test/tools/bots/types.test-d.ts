@@ -1,7 +1,9 @@
 import {
   type AnyGame,
   type Bot,
+  type BotStanding,
   checkGame,
+  compareBots,
   type GameDefinition,
   mctsBot,
   playout,
@@ -39,6 +41,16 @@ it('keeps literal commands, and a seat type of the game', () => {
   playout({} as AnyGame, { seed: 1, bots: randomBot() });
   void (<Command>(any: GameDefinition<undefined, null, null, Command>) => playout(any, { seed: 1, bots: randomBot() }));
   mctsBot(game, { imagine: (view, seat: 'north' | 'south') => ({ north: view, south: view })[seat] });
+});
+
+it('keeps the names of compared bots', () => {
+  const bots = { any: randomBot(), search: mctsBot(highCard, { imagine: imagineHands }) };
+  expectTypeOf(compareBots(highCard, { config, bots, games: 2 })).toEqualTypeOf<
+    Record<'any' | 'search', BotStanding>
+  >();
+  compareBots(highCard, { config, games: 2, bots: { mine: ({ observation }) => ({ card: observation.hand[0]! }) } });
+  // @ts-expect-error a number is no command of this game
+  compareBots(highCard, { config, games: 2, bots: { mine: () => 3 } });
 });
 
 it('refuses what does not fit the game', () => {

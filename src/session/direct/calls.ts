@@ -1,0 +1,87 @@
+/** Bots and the solver play a game directly, in memory and without a session. These are their calls into its rules. */
+import { BrandedError } from '../../base/brand.js';
+import { describeError } from '../../base/describe.js';
+import { assertArray } from '../../base/guards.js';
+import { cloneJson } from '../../base/json/clone.js';
+import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
+import { firstOutOfOrder } from '../../protocol/participants.js';
+import { checkReturnedState } from '../rules.js';
+import type { Replay } from '../session.js';
+
+/** A rule or a bot failed in `playout`, `compareBots`, `solve` or a search. What was thrown is the `cause`. */
+export class PlayError extends BrandedError {
+  static override readonly brand = 'quiesce.PlayError';
+  override readonly name = 'PlayError';
+  /**
+   * From `solve`, `compareBots` and a recording `playout`: the game so far, with the turn that failed if its commands
+   * were in. `checkGame(game, { replay })` takes it.
+   */
+  declare readonly replay?: Replay;
+}
+
+/** Remembers what was called last, so that one `catch` around a whole game can say what failed. */
+export class Calls<Config, State, Command> {
+  private callee: string | undefined = 'create';
+  private seat: string | undefined = undefined;
+
+  constructor(readonly game: GameDefinition<Config, State, unknown, Command>) {}
+
+  /** Notes what is about to be called, and returns the game. */
+  to(callee: string, seat?: string): GameDefinition<Config, State, unknown, Command> {
+    this.callee = callee;
+    this.seat = seat;
+    return this.game;
+  }
+
+  /** What is thrown from now on is no failure of a call, and says so itself. */
+  toNothing(): void {
+    this.callee = undefined;
+  }
+
+  /** Who acts, in the lexical order that a session gives a batch. It may be an array of the state. */
+  participants(state: State): readonly string[] {
+    const seats = this.to('participants').participants(state);
+    assertArray(seats, 'participants()');
+    return firstOutOfOrder(seats) === undefined ? seats : [...seats].sort();
+  }
+
+  /** The game's own list, which is empty only if the game has `sampleCommand`. */
+  legalCommands(state: State, seat: string): readonly Command[] {
+    const game = this.to('legalCommands', seat);
+    const commands = game.legalCommands(state, seat);
+    assertArray(commands, 'legalCommands');
+    if (game.sampleCommand === undefined) assertHasCommands(commands, seat);
+    return commands;
+  }
+
+  /** The state and the intents are the game's to change. */
+  resolveTurn(state: State, intents: readonly CollectedIntent<Command>[]): State {
+    const next = this.to('resolveTurn').resolveTurn(state, intents);
+    checkReturnedState(next, 'resolveTurn');
+    return next;
+  }
+
+  clone(state: State): State {
+    const game = this.to('clone');
+    if (game.clone === undefined) return cloneJson(state);
+    const copy = game.clone(state);
+    checkReturnedState(copy, 'clone');
+    return copy;
+  }
+
+  /** `where` follows the game's id. An error from a bot's search keeps its text and hands on its cause. */
+  fail(thrown: unknown, where: string, replay?: Replay): never {
+    if (this.callee === undefined) throw thrown;
+    const callee = this.seat === undefined ? this.callee : `${this.callee} for seat "${this.seat}"`;
+    const error = new PlayError(`${callee} failed in "${this.game.id}", ${where}: ${describeError(thrown)}`, {
+      cause: thrown instanceof PlayError ? thrown.cause : thrown,
+    });
+    throw Object.assign(error, replay && { replay });
+  }
+}
+
+export function assertHasCommands(commands: readonly unknown[] | undefined, seat: string): void {
+  if (!commands?.length) {
+    throw new Error(`seat "${seat}" must act, but legalCommands lists nothing for it; give it a command that passes`);
+  }
+}
