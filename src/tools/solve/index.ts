@@ -1,1 +1,1 @@
-export {};
+export { solve, type SolveOptions, type SolveResult } from './solve.js';
