@@ -1,4 +1,4 @@
-import { type Bot, type GameDefinition, playout, randomBot, randomPick } from 'quiesce';
+import { type GameDefinition, playout, randomBot } from 'quiesce';
 import { vault } from '../../examples/vault/game.js';
 import { boardGame, type BoardRules } from '../../test/games/board.js';
 import { connectFourRules } from '../../test/games/connect-four.js';
@@ -9,17 +9,16 @@ import { playBare } from '../bots/bare-loop.js';
 import { Peer } from '../bots/boardgame.js';
 import type { Case, Suite, Work } from '../harness/suite.js';
 
-/** Plays like `randomBot`, but as any bot of a user's does: with a copied view, and its command checked. */
-const ownBot: Bot = ({ random, legalCommands }) => randomPick(random, legalCommands);
-
 function randomGames<Config>(
   name: string,
   game: GameDefinition<Config, unknown, unknown, unknown>,
   config: Config,
 ): Case {
-  const withBots = (bots: Bot): Work => {
+  const bots = randomBot();
+  const played = (options: { record?: boolean; trusted?: boolean }) => (): Work => {
+    const { record, trusted } = options;
     let seed = 0;
-    return () => playout(game, { config, seed: seed++, bots }).turns;
+    return () => playout(game, { config, seed: seed++, bots, record, trusted }).turns;
   };
   const bare = (): Work => {
     let seed = 0;
@@ -28,7 +27,12 @@ function randomGames<Config>(
   return {
     name,
     resultsDiffer: true,
-    sides: { quiesce: () => withBots(randomBot()), 'bare loop': bare, 'own bot': () => withBots(ownBot) },
+    sides: {
+      checked: played({}),
+      recorded: played({ record: true }),
+      trusted: played({ trusted: true }),
+      'bare loop': bare,
+    },
   };
 }
 
@@ -43,12 +47,13 @@ function besidePeer(rules: BoardRules): Case {
 }
 
 export default {
-  title: 'Random playouts, per game',
+  title:
+    'Random playouts, per whole game. Checked, the default, copies each view and checks each command; boardgame.io runs its reducer, with no views. The sides play different games of the same rules',
   cases: [
     besidePeer(ticTacToeRules),
     besidePeer(connectFourRules),
     randomGames('pig to 20', pig, { goal: 20 }),
     randomGames('high card, 3 seats', highCard, { seats: ['a', 'b', 'c'], handSize: 5 }),
-    randomGames('the example game', vault, undefined),
+    randomGames('the vault', vault, undefined),
   ],
 } satisfies Suite;

@@ -1,11 +1,16 @@
 import { createRandom, type GameDefinition, mctsBot, type MctsOptions } from 'quiesce';
+import { imagine as imagineTable } from '../../examples/duel/bot.js';
+import { duel } from '../../examples/duel/game.js';
+import { imagine as imagineWorld, vault } from '../../examples/vault/game.js';
 import { boardGame, type BoardRules } from '../../test/games/board.js';
 import { connectFourRules } from '../../test/games/connect-four.js';
 import { highCard, imagineHands } from '../../test/games/high-card.js';
 import { imagineDice, pig } from '../../test/games/pig.js';
 import { ticTacToeRules } from '../../test/games/tic-tac-toe.js';
 import { Peer } from '../bots/boardgame.js';
-import type { Case, Suite, Work } from '../harness/suite.js';
+import { liveBytes } from '../bots/memory.js';
+import { shares } from '../bots/profile.js';
+import type { Case, Row, Suite, Work } from '../harness/suite.js';
 
 const ITERATIONS = 1000;
 const perIteration = { operations: ITERATIONS, resultsDiffer: true } as const;
@@ -14,8 +19,9 @@ function firstDecision<Config, State, Observation, Command>(
   game: GameDefinition<Config, State, Observation, Command>,
   config: Config,
   imagine: MctsOptions<State, Observation>['imagine'],
+  budget: { iterations?: number; maxDepth?: number } = {},
 ): Work {
-  const bot = mctsBot(game, { imagine, iterations: ITERATIONS });
+  const bot = mctsBot(game, { imagine, iterations: ITERATIONS, ...budget });
   const state = game.create(config, 1);
   const participantId = game.participants(state)[0]!;
   const observation = game.observe(state, participantId);
@@ -47,8 +53,47 @@ function besidePeer(rules: BoardRules): Case {
   };
 }
 
+async function profiled(name: string, decide: Work): Promise<Row> {
+  const repeatFor = (ms: number): void => {
+    for (const end = performance.now() + ms; performance.now() < end;) decide();
+  };
+  repeatFor(1000);
+  const { search, rules, mechanics } = await shares(() => repeatFor(2000));
+  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+  return {
+    'share of a search': name,
+    mctsBot: percent(search),
+    "the game's own code": percent(rules),
+    'library code that the game calls': percent(mechanics),
+  };
+}
+
+/** What the tree holds in the last iteration, in an endless game of eight commands that differ from turn to turn. */
+function heapAfter(iterations: number, length: number): Row {
+  const game: GameDefinition<undefined, number, number, number[]> = {
+    id: 'long-commands',
+    version: '1',
+    create: () => 0,
+    participants: () => ['a'],
+    observe: (state) => state,
+    legalCommands: (state) => Array.from({ length: 8 }, (_, index) => new Array<number>(length).fill(state + index)),
+    isCommandLegal: () => true,
+    resolveTurn: (state, intents) => (31 * state + intents[0]!.command[0]!) % 1009,
+    scores: (state) => ({ a: state }),
+  };
+  const before = liveBytes();
+  let count = 0;
+  let held = NaN;
+  const imagine = (state: number): number => {
+    if (++count === iterations) held = liveBytes() - before;
+    return state;
+  };
+  firstDecision(game, undefined, imagine, { iterations, maxDepth: 8 })();
+  return { 'numbers in a command': length, iterations, 'MB held': Math.round(held / 1e6) };
+}
+
 export default {
-  title: 'Tree search, per iteration of a first move',
+  title: 'Tree search, per iteration of a first move. The sides search the same rules, and may choose different moves',
   cases: [
     besidePeer(ticTacToeRules),
     besidePeer(connectFourRules),
@@ -62,5 +107,13 @@ export default {
       ...perIteration,
       sides: { quiesce: () => firstDecision(highCard, { seats: ['a', 'b', 'c'], handSize: 5 }, imagineHands) },
     },
+  ],
+  report: async () => [
+    [
+      await profiled('the duel', firstDecision(duel, undefined, imagineTable)),
+      await profiled('the vault', firstDecision(vault, undefined, imagineWorld, { iterations: 50 })),
+      await profiled('the vault, 3 turns deep', firstDecision(vault, undefined, imagineWorld, { maxDepth: 3 })),
+    ],
+    [heapAfter(150_000, 1), heapAfter(15_000, 200), heapAfter(150_000, 200)],
   ],
 } satisfies Suite;
