@@ -17,5 +17,11 @@ async function measure(names: string): Promise<Row> {
 
 export default {
   title: 'Bundle size in bytes',
-  report: async () => [await Promise.all(['{ runSettlementCascade }', '{ resolveArrival }', '*'].map(measure))],
+  report: async () => [
+    await Promise.all(
+      ['{ runSettlementCascade }', '{ runSettlementCascade, resumeSettlementCascade }', '{ resolveArrival }', '*'].map(
+        measure,
+      ),
+    ),
+  ],
 } satisfies Suite;

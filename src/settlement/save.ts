@@ -18,12 +18,13 @@ export function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefin
 
 /** The `once` jobs that ran before step number `steps`. */
 export function saveSpent(claims: Claims | undefined, steps: number): PausedSettlement['once'] {
-  const spent: PausedSettlement['once'] = [];
+  // An object lists its integer keys in rising order.
+  const spent: Record<number, PausedSettlement['once'][number]> = {};
   for (let claim of claims?.buckets ?? []) {
     for (; claim; claim = claim.next) {
       const { kind, key, step } = claim;
-      if (step >= 0 && step < steps) spent.push({ kind, key, step });
+      if (step >= 0 && step < steps) spent[step] = { kind, key, step };
     }
   }
-  return spent.sort((a, b) => a.step - b.step);
+  return Object.values(spent);
 }

@@ -1,0 +1,16 @@
+import * as quiesce from 'quiesce';
+import type { Suite } from '../harness/suite.js';
+import { cascades } from '../kernel/cascades.js';
+import { compare } from '../kernel/compare.js';
+import type { Library } from '../kernel/workload.js';
+
+const withFullTrace: Library = {
+  ...quiesce,
+  runSettlementCascade: (state, seeds, resolve, { maxSteps }) =>
+    quiesce.runSettlementCascade(state, seeds, resolve, { maxSteps, trace: 'full' }),
+};
+
+export default {
+  ...(await compare('settlement', cascades, { quiesce: ({ prepare }) => prepare(withFullTrace) })),
+  title: "Time per call with trace: 'full', beside a side that records only the jobs that ran",
+} satisfies Suite;
