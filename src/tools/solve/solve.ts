@@ -88,5 +88,6 @@ function confirm(calls: Calls<unknown, unknown, unknown>, solver: Solver, state:
 }
 
 function recordOf(step: Step): TurnRecord {
-  return { revision: step.turns - 1, intents: intentsOf(step) };
+  // As a seat would send them: a listed command may have a property that is `undefined`.
+  return JSON.parse(JSON.stringify({ revision: step.turns - 1, intents: intentsOf(step) })) as TurnRecord;
 }

@@ -85,8 +85,10 @@ export class Solver {
     return undefined;
   }
 
-  /** A `clone` that shares too much would give a wrong answer in silence. So it is watched, ever more rarely. */
+  /** A state that is not JSON, or a `clone` that shares too much, would give a wrong answer in silence. Both are looked for, ever more rarely. */
   private exploreWatching(from: Step, state: unknown): Status | undefined {
+    this.calls.to('resolveTurn');
+    checkJson(state, 'state', STATE);
     const before = cloneJson(state);
     const status = this.explore(from, state);
     if (equalJson(state, before)) return status;

@@ -2,15 +2,13 @@
  * The states that wait to be explored are most of a search's memory. They are kept while there is room, and any other
  * is played again from its line. Neighbours in a breadth-first search share all but their last turns, so that is cheap.
  */
-import { checkJson } from '../../base/json/copy.js';
-import { STATE } from '../../base/json/rules.js';
 import type { Calls } from '../../session/direct/calls.js';
 import { weighJson } from '../../session/direct/weight.js';
 import { intentsOf, type Step } from './step.js';
 
-const MAX_BYTES = 400_000_000;
+const MAX_BYTES = 200_000_000;
 
-/** One state in this many is checked and weighed, and stands for those that follow it. */
+/** One state in this many is weighed, and stands for those that follow it. */
 const SAMPLED = 256;
 
 export class States {
@@ -29,11 +27,8 @@ export class States {
 
   /** Returns the state, or `undefined` if there is no room for it. */
   keep(state: unknown): unknown {
-    if (this.added++ % SAMPLED === 0) {
-      this.calls.to('resolveTurn');
-      checkJson(state, 'state', STATE);
-      this.bytesEach = weighJson(state);
-    }
+    // The first state shares everything with itself, so the count starts at the second.
+    if (this.added++ % SAMPLED === 1) this.bytesEach = weighJson(state, this.line[0]!.state);
     if (this.kept * this.bytesEach > MAX_BYTES) return undefined;
     this.kept++;
     return state;

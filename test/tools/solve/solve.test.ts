@@ -136,6 +136,12 @@ describe('what it plays', () => {
     expect(new Set(results).size).toBeGreaterThan(1);
   });
 
+  it('records a listed command as a seat would send it', () => {
+    const change = { legalCommands: () => [{ to: 1, via: undefined }], resolveTurn: () => ({ at: 1 }) };
+    const game = walk([[1], []], { ...change, isCommandLegal: () => true });
+    expect(verifyReplay(game, solve(game, { goal: ({ at }) => at === 1 }).replay).ok).toBe(true);
+  });
+
   it('sends no interrupt', () => {
     const game = walk([[0]], { legalInterrupts: () => [7], resolveInterrupt: () => ({ at: 7 }) });
     expect(solve(game, { goal: ({ at }) => at === 7 }).status).toBe('unsolvable');
@@ -158,7 +164,7 @@ describe('what it plays', () => {
   });
 
   it('plays a state again when there was no room to keep it', () => {
-    // Copies share the text, but it is weighed for each: about a hundred states fill the room.
+    // Copies share the text, but it is weighed for each: about fifty states fill the room.
     const ballast = 'x'.repeat(2_000_000);
     const search = (extra) => {
       let played = 0;
@@ -251,6 +257,11 @@ describe('errors', () => {
     [{ key: ({ at }) => ({ seen: at < 2 ? at : new Set([at]) }) }, 'key.seen is a Set'],
   ])('names a bad option: %#', (options, message) => {
     expect(() => solve(walk(line), { goal: never, ...options })).toThrow(message);
+  });
+
+  it('notices a state that is not JSON, even outside the key', () => {
+    const game = walk(line, { resolveTurn: (_state, [{ command }]) => ({ at: command, seen: new Set() }) });
+    expect(() => solve(game, { goal: never, key: ({ at }) => at })).toThrow('turn 0: state.seen is a Set');
   });
 
   it.each([
