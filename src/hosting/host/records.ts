@@ -114,12 +114,12 @@ export class Records {
     const written = writeRecord(record, this.#recent.get(sessionId)?.written);
     let hasLost = false;
     try {
-      hasLost = !(await this.#store.commit(sessionId, version, written.text, turn && JSON.stringify(turn)));
+      hasLost = !(await this.#store.commit(sessionId, version, written.json, turn && JSON.stringify(turn)));
     } finally {
       if (!hasLost) report?.();
     }
     if (hasLost) return undefined;
-    const loaded = { version: version + 1, record, text: written.text, written };
+    const loaded = { version: version + 1, record, text: written.json, written };
     this.remember(loaded);
     this.#onCommit(loaded);
     return loaded;

@@ -1,70 +1,76 @@
 /**
  * Writes a record as JSON. A commit leaves most parts of a session as they were, and no part is changed in place, so
- * the text of a part that is the very object of the commit before is used again. It walks whatever fields it finds,
- * so none can be left out.
+ * the text of a part that is the very value of the commit before is used again. It walks whatever fields it finds, so
+ * none can be left out.
  */
-import { hasOwn, isRecord } from '../../base/json/value.js';
+import { hasOwn, isContainer } from '../../base/json/value.js';
 import type { HostRecord } from './record.js';
 
-/** A state is written field by field once it has this many characters a field, as one with a map has. */
-const LONG_FIELDS = 1024;
+const SHORT_LENGTH = 256;
+const LONG_FIELD_LENGTH = 1024;
+/** The record is at depth 0, and its session at 1. */
+const SESSION_FIELD_DEPTH = 2;
 
-/** A value with its text, and its place among the parts that hold it. */
+/** A value with its text, in its place. */
 export interface Written {
-  readonly key: string;
-  /** What comes before the value: `,"key":`. */
+  /** Absent for an item of an array. */
+  readonly key: string | undefined;
+  /** What comes before the value, such as `,"key":`. */
   readonly label: string;
   readonly value: unknown;
-  /** With the label. */
-  readonly text: string;
+  readonly json: string;
   /** Absent if the value was written whole. */
   readonly parts: readonly Written[] | undefined;
 }
 
 export function writeRecord(record: HostRecord, last: Written | undefined): Written {
-  return writeFields('', '', record, last, writeOfRecord);
+  return write(undefined, '', record, last, 0);
 }
 
-type Write = (key: string, label: string, value: unknown, last: Written | undefined) => Written;
-
-const writeOfRecord: Write = (key, label, value, last) =>
-  key === 'session' ? writeFields(key, label, value as object, last, writeOfSession) : writeWhole(key, label, value);
-
-const writeOfSession: Write = (key, label, value, last) => {
-  if (key === 'receipts') return writeReceipts(key, label, value as unknown[], last?.parts);
-  const length = last?.text.length ?? 0;
-  const hasLongFields = length > LONG_FIELDS && isRecord(value) && length > LONG_FIELDS * Object.keys(value).length;
-  return hasLongFields ? writeFields(key, label, value, last, writeWhole) : writeWhole(key, label, value);
-};
-
-function writeWhole(key: string, label: string, value: unknown): Written {
-  const json = typeof value === 'number' ? `${value}` : JSON.stringify(value);
-  return { key, label, value, text: label + json, parts: undefined };
-}
-
-function writeFields(name: string, label: string, object: object, last: Written | undefined, write: Write): Written {
-  const parts: Written[] = [];
-  let text = `${label}{`;
-  for (const key in object) {
-    const value = (object as Record<string, unknown>)[key];
-    if (!hasOwn(object, key) || value === undefined) continue;
-    let part = last?.parts?.[parts.length];
-    if (part?.key !== key) part = write(key, `${parts.length > 0 ? ',' : ''}${JSON.stringify(key)}:`, value, undefined);
-    else if (part.value !== value) part = write(key, part.label, value, part);
-    text += part.text;
-    parts.push(part);
+function write(
+  key: string | undefined,
+  label: string,
+  value: unknown,
+  last: Written | undefined,
+  depth: number,
+): Written {
+  if (!isContainer(value) || !isWorthSplitting(key, value, last, depth)) {
+    const json = typeof value === 'number' ? `${value}` : JSON.stringify(value);
+    return { key, label, value, json, parts: undefined };
   }
-  return { key: name, label, value: object, text: `${text}}`, parts };
+  const isArray = Array.isArray(value);
+  const parts = isArray ? writeItems(value, last?.parts, depth + 1) : writeFields(value, last?.parts, depth + 1);
+  let json = isArray ? '[' : '{';
+  for (let index = 0; index < parts.length; index++) json += parts[index]!.label + parts[index]!.json;
+  return { key, label, value, json: json + (isArray ? ']' : '}'), parts };
 }
 
-function writeReceipts(key: string, label: string, receipts: unknown[], old: readonly Written[] | undefined): Written {
-  let text = `${label}[`;
-  const parts = receipts.map((receipt, index) => {
+/** Part by part is quicker for what is short, and for a state with long fields, such as a map. Not for many parts. */
+function isWorthSplitting(key: string | undefined, value: object, last: Written | undefined, depth: number): boolean {
+  if (depth < SESSION_FIELD_DEPTH || (depth === SESSION_FIELD_DEPTH && key === 'receipts')) return true;
+  if (last === undefined) return false;
+  if (last.json.length < SHORT_LENGTH) return true;
+  const isState = depth === SESSION_FIELD_DEPTH && !Array.isArray(value);
+  return isState && last.json.length > LONG_FIELD_LENGTH * Object.keys(value).length;
+}
+
+function writeFields(object: Record<string, unknown>, old: readonly Written[] | undefined, depth: number): Written[] {
+  const parts: Written[] = [];
+  for (const key in object) {
+    const value = object[key];
+    if (!hasOwn(object, key) || value === undefined) continue;
+    const last = old?.[parts.length];
+    if (last?.key === key) parts.push(last.value === value ? last : write(key, last.label, value, last, depth));
+    else parts.push(write(key, `${parts.length > 0 ? ',' : ''}${JSON.stringify(key)}:`, value, undefined, depth));
+  }
+  return parts;
+}
+
+function writeItems(items: readonly unknown[], old: readonly Written[] | undefined, depth: number): Written[] {
+  return items.map((item, index) => {
+    const label = index > 0 ? ',' : '';
     // A seat's first receipt moves the later ones up by one.
-    const last = old?.[index > 0 && old[index]?.value !== receipt ? index - 1 : index];
-    const part = last !== undefined && last.value === receipt ? last : writeWhole('', '', receipt);
-    text += index > 0 ? `,${part.text}` : part.text;
-    return part;
+    const last = index > 0 && old?.[index - 1]?.value === item ? old?.[index - 1] : old?.[index];
+    return last?.label === label && last.value === item ? last : write(undefined, label, item, last, depth);
   });
-  return { key, label, value: receipts, text: `${text}]`, parts };
 }

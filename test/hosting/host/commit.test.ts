@@ -36,16 +36,37 @@ it('stores just the session that the pure functions give, whichever host takes e
   await fc.assert(property);
 });
 
-it('stores a large state exactly, whatever its keys', async () => {
-  const odd = { '': 1, '"\n': [2], 7: null, map: 'x'.repeat(20_000), ...JSON.parse('{"__proto__":3}') };
-  const game = { ...tally, create: (own, seed) => ({ ...tally.create(own, seed), ...odd }), participants: () => ['a'] };
-  const { store, submit } = await table({ game });
-  for (let revision = 0; revision < 4; revision++) {
-    await submit(at(revision, 'a'));
-    const { text } = await store.load('s');
-    expect(text).toBe(JSON.stringify(JSON.parse(text)));
-    expect(JSON.parse(text).session.state).toMatchObject({ ...odd, total: revision + 1 });
-  }
+it('stores each state exactly, whatever it shares with the one before', async () => {
+  const map = 'x'.repeat(5000);
+  const { json } = fc.letrec((tie) => ({
+    json: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(null, true, 0, 1, 1e21, -0.5, '', '"\n', map),
+      fc.array(tie('json'), { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom('', '"', '7', '__proto__', 'receipts'), tie('json')),
+    ),
+  }));
+  const game = {
+    ...tally,
+    create: () => null,
+    participants: () => ['a'],
+    observe: () => null,
+    isCommandLegal: () => true,
+    resolveTurn: (_, [{ command }]) => command,
+  };
+  const steps = fc.array(fc.tuple(json, fc.integer({ min: 1, max: 4 })), { minLength: 5 });
+  const property = fc.asyncProperty(steps, async (states) => {
+    const { store, send } = await table({ game });
+    for (const state of states.flatMap(([each, times]) => Array(times).fill(each))) {
+      await send('a', state);
+      const { text } = await store.load('s');
+      const record = JSON.parse(text);
+      const { session } = record;
+      expect(JSON.stringify([session.state, session.receipts[0].command])).toBe(JSON.stringify([state, state]));
+      expect(text).toBe(JSON.stringify(record));
+    }
+  });
+  await fc.assert(property);
 });
 
 it('stores every field of a session with interrupts and carried intents', async () => {
