@@ -134,7 +134,7 @@ export function settle<State, Job extends SettlementJob>(
           steps: step,
           waves: wave,
           tracing,
-          trace: [...(trace ?? [])],
+          trace: trace?.slice() ?? [],
           deferred,
           thisWave: saveWave(thisWave),
           nextWave: saveWave(nextWave),

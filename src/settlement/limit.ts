@@ -72,8 +72,7 @@ function findLoop<Job>(last: Ticket<Job>, nameOf: (ticket: Ticket) => string): T
   for (let ticket: Ticket<Job> | undefined = last; ticket; ticket = ticket.cause) {
     const name = nameOf(ticket);
     const later = places.get(name);
-    places.set(name, walked.length);
-    walked.push(ticket);
+    places.set(name, walked.push(ticket) - 1);
     if (later !== undefined) return walked.slice(later).reverse();
   }
   return undefined;

@@ -11,13 +11,7 @@ type Field = 'priority' | 'kind' | 'key';
 type List<Job> = Ticket<Job> | undefined;
 
 /** Where to deal a list of this size: the digit to look at, and its least and greatest value. */
-interface Cut {
-  field: Field;
-  index: number;
-  low: number;
-  high: number;
-  size: number;
-}
+type Cut = [field: Field, index: number, low: number, high: number, size: number];
 
 /** The longest list that is sorted by insertion. */
 const SHORT = 16;
@@ -45,7 +39,7 @@ function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, keyIndex?:
 
   if (keyIndex !== undefined) {
     const cut = cutAt(list, keyIndex);
-    if (cut.low < cut.high) return sortByDealing(list, rest, deals, cut);
+    if (cut !== undefined) return sortByDealing(list, rest, deals, cut);
   }
   // All share what the least and the greatest share, so one pass skips a common prefix of any length.
   let least = list;
@@ -87,7 +81,7 @@ function sortByInsertion<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
   return first;
 }
 
-function cutAt(list: Ticket, index: number): Cut {
+function cutAt(list: Ticket, index: number): Cut | undefined {
   let low = digit(list, 'key', index);
   let high = low;
   let size = 1;
@@ -96,7 +90,7 @@ function cutAt(list: Ticket, index: number): Cut {
     if (value < low) low = value;
     if (value > high) high = value;
   }
-  return { field: 'key', index, low, high, size };
+  return low < high ? ['key', index, low, high, size] : undefined;
 }
 
 function cutBetween(least: Ticket, greatest: Ticket, size: number): Cut {
@@ -104,12 +98,12 @@ function cutBetween(least: Ticket, greatest: Ticket, size: number): Cut {
   for (let index = 0; ; index++) {
     const low = digit(least, field, index);
     const high = digit(greatest, field, index);
-    if (low < high || field === 'priority') return { field, index, low, high, size };
+    if (low < high || field === 'priority') return [field, index, low, high, size];
   }
 }
 
 function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, cut: Cut): Ticket<Job> {
-  const { field, index, low, high, size } = cut;
+  const [field, index, low, high, size] = cut;
   const room = Math.min(2 * size, MAX_PILES);
   const pilePerDigit = field !== 'priority' && high - low <= room;
   const lastPile = pilePerDigit ? high - low : room;
