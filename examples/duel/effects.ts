@@ -52,13 +52,16 @@ const creatureAt = (board: Board, { seat, lane }: Spot): Creature | null | undef
 const livingLanes = (board: Board, seat: Seat): number[] =>
   LANES.filter((lane) => (creatureAt(board, { seat, lane })?.health ?? 0) > 0);
 
-/** Changes the board, and returns what follows. */
+/** Changes the board, notes what happened, and returns what follows. */
 function apply(board: Board, job: Job): Job[] {
+  const { events } = board;
   switch (job.kind) {
     case 'play':
+      events.push({ kind: 'play', ...job.at, card: job.card });
       board.sides[job.at.seat].lanes[job.at.lane] = { card: job.card, health: CARDS[job.card].health };
       return ABILITIES[job.card].onPlay?.(job.at) ?? [];
     case 'strike': {
+      events.push({ kind: 'strike', ...job.at, card: job.card });
       const target = opposite(job.at);
       const { attack } = CARDS[job.card];
       return [creatureAt(board, target) ? damage(target, attack) : wound(target.seat, attack)];
@@ -66,17 +69,21 @@ function apply(board: Board, job: Job): Job[] {
     case 'damage': {
       const creature = creatureAt(board, job.at);
       if (!creature) return [];
+      events.push({ kind: 'damage', ...job.at, card: creature.card, amount: job.amount });
       creature.health -= job.amount;
       if (creature.health <= 0) return [death(job.at, creature.card)];
       return ABILITIES[creature.card].onDamage?.(job.at) ?? [];
     }
     case 'death':
+      events.push({ kind: 'death', ...job.at, card: job.card });
       board.sides[job.at.seat].lanes[job.at.lane] = null;
       return ABILITIES[job.card].onDeath?.(job.at) ?? [];
     case 'wound':
+      events.push({ kind: 'wound', seat: job.seat, amount: job.amount });
       board.sides[job.seat].life -= job.amount;
       return [];
     case 'curse': {
+      events.push({ kind: 'curse', seat: job.seat });
       const lane = board.question?.answer ?? livingLanes(board, job.seat)[0];
       // The answer is used up, so that the next curse asks again.
       board.question = null;

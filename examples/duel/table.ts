@@ -5,6 +5,7 @@ export const SEATS = ['north', 'south'] as const;
 export type Seat = (typeof SEATS)[number];
 export const LANES = [0, 1, 2];
 export const HAND_SIZE = 3;
+const CLOCK_MS = 5 * 60_000;
 
 /** What each card does is in `effects.ts`. */
 export const CARDS = {
@@ -28,6 +29,8 @@ export interface Creature {
 /** What both players see of one of them. */
 export interface Side {
   life: number;
+  /** The time left for the whole game, as it stood after the last command. */
+  clockMs: number;
   lanes: (Creature | null)[];
 }
 
@@ -39,8 +42,17 @@ export interface Question {
   answer?: number;
 }
 
+/** Something that happened, for a page to tell or animate. */
+export type Happening =
+  | { kind: 'play' | 'strike' | 'death'; seat: Seat; lane: number; card: Card }
+  | { kind: 'damage'; seat: Seat; lane: number; card: Card; amount: number }
+  | { kind: 'wound'; seat: Seat; amount: number }
+  | { kind: 'pass' | 'curse' | 'resign' | 'flag'; seat: Seat };
+
 /** All that lies face up. */
 export interface Board {
+  /** Counts from 1. A question and its answer are within one turn. */
+  turn: number;
   /** Whose turn it is, though a question may be for the other seat. */
   toMove: Seat;
   phase: 'play' | 'strike';
@@ -48,6 +60,10 @@ export interface Board {
   sides: Record<Seat, Side>;
   /** Every card played so far, dead or alive. */
   played: Card[];
+  /** Who has resigned or run out of time. */
+  forfeited: Seat | null;
+  /** The last command, and then what it set off. A host's history has the earlier ones, so the state does not grow. */
+  events: Happening[];
 }
 
 /** The secrets are kept apart from the board, so `observe` can show the board whole. */
@@ -64,10 +80,19 @@ export const foeOf = (seat: Seat): Seat => (seat === 'north' ? 'south' : 'north'
 
 export function deal(random: RandomState): Table {
   const deck = shuffle(random, FULL_DECK);
-  const side = (life: number): Side => ({ life, lanes: LANES.map(() => null) });
+  const side = (life: number): Side => ({ life, clockMs: CLOCK_MS, lanes: LANES.map(() => null) });
   return {
-    // South's extra life makes up for moving second.
-    board: { toMove: 'north', phase: 'play', question: null, sides: { north: side(12), south: side(14) }, played: [] },
+    board: {
+      turn: 1,
+      toMove: 'north',
+      phase: 'play',
+      question: null,
+      // South's extra life makes up for moving second.
+      sides: { north: side(12), south: side(14) },
+      played: [],
+      forfeited: null,
+      events: [],
+    },
     hands: { north: deck.splice(0, HAND_SIZE), south: deck.splice(0, HAND_SIZE) },
     deck,
     paused: null,

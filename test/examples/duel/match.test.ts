@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { createHost, createRandom, GameRegistry, playout, randomBot, TurnClient, verifyReplay } from 'quiesce';
 import { expect, it } from 'vitest';
 import { duelBot, imagine } from '../../../examples/duel/bot.js';
-import { duel, playTurn } from '../../../examples/duel/game.js';
+import { duel, playIntent } from '../../../examples/duel/game.js';
 import { FULL_DECK, foeOf, SEATS } from '../../../examples/duel/table.js';
 
 it.each(SEATS)('imagines tables that %s cannot tell from the real one', (seat) => {
@@ -34,28 +34,58 @@ it('has a bot that spares its best creature from a curse', () => {
   const creature = (card, health) => ({ card, health });
   table.board.sides.north = { life: 3, lanes: [creature('ogre', 2), null, creature('thorn', 4)] };
   table.board.sides.south = { life: 5, lanes: [creature('witch', 1), null, null] };
-  playTurn(table, 'pass');
+  playIntent(table, { participantId: 'north', command: 'pass' });
   const [observation, legalCommands] = [duel.observe(table, 'north'), duel.legalCommands(table, 'north')];
   const choice = duelBot(500)({ observation, legalCommands, participantId: 'north', random: createRandom(1) });
   expect([legalCommands, choice]).toEqual([[{ target: 0 }, { target: 2 }], { target: 2 }]);
 });
 
-it('passes for a seat that misses its deadline', async () => {
-  let time = 0;
+async function hosted(options = {}) {
+  const clock = { time: 0 };
   const registry = new GameRegistry();
   registry.register(duel);
-  const host = createHost({ registry, turnTimeoutMs: 1000, now: () => time });
+  const host = createHost({ registry, now: () => clock.time, ...options });
   const { sessionId } = await host.create({ game: 'duel', version: '2', seed: 1 });
-  const north = new TurnClient(host.seat(sessionId, 'north'));
-  const view = await north.nextTurn();
-  const { extensions } = view;
+  const clientOf = (seat) => new TurnClient(host.seat(sessionId, seat));
+  async function send(seat, command, afterMs = 0) {
+    const client = clientOf(seat);
+    const view = await client.read();
+    clock.time += afterMs;
+    return client.submit(command, view);
+  }
+  return { clientOf, send, verify: async () => verifyReplay(duel, await host.replay(sessionId)) };
+}
 
-  time = extensions.session.deadline;
-  await expect(north.submit(extensions.session.legalCommands[0], view)).rejects.toMatchObject({ code: 'stale_turn' });
+it.each([{}, { turnTimeoutMs: 7_200_000 }])('charges no first turn, and ends on time, with %j', async (options) => {
+  const { send, verify } = await hosted(options);
+  await send('north', 'pass', 3_600_000);
+  await send('south', 'pass', 3_600_000);
+  await send('north', 'pass', 100_000);
+  await send('south', 'pass', 1000);
+  await expect(send('north', 'pass', 200_000)).rejects.toMatchObject({ code: 'game_over' });
 
-  const replay = await host.replay(sessionId);
-  expect(replay.turns).toMatchObject([{ defaulted: ['north'], intents: [{ command: 'pass' }] }]);
-  expect(verifyReplay(duel, replay)).toMatchObject({ ok: true, state: { board: { toMove: 'south', played: [] } } });
+  const { state } = await verify();
+  expect(state.board).toMatchObject({
+    sides: { north: { clockMs: 0 }, south: { clockMs: 299_000 } },
+    events: [{ kind: 'flag', seat: 'north' }],
+  });
+  expect(duel.scores(state)).toEqual({ north: -1, south: 1 });
+});
+
+it('lets the seat that leads resign out of turn, and gives a late watcher the events of each command', async () => {
+  const { clientOf, send, verify } = await hosted();
+  await send('north', 'pass');
+  await send('south', 'pass');
+  await send('south', 'resign');
+
+  const events = [];
+  for await (const view of clientOf('north').watch({ from: 1 })) events.push(view.turn.board.events);
+  expect(events).toEqual([
+    [{ kind: 'pass', seat: 'north' }],
+    [{ kind: 'pass', seat: 'south' }],
+    [{ kind: 'resign', seat: 'south' }],
+  ]);
+  expect(duel.scores((await verify()).state)).toEqual({ north: 1, south: -1 });
 });
 
 it('prints a hosted match, turn by turn', async () => {

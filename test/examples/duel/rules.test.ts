@@ -1,7 +1,7 @@
 import { auditTrace, checkGame, formatTrace, playout, randomBot, shuffle } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { describeJob } from '../../../examples/duel/effects.js';
-import { duel, playTurn } from '../../../examples/duel/game.js';
+import { duel, playIntent } from '../../../examples/duel/game.js';
 import { CARDS, foeOf, FULL_DECK } from '../../../examples/duel/table.js';
 import { thrownBy, throughJson } from '../../support.js';
 
@@ -9,15 +9,14 @@ import { thrownBy, throughJson } from '../../support.js';
 function tableWith(north, south) {
   const side = (row) => ({
     life: 10,
+    clockMs: 60_000,
     lanes: row.split(' ').map((card) => (card === '.' ? null : { card, health: CARDS[card].health })),
   });
   return {
     board: {
-      toMove: 'north',
-      phase: 'play',
-      question: null,
+      ...duel.create(undefined, 1).board,
+      turn: 3,
       sides: { north: side(north), south: side(south) },
-      played: [],
     },
     hands: { north: ['archer', 'ogre', 'thorn'], south: ['bomb', 'bomb', 'bomb'] },
     deck: ['ghoul', 'bomb'],
@@ -25,6 +24,7 @@ function tableWith(north, south) {
   };
 }
 
+const playTurn = (table, command) => playIntent(table, { participantId: duel.participants(table)[0], command });
 const story = (traces) => traces.flatMap((trace) => formatTrace(trace, { label: describeJob }).split('\n'));
 
 describe('a turn', () => {
@@ -42,8 +42,8 @@ describe('a turn', () => {
       '└─ #1 south loses 3 life',
     ]);
     expect(table.board.sides).toEqual({
-      north: { life: 8, lanes: [{ card: 'ogre', health: 1 }, null, null] },
-      south: { life: 7, lanes: [null, null, null] },
+      north: { life: 8, clockMs: 60_000, lanes: [{ card: 'ogre', health: 1 }, null, null] },
+      south: { life: 7, clockMs: 60_000, lanes: [null, null, null] },
     });
     expect(table.hands.north).toEqual(['archer', 'ghoul', 'thorn']);
   });
@@ -51,7 +51,7 @@ describe('a turn', () => {
   it('lets an archer clear its own way', () => {
     const table = tableWith('. . .', 'archer . .');
     playTurn(table, { card: 'archer', lane: 0 });
-    expect(table.board.sides.south).toEqual({ life: 9, lanes: [null, null, null] });
+    expect(table.board.sides.south).toEqual({ life: 9, clockMs: 60_000, lanes: [null, null, null] });
   });
 
   it('lets two thorns prick each other until one dies', () => {
@@ -85,7 +85,11 @@ describe('a witch', () => {
     let table = tableWith('. witch bomb', 'ghoul . thorn');
     expect(playTurn(table, { card: 'ogre', lane: 0 })).toEqual([]);
     expect(asked(table)).toEqual([['south'], [{ target: 0 }, { target: 2 }]]);
-    expect(duel.defaultCommand(table)).toEqual({ target: 0 });
+    expect(table.board.events).toEqual([
+      { kind: 'play', seat: 'north', lane: 0, card: 'ogre' },
+      { kind: 'damage', seat: 'north', lane: 1, card: 'witch', amount: 1 },
+      { kind: 'death', seat: 'north', lane: 1, card: 'witch' },
+    ]);
     expect(Object.keys(duel.observe(table, 'south'))).toEqual(['board', 'hand', 'deckSize']);
 
     table = throughJson(table);
@@ -99,6 +103,13 @@ describe('a witch', () => {
       '               └─ #6 north loses 2 life',
       '#0 ogre at north 0 strikes',
     ]);
+    expect(table.board.events.slice(0, 5)).toEqual([
+      { kind: 'curse', seat: 'south' },
+      { kind: 'damage', seat: 'south', lane: 0, card: 'ghoul', amount: 2 },
+      { kind: 'death', seat: 'south', lane: 0, card: 'ghoul' },
+      { kind: 'wound', seat: 'north', amount: 2 },
+      { kind: 'strike', seat: 'north', lane: 0, card: 'ogre' },
+    ]);
     expect(table).toMatchObject({ paused: null, board: { toMove: 'south', phase: 'play', question: null } });
   });
 
@@ -110,6 +121,15 @@ describe('a witch', () => {
     playTurn(table, { target: 2 });
     expect(table.board.sides.north.lanes.map(({ health }) => health)).toEqual([1, 4, 1]);
     expect([table.board.sides.south.life, duel.participants(table)]).toEqual([9, []]);
+  });
+
+  it('runs the clock of the seat that she asks, and lets the other resign meanwhile', () => {
+    const table = tableWith('. witch bomb', 'ghoul . thorn');
+    playIntent(table, { participantId: 'north', command: { card: 'ogre', lane: 0 }, timeLeftMs: 50_000 });
+    expect(duel.timeoutMs(table)).toBe(60_000);
+    duel.resolveInterrupt(table, { participantId: 'north', command: 'resign', timeLeftMs: 55_000 });
+    expect(table.board.sides).toMatchObject({ north: { clockMs: 50_000 }, south: { clockMs: 55_000 } });
+    expect([duel.participants(table), duel.scores(table)]).toEqual([[], { north: -1, south: 1 }]);
   });
 
   it('does not ask when there is no choice', () => {
@@ -133,6 +153,7 @@ describe('a seat', () => {
     ['a lane off the board', { card: 'ogre', lane: 3 }],
     ['a lane as text', { card: 'ogre', lane: '0' }],
     ['an answer to no question', { target: 1 }],
+    ['the flag, which is the host’s', 'flag'],
     ['null', null],
   ])('may not play %s', (_name, command) => {
     expect(duel.isCommandLegal(tableWith('. bomb .', '. . .'), 'north', command)).toBe(false);
