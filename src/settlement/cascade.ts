@@ -36,7 +36,7 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
 }
 
 /**
- * The loop, from the start or from a pause. The parameters from `step` on are its variables, and say how far it has got.
+ * The loop, from the start or from a pause. The parameters from `step` on are its variables: how far it has got.
  *
  * They are not fields of an object or `let`s, and rare work is left to other functions, because V8 inlines `enqueue`
  * and the resolver only while their bytecode is short. A small cascade loses a fifth of its speed otherwise.
@@ -121,10 +121,10 @@ export function settle<State, Job extends SettlementJob>(
           else trace.push(entry);
         }
         running = ticket;
-        phase = Phase.Fresh as Phase;
+        phase = Phase.Fresh;
         const returned: unknown = resolve(ticket.job, { state, step, wave, enqueue, defer, pause });
         if (returned !== undefined) refusePromise(returned, ticket);
-        if (phase !== Phase.Pausing) continue;
+        if ((phase as Phase) !== Phase.Pausing) continue;
 
         if (returned !== ticket) throw outOfPlace(ticket, phase);
         trace?.pop();

@@ -1,6 +1,6 @@
 /**
- * The checks run at every step, so each is a bare condition, and the wording is worked out only after it fails. They are
- * kept short enough to inline, which is also why NaN is found without a call.
+ * The checks run at every step, so each is a bare condition, and the wording is worked out only after it fails. They
+ * are kept short enough to inline, which is also why NaN is found without a call.
  */
 import { describeValue } from '../base/describe.js';
 import { dismissPromise, isCount, mustBe } from '../base/guards.js';

@@ -49,8 +49,9 @@ export function limitError<Job extends SettlementJob>(
   // The length marks where the kind ends, so that no two identities share a name.
   const exact = findLoop(next, (ticket) => ticket.kind.length + ':' + ticket.kind + ticket.key);
   const loop = exact ?? findLoop(next, (ticket) => ticket.kind);
+  const byKind = exact ? '' : ' by kind (the keys differ)';
   const advice = loop
-    ? `possible loop${exact ? '' : ' by kind (the keys differ)'}: ${describeLoop(loop)}; if the chain does end, raise maxSteps`
+    ? `possible loop${byKind}: ${describeLoop(loop)}; if the chain does end, raise maxSteps`
     : trace.length > 0
       ? 'no loop was found, so try a higher maxSteps'
       : 'turn trace on to look for a loop';

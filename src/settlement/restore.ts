@@ -1,4 +1,4 @@
-/** Reads a saved pause back into tickets and claims. All of it is checked and copied, and nothing of it is kept. */
+/** Reads a saved pause back into tickets and claims. All of it is checked and copied before any job runs. */
 import { assertArray, assertRecord, isCount, mustBe } from '../base/guards.js';
 import { copyJson } from '../base/json/copy.js';
 import { STATE } from '../base/json/rules.js';

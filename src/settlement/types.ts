@@ -72,7 +72,7 @@ export interface SettlementTraceEntry<Job extends SettlementJob = SettlementJob>
   job: Job;
   /** The step that enqueued it. A seed has no such property. */
   parentStep?: number;
-  /** With `trace: 'full'`, if there are any: the jobs that were rejected because of this one, in the order they came. */
+  /** With `trace: 'full'`, if there are any: the jobs rejected because of this one, in the order they came. */
   duplicates?: SettlementDuplicate<Job>[];
   /** With `trace: 'full'`, if there are any: the jobs that this step deferred. */
   deferred?: Job[];

@@ -42,8 +42,8 @@ function findOrderTies(trace: Trace): TraceFinding[] {
     findings.push({
       code: 'order_tie',
       message:
-        `${end - start} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, at ${describePath('job', field)}, ` +
-        'so the order of enqueueing decided; give them different keys or priorities',
+        `${end - start} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, ` +
+        `at ${describePath('job', field)}, so the order of enqueueing decided; give them different keys or priorities`,
       steps: trace.slice(start, end).map(({ step }) => step),
     });
   }

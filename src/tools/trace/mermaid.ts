@@ -9,8 +9,8 @@ import { checkTrace, findStep, NONE } from './structure.js';
 const MEANINGFUL = /[^\p{L}\p{N} :,.-]|d(?=irection)|s(?=tyle)|c(?=lassDef)|:(?=fa-)|w(?=ww\.)/gu;
 
 /**
- * The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect. From a full
- * trace, the jobs that did not run are rounded, outside the waves, and joined by dotted lines.
+ * The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect. From a
+ * full trace, the jobs that did not run are rounded, outside the waves, and joined by dotted lines.
  */
 export function traceToMermaid<Job extends SettlementJob>(
   trace: readonly SettlementTraceEntry<Job>[],
