@@ -15,10 +15,7 @@ export function traceEntry<Job extends SettlementJob>(ticket: Ticket<Job>, wave:
 }
 
 /** Adds the step that enqueued a job, and the jobs that were rejected while it waited. */
-export function withOrigin<Saved>(
-  saved: Saved & Origin,
-  { cause, claim }: Partial<Pick<Ticket, 'cause' | 'claim'>>,
-): Saved {
+export function withOrigin<Saved>(saved: Saved & Origin, { cause, claim }: Ticket): Saved {
   if (cause !== undefined) saved.parentStep = cause.step;
   if (claim?.duplicates !== undefined) saved.duplicates = claim.duplicates;
   return saved;
@@ -32,5 +29,5 @@ export function recordDuplicate(
   cause: Ticket | undefined,
 ): void {
   const holder = claim.step < 0 ? claim : trace![claim.step]!;
-  (holder.duplicates ??= []).push(withOrigin({ job }, { cause }));
+  (holder.duplicates ??= []).push(cause === undefined ? { job } : { job, parentStep: cause.step });
 }
