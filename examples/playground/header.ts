@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit-html';
 import { iconButton } from './icons.js';
+import { switchTheme } from './theme.js';
 
 export type Tab = 'play' | 'trace';
 
@@ -16,10 +17,4 @@ export function header(): TemplateResult {
     <nav>${link('play', 'Play')} ${link('trace', 'Open a trace')}</nav>
     ${iconButton('Light or dark', 'theme', switchTheme)}
   </header>`;
-}
-
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  style.colorScheme = dark ? 'light' : 'dark';
 }

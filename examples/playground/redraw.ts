@@ -10,6 +10,11 @@ export function mount(view: () => TemplateResult): void {
   redraw();
 }
 
+/** Drawing may move or remove what has the focus. It then goes back there, or to the nearest thing around it. */
 export function redraw(): void {
+  const path: HTMLElement[] = [];
+  for (let at = document.activeElement as HTMLElement | null; at; at = at.parentElement) path.push(at);
   render(page(), document.body);
+  if (document.activeElement !== document.body) return;
+  path.find((at) => at.isConnected && (at === path[0] || at.hasAttribute('tabindex')))?.focus({ preventScroll: true });
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createSubmission, readSession, startSession, submitToSession, verifyReplay } from 'quiesce';
 import { expect, it } from 'vitest';
-import { vault } from '../../examples/vault/game.js';
+import { levels, vault } from '../../examples/vault/game.js';
 import { commandOf, solutions } from '../../examples/vault/solutions.js';
 import { chooseFile, click, eventually, texts, usePlayground } from './support/playground.js';
 
@@ -17,6 +17,13 @@ async function type(page, ...lines) {
       const keys = [RED, BLUE][seat];
       await page.keyboard.press(keys[line[turn]] ?? `Shift+${keys[line[turn].toLowerCase()]}`);
     }
+  }
+}
+
+async function playWithBot(page, line) {
+  for (const letter of line) {
+    await type(page, letter);
+    await eventually(page, '[role=status]').not.toMatch(/^Pending/);
   }
 }
 
@@ -66,16 +73,116 @@ it('shows one seat as pending, and moves nobody until the other has chosen', asy
   expect(await cellOf(page, 'thief1')).toBe('b2');
 
   await page.keyboard.press(BLUE.e);
-  expect(await status(page)).toBe('Turn 1 resolved.');
+  expect(await status(page)).toBe('Turn 1: red moves to c2; blue moves to c4.');
   expect([await cellOf(page, 'thief1'), await cellOf(page, 'thief2')]).toEqual(['c2', 'c4']);
 });
 
-it('lets a bot play the second seat', async () => {
-  const page = await begin('foyer', 'With a bot');
-  await type(page, 'e..');
+it.each(levels.map(({ id }) => id))('lets a bot play the second seat of %s', async (level) => {
+  const page = await begin(level, 'With a bot');
+  await playWithBot(page, '..');
+  expect(await status(page)).not.toContain('The bot waited');
   const replay = JSON.parse(await saveReplay(page));
-  expect(replay.turns.map(({ intents }) => intents.length)).toEqual([2, 2, 2]);
-  expect(verifyReplay(vault, replay)).toMatchObject({ ok: true, turns: 3 });
+  expect(replay.turns.map(({ intents }) => intents.length)).toEqual([2, 2]);
+  expect(verifyReplay(vault, replay)).toMatchObject({ ok: true, turns: 2 });
+});
+
+it('names the loop that the bot meets on the miswired level, and plays on', async () => {
+  const page = await begin('miswired', 'With a bot');
+  await playWithBot(page, 'e');
+  expect(await status(page)).toMatch(/^Turn 1: red moves to c2. The bot waited, .* loops \((beam:a5|eye:e5| → ){3}\)/);
+  await playWithBot(page, 'e');
+  expect((await texts(page, '.cycle code')).sort()).toEqual(['beam:a5', 'eye:e5']);
+});
+
+it('lets the bot think in a worker, drops keys meanwhile, and drops its answer if the game moved on', async () => {
+  const page = await begin('foyer', 'With a bot');
+  const holdKey = `for (let n = 0; n < 45; n++) document.body.dispatchEvent(new KeyboardEvent('keydown', { code: 'KeyE', bubbles: true }));`;
+  await page.evaluate(holdKey);
+  await eventually(page, '[role=status]').toMatch(/^Turn 1:/);
+  expect(page.workers()).toHaveLength(1);
+
+  await page.evaluate(`${holdKey} document.querySelector('[aria-label="Turn back"]').click()`);
+  await playWithBot(page, 's');
+  const { turns } = JSON.parse(await saveReplay(page));
+  expect(turns.map(({ intents }) => intents[1].command)).toEqual([{ verb: 'step', direction: 'south' }]);
+});
+
+it('loses no game to a click on a level, a mode or Restart', async () => {
+  const page = await begin('foyer', 'Two seats');
+  await type(page, 'ee', '..');
+  const before = await digest(page);
+  for (const clicks of [
+    ['foyer'],
+    ['Two seats'],
+    ['With a bot'],
+    ['Alone', 'Two seats'],
+    ['chain', 'foyer'],
+    ['Restart', 'Turn forward', 'Turn forward'],
+  ]) {
+    for (const name of clicks) await click(page, name);
+    expect(await digest(page)).toBe(before);
+  }
+});
+
+it("offers no demonstration in place of the player's own game", async () => {
+  const page = await begin('chain', 'Two seats');
+  await type(page, 'n', 'n');
+  await click(page, 'foyer');
+  expect(await page.isVisible('.blank button')).toBe(false);
+});
+
+it('saves the whole of a bot game after turning back, and goes on with the bot once it is loaded', async () => {
+  const first = await begin('foyer', 'With a bot');
+  await playWithBot(first, '..');
+  await click(first, 'Turn back');
+  expect(await status(first)).toMatch(/A move now replaces 1 later turn\.$/);
+
+  const page = await open();
+  await chooseFile(page, 'bot.json', await saveReplay(first));
+  await eventually(page, '.clock').toBe('Turn 2 of 80');
+  await playWithBot(page, '.');
+  expect(await texts(page, '.clock, .choices [aria-pressed=true]')).toEqual(['foyer', 'With a bot', 'Turn 3 of 80']);
+});
+
+it('keeps the goal in view, and says what happened', async () => {
+  const page = await begin('foyer', 'Two seats');
+  await type(page, 's', 'n');
+  expect(await status(page)).toBe('Turn 1: red and blue collided at b3.');
+  expect(await texts(page, '.goal')).toEqual(['1 relic down the chute, then exit']);
+});
+
+it('gives a fuse one number, from the job that lit it, and tells where a dizzy step went', async () => {
+  const page = await begin('powder', 'Alone');
+  await type(page, 'sseee');
+  await page.getByTitle('burn:barrel1').click();
+  expect(await texts(page, '.fuse')).toEqual(['4']);
+  await page.keyboard.press(',');
+  expect(await texts(page, '.fuse')).toEqual([]);
+  await type(page, 'e');
+  await page.getByTitle('fuse:barrel1').click();
+  expect([await status(page), ...(await texts(page, '.fuse'))]).toEqual(['the fuse of barrel1 burns (3 to go).', '3']);
+
+  await type(page, 'ennses.eenewe');
+  expect(await status(page)).toBe('No turn spent: red staggered west into the wall.');
+});
+
+it("answers a barrel's cell with its own blast, and finds the jobs that were rejected", async () => {
+  const page = await open();
+  await click(page, 'Show me a chain reaction');
+  for (const [cell, barrel] of Object.entries({ f4: 'barrel2', g5: 'barrel3', f6: 'barrel4' })) {
+    await click(page, `Explain floor ${cell}`);
+    expect((await chain(page)).at(-1)).toBe(`blast:${barrel}`);
+  }
+  await page.getByLabel('Find a job').pressSequentially('belts:all');
+  await click(page, 'Previous match');
+  expect(await texts(page, '.why h2')).toEqual(['Why belts:all did not run']);
+});
+
+it('opens the rest of what happened', async () => {
+  const page = await begin('chain', 'Two seats');
+  await type(page, ...solutions.chain.duo);
+  await page.click('.story .more button');
+  expect((await texts(page, '.story .line')).at(-1)).toMatch(/^everyone is out/);
 });
 
 it('shows a refusal, which spends no turn', async () => {
@@ -83,13 +190,13 @@ it('shows a refusal, which spends no turn', async () => {
   await type(page, 'n');
   expect(await status(page)).toBe('Refused: red is stopped by the wall.');
   await type(page, 'e');
-  expect(await status(page)).toBe('Turn 1 resolved.');
+  expect(await status(page)).toBe('Turn 1: red moves to c2.');
 });
 
 it('steps through a turn, and the board follows job by job', async () => {
   const page = await begin('chain', 'Two seats');
   await type(page, ...solutions.chain.duo);
-  expect(await texts(page, '.deferred li')).toEqual(['fuse:barrel1']);
+  expect(await texts(page, '.deferred code')).toEqual(['fuse:barrel1']);
 
   await click(page, 'To the start');
   const barrels = page.locator('[data-piece^=barrel]');
@@ -149,11 +256,11 @@ it('names the cycle of the miswired level, and leaves the game as it was', async
   const before = await digest(page);
   await type(page, 'e', '.');
   expect((await texts(page, '.cycle code')).sort()).toEqual(['beam:a5', 'eye:e5']);
-  expect(await status(page)).toBe('Turn 2 hit the limit, and was not played.');
+  expect(await status(page)).toBe('Turn 2 was not played: it loops (eye:e5 → beam:a5).');
   expect([await digest(page), await cellOf(page, 'thief1'), await isOpen(page, 'c5')]).toEqual([before, 'c2', false]);
 
   await type(page, 's', '.');
-  expect([await status(page), await cellOf(page, 'thief1')]).toEqual(['Turn 2 resolved.', 'c3']);
+  expect([await status(page), await cellOf(page, 'thief1')]).toEqual(['Turn 2: red moves to c3.', 'c3']);
 });
 
 it('reaches the same digest as Node on every turn, dice included', async () => {
@@ -199,20 +306,13 @@ it('refuses a replay that does not verify, and keeps the game in play', async ()
   const replay = JSON.parse(await saveReplay(page));
   replay.turns[1].intents[0].command.direction = 'south';
   await chooseFile(page, 'edited.json', JSON.stringify(replay));
-  await eventually(page, '[role=status]').toMatch(/^edited.json did not load: .*digest.*\(at revision 1\)\.$/);
+  await eventually(page, '[role=status]').toMatch(/^edited.json did not open: it may be damaged at turn 2, .*digest/);
+  await click(page, 'Turn back');
+  expect(await status(page)).toMatch(/^Turn 1:/);
+  await click(page, 'Turn forward');
   await chooseFile(page, 'trace.json', '{ "trace": [] }');
   await eventually(page, '[role=status]').toBe(
-    'trace.json did not load: it is no replay; a trace goes in "Open a trace".',
+    'trace.json did not open: it is no replay; a trace goes in "Open a trace".',
   );
   expect(await cellOf(page, 'thief1')).toBe('d2');
-});
-
-it('follows the system between light and dark, until it is switched', async () => {
-  const page = await open('', { colorScheme: 'dark' });
-  const background = () => page.evaluate('getComputedStyle(document.documentElement).backgroundColor');
-  const dark = await background();
-  await page.emulateMedia({ colorScheme: 'light' });
-  expect(await background()).not.toBe(dark);
-  await click(page, 'Light or dark');
-  expect(await background()).toBe(dark);
 });

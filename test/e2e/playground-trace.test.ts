@@ -6,11 +6,25 @@ import { chooseFile, click, eventually, texts, usePlayground } from './support/p
 const open = usePlayground();
 const title = (page) => eventually(page, '.timeline h2');
 
-async function show(value) {
-  const page = await open('#trace');
+async function show(value, options?) {
+  const page = await open('#trace', options);
   await chooseFile(page, 'turn.json', typeof value === 'string' ? value : JSON.stringify(value));
   await title(page).toMatch(/^turn.json/);
   return page;
+}
+
+const find = (page, query) => page.getByLabel('Find a job').fill(query);
+const selected = (page) => page.getAttribute('.job[aria-selected=true]', 'id');
+const why = async (page) => (await texts(page, '.why > :is(h2, p)')).join(': ');
+const arrows = (page) =>
+  page.locator('.sheet path').evaluateAll((paths) => paths.map((path) => path.getAttribute('d').split('M').length - 1));
+
+function limitErrorOf(resolve, options) {
+  try {
+    runSettlementCascade({}, [{ kind: 'start', key: 'a' }], resolve, options);
+  } catch (error) {
+    return error;
+  }
 }
 
 it('draws a bare trace as columns of waves, also with a BOM and CRLF', async () => {
@@ -21,15 +35,14 @@ it('draws a bare trace as columns of waves, also with a BOM and CRLF', async () 
 
   await page.getByTitle('gate:west').click();
   expect(await texts(page, '.chain code')).toEqual(['arrival:hero', 'switch:plate', 'gate:west']);
-  const arrows = await page.locator('.sheet path').evaluateAll((paths) => paths.map((path) => path.getAttribute('d')));
-  expect(arrows.map((path) => path.match(/M/g).length)).toEqual([3, 2]);
+  expect(await arrows(page)).toEqual([3, 0, 2]);
 });
 
 it('shows the audit findings and deferred jobs of a whole result', async () => {
   const hits = [1, 2].map((damage) => ({ kind: 'hit', key: 'orc', damage, priority: Infinity }));
   const bleed = ({ damage }, { defer }) => defer({ kind: 'bleed', key: `${damage}` });
   const page = await show(runSettlementCascade({}, hits, bleed, { maxSteps: 9 }));
-  expect(await texts(page, '.deferred li')).toEqual(['bleed:1', 'bleed:2']);
+  expect(await texts(page, '.deferred code')).toEqual(['bleed:1', 'bleed:2']);
   expect(await texts(page, '.audit code')).toEqual(['order_tie']);
   await click(page, '#1');
   expect(await texts(page, '.fields li')).toEqual(['damage 2', 'priority null']);
@@ -69,7 +82,7 @@ it('opens typed text, a dropped file and its own sample', async () => {
 });
 
 it('shows HTML in a kind, key, payload or file name as text', async () => {
-  const markup = '"><img src=x onerror=alert(1)>';
+  const markup = '"><img src=x onerror=f()>';
   const odd = { kind: markup, key: markup };
   const trace = traceOf(job('', { ...odd, [markup]: markup }), job('', odd));
   const page = await open('#trace');
@@ -82,11 +95,14 @@ it('shows HTML in a kind, key, payload or file name as text', async () => {
   expect(await page.locator('img, [onerror]').count()).toBe(0);
 });
 
-it('shows the start of a payload that is nested 100,000 deep', async () => {
+it('opens and searches a payload that is nested 100,000 deep', async () => {
   const deep = '['.repeat(100_000) + ']'.repeat(100_000);
   const page = await show(`[{ "step": 0, "wave": 0, "job": { "kind": "a", "key": "b", "deep": ${deep} } }]`);
   await page.click('#step-0');
-  expect((await texts(page, '.fields li'))[0]).toMatch(/^deep \[+"…"\]+$/);
+  await page.click('.fields [aria-expanded=false]');
+  expect(await page.locator('.fields [aria-expanded=true]').count()).toBe(1);
+  await find(page, 'deep');
+  expect(await texts(page, '.search output')).toEqual(['1 of 1']);
 });
 
 it.each([
@@ -112,7 +128,8 @@ it('names what is wrong with a bad file, and keeps what was open', async () => {
     [Buffer.from(json(traceOf(job('porte:entrée'))), 'latin1'), 'it is not UTF-8 text'],
     ['null', 'it is neither a list of trace entries nor'],
     [json({ format: 1, turns: [] }), 'it is a replay'],
-    [json({ steps: 3, trace: [] }), 'its trace is empty; run without "trace: false"'],
+    [json({ trace: [], paused: { job: turn[0].job, thisWave: [{}] } }), 'paused.thisWave[0].job must be a job'],
+    [json([{ ...turn[0], duplicates: [7] }]), 'trace[0].duplicates[0]'],
     [json(turn.slice(1)), 'trace[2].parentStep is 0, but that step is missing'],
     [json({ trace: turn, deferred: [7] }), 'deferred[0] must be a job'],
     [json(Array(100_001).fill(0)), 'it has 100001 steps'],
@@ -121,4 +138,177 @@ it('names what is wrong with a bad file, and keeps what was open', async () => {
     await eventually(page, '[role=alert]').toContain(`bad.json did not open: ${cause}`);
   }
   await title(page).toBe('turn.json 7 steps in 3 waves');
+});
+
+it('finds a job among 50,000 by kind, key, payload or step, and goes from match to match', async () => {
+  const trace = chainOf(50_000);
+  for (const step of [7, 31_000]) Object.assign(trace[step].job, { kind: 'Hit', unit: { name: 'orc', hp: step } });
+  const page = await show(trace);
+  for (const [query, step, tally] of [
+    ['tick:4999', 4999, '1 of 11'],
+    ['#123', 123, '1 of 1'],
+    ['49999', 49_999, '1 of 1'],
+    ['orc "hp": 31000', 31_000, '1 of 1'],
+    ['hit', 7, '1 of 2'],
+  ]) {
+    await find(page, query);
+    expect([await selected(page), ...(await texts(page, '.search output'))]).toEqual([`step-${step}`, tally]);
+  }
+  await page.keyboard.press('Enter');
+  expect(await selected(page)).toBe('step-31000');
+  await click(page, 'Next match');
+  expect(await selected(page)).toBe('step-7');
+  await click(page, 'Previous match');
+  expect(await selected(page)).toBe('step-31000');
+  await find(page, 'dragon');
+  expect(await why(page)).toMatch(/^No such job: .*trace: 'full'/);
+});
+
+it('shows all of a payload, keeps what was closed from job to job, and copies it', async () => {
+  const unit = (poison) => ({ name: 'orc '.repeat(60), stats: { hp: 9, armour: 2, speed: 3, luck: 4, poison } });
+  const trace = traceOf(job('hit:orc', { unit: unit(1) }), job('hit:orc', { unit: unit(2) }));
+  const page = await show(trace, { permissions: ['clipboard-read', 'clipboard-write'] });
+  await page.click('#step-0');
+  expect(await texts(page, '.fields code')).toEqual([`"${'orc '.repeat(60)}"`, '9', '2', '3', '4', '1']);
+  await page.locator('.fields').getByRole('button', { name: 'name' }).click();
+  await page.click('#step-1');
+  expect(await texts(page, '.fields [aria-expanded=false] span')).toEqual(['name']);
+  expect((await texts(page, '.fields li')).at(-1)).toBe('poison 2');
+  await click(page, 'Copy as JSON');
+  await eventually(page, '.fields header button').toBe('Copied');
+  expect(JSON.parse(await page.evaluate('navigator.clipboard.readText()'))).toEqual(trace[1].job);
+});
+
+it('opens every "and N more"', async () => {
+  const many = (make) => Array.from({ length: 30 }, (_, n) => make(n));
+  const last = job('last:a', Object.fromEntries(many((n) => [`field${n}`, n])), ...many((n) => job('tie:all', { n })));
+  const deep = many((n) => n).reduce((effect, n) => job(`link:${n}`, {}, effect), last);
+  const trace = traceOf(deep, ...many((n) => [1, 2].map((side) => job(`pair:${n}`, { side }))).flat());
+  const jobs = many((n) => ({ kind: 'later', key: `${n}` }));
+  const page = await show({ trace, deferred: jobs, nextJob: jobs[0], cycle: jobs });
+  await find(page, 'last:a');
+  for (const [list, length] of [
+    ['.cycle', 31],
+    ['.chain', 31],
+    ['.fields > ul', 30],
+    ['.effects > ul', 30],
+    ['.deferred > ul', 30],
+    ['.audit > ul', 31],
+    ['.audit .steps:has(.more)', 30],
+  ]) {
+    const items = page.locator(`${list} > li:not(.more)`);
+    expect(await items.count()).toBeLessThan(length);
+    await page.click(`${list} > .more button`);
+    expect(await items.count()).toBe(length);
+  }
+});
+
+it('says that the keys of a loop by kind differ, shows its jobs, and selects the one that did not fit', async () => {
+  const spread = (_, { step, enqueue }) => enqueue({ kind: step % 2 ? 'fire' : 'spark', key: `${step}`, heat: step });
+  const page = await show(limitErrorOf(spread, { maxSteps: 200 }));
+  expect((await texts(page, '[role=alert]'))[0]).toContain('the keys differ');
+  await page.waitForSelector('#step-199.looping');
+  expect(await page.locator('.job:not(.looping)').count()).toBe(0);
+  await page.click('[role=alert] p button');
+  expect(await why(page)).toBe('Why fire:199 did not run: It was next when the cascade reached its limit.');
+  expect((await texts(page, '.chain small')).slice(-2)).toEqual(['#199', 'over the limit']);
+  expect(await texts(page, '.fields li')).toEqual(['heat 199']);
+});
+
+it('opens a limit error without a trace', async () => {
+  const page = await show(limitErrorOf((job, { enqueue }) => enqueue(job), { maxSteps: 50, trace: false }));
+  expect((await texts(page, '[role=alert]'))[0]).toMatch(/trace on.*limit of 50 steps with start:a still to run/);
+  expect((await texts(page, '.blank'))[0]).toContain('No trace was kept');
+});
+
+it('answers why a job never ran, given a full trace', async () => {
+  const hit = (damage) => ({ kind: 'hit', key: 'orc', policy: 'once', damage });
+  const resolve = ({ damage }, { enqueue, defer }) => damage && (enqueue(hit(9)), defer({ kind: 'bleed', key: 'orc' }));
+  const page = await show(runSettlementCascade({}, [hit(1)], resolve, { maxSteps: 9, trace: 'full' }));
+  expect(await texts(page, '.audit code')).toEqual(['lost_duplicate']);
+  await find(page, 'damage:9');
+  expect(await why(page)).toBe('Why hit:orc did not run: Its policy is once, and hit:orc had already been accepted.');
+  await page.click('.why p button');
+  expect(await texts(page, '.effects li')).toEqual(['hit:orc rejected', 'bleed:orc deferred']);
+  expect(await texts(page, '.duplicates li')).toEqual(['hit:orc rejected']);
+  await find(page, 'bleed');
+  expect(await texts(page, '.chain li')).toEqual(['hit:orc #0', 'bleed:orc deferred']);
+  await find(page, 'heal');
+  expect(await why(page)).toContain('so no rule enqueued it');
+});
+
+it.each([true, 'full', false])('opens a paused result, or its `paused` alone, with trace: %s', async (trace) => {
+  const resolve = ({ kind }, { enqueue, defer, pause }) => {
+    if (kind === 'ask') return pause();
+    for (const kind of ['ask', 'draw', 'draw']) enqueue({ kind, key: 'red', policy: 'once' });
+    defer({ kind: 'rest', key: 'red' });
+  };
+  const result = runSettlementCascade({}, [{ kind: 'play', key: 'card' }], resolve, { maxSteps: 9, trace });
+  for (const value of [result, result.paused]) {
+    const page = await show(value);
+    expect(await texts(page, '.notice p')).toEqual(['After 1 step, ask:red asked for an answer.']);
+    expect(await texts(page, ':is(.queue, .deferred) li')).toEqual(['draw:red waiting', 'rest:red deferred']);
+    await find(page, 'draw');
+    expect(await texts(page, '.chain code')).toEqual(trace ? ['play:card', 'draw:red'] : ['draw:red']);
+    expect(await texts(page, '.duplicates li')).toEqual(trace === 'full' ? ['draw:red rejected'] : []);
+  }
+});
+
+it('draws an arrow to an effect that is out of view, and lists it', async () => {
+  const crowd = Array.from({ length: 99 }, (_, n) => job(`m:${n}`));
+  const page = await show(traceOf(job('a:one', {}, job('a:near'), job('z:far')), job('b:two', {}, ...crowd)));
+  await page.click('#step-0');
+  expect((await arrows(page))[1]).toBe(2);
+  await click(page, 'z:far #102');
+  expect(await selected(page)).toBe('step-102');
+});
+
+it('leaves to a text field what is typed or pasted in it', async () => {
+  const page = await show(turn, { permissions: ['clipboard-write'] });
+  await page.evaluate(`navigator.clipboard.writeText('pasted')`);
+  await page.getByLabel('Find a job').press('ControlOrMeta+v');
+  for (const label of ['Find a job', 'Paste a trace']) await page.getByLabel(label).pressSequentially(',.');
+  const values = await page.locator('.paste, [type=search]').evaluateAll((all) => all.map(({ value }) => value));
+  expect(values).toEqual([',.', 'pasted,.']);
+});
+
+it('says that a file is being read, and ends on the one chosen last', async () => {
+  const page = await open('#trace');
+  await page.evaluate(() => {
+    const { promise, resolve } = Promise.withResolvers();
+    const read = File.prototype.arrayBuffer;
+    Object.assign(window, { finishReading: resolve });
+    File.prototype.arrayBuffer = async function () {
+      const bytes = await read.call(this);
+      if (this.name === 'large.json') await promise;
+      return bytes;
+    };
+  });
+  await chooseFile(page, 'large.json', JSON.stringify(chainOf(99)));
+  expect(await texts(page, '.notice')).toEqual(['Opening large.json…']);
+  await chooseFile(page, 'small.json', JSON.stringify(turn));
+  await title(page).toMatch(/^small.json/);
+  await page.evaluate('finishReading()');
+  expect(await texts(page, '.timeline h2, .notice')).toEqual(['small.json 7 steps in 3 waves']);
+});
+
+it('tells apart long names that differ anywhere, and cuts none off', async () => {
+  const keys = ['north', 'south'].flatMap((side) =>
+    [1, 2].map((n) => `dungeon/level-three/${side}/great-hall-of-the-mountain-king/torch-${n}/flame`),
+  );
+  const kinds = ['Enter', 'Leave'].map((verb) => `applyEveryStatusEffectOn${verb}OfTheTargetedCell`);
+  const page = await show(traceOf(...kinds.flatMap((kind) => keys.map((key) => job(`${kind}:${key}`)))));
+  expect([new Set(await texts(page, '.job b')).size, new Set(await texts(page, '.job code')).size]).toEqual([2, 4]);
+  const isCut = (all) => all.some((text) => text.scrollWidth > text.clientWidth);
+  expect(await page.locator('.job :is(b, code)').evaluateAll(isCut)).toBe(false);
+});
+
+it('scrolls to the end, and keeps the focus as the chain changes under it', async () => {
+  const page = await show(chainOf(100));
+  await click(page, 'To the end');
+  await page.click('#step-99');
+  await page.getByRole('button', { name: 'tick:92 #92' }).press('Enter');
+  expect([await selected(page), ...(await texts(page, ':focus'))]).toEqual(['step-92', 'tick:92 #92']);
+  await page.keyboard.press('Escape');
+  expect(await page.locator('aside:focus').count()).toBe(1);
 });

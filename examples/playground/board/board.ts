@@ -1,4 +1,7 @@
-/** The board in layers: tiles, beams, pieces, and on top the marks of the turn under review. */
+/**
+ * The board in layers: tiles, beams, pieces, and on top the marks of the turn under review. Its text is outside the
+ * drawing, so that it keeps its size when the board shrinks.
+ */
 import { html, svg, type SVGTemplateResult, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { repeat } from 'lit-html/directives/repeat.js';
@@ -10,32 +13,31 @@ import { drawPiece } from './pieces.js';
 import { drawTile, facing } from './tiles.js';
 
 const CELL = 40;
-const RULER = 18;
 
 export function board(view: View, review: Review | undefined): TemplateResult {
   const grid = boardOf(view);
   const { tiles, lasers, width, height } = grid;
-  const corner = -CELL / 2 - RULER;
   const piece = (each: Unit | Item): SVGTemplateResult =>
     svg`<g class="piece" style="transform:${place(grid, each.cell, 'px')}" data-piece=${'id' in each ? each.id : each.kind}
-      data-at=${tileAt(grid, each.cell).name}>${drawPiece(each, view)}</g>`;
+      data-at=${tileAt(grid, each.cell).name}>${drawPiece(each)}</g>`;
+  const drawing = html`<svg
+    class="art ${review?.inspector.selected ? 'explaining' : ''}"
+    viewBox="${-CELL / 2} ${-CELL / 2} ${width * CELL} ${height * CELL}"
+    role="group"
+    aria-label="The board"
+  >
+    <g class="tiles">
+      ${tiles.map((tile) => svg`<g transform=${place(grid, tile.cell)} data-cell=${tile.name}>${drawTile(tile, isOn(view, tile.cell))}</g>`)}
+    </g>
+    ${lasers.map((laser) => beam(view, grid, laser))} ${view.items.map((item) => keyed(item.cell, piece(item)))}
+    ${repeat(view.units, ({ id }) => id, piece)} ${review && marks(grid, review)}
+  </svg>`;
   // Keyed by level, so that pieces slide within one board but not from one board to the next.
-  return html`${keyed(
-    view.level,
-    html`<svg
-      class="board art ${review?.inspector.selected ? 'explaining' : ''}"
-      viewBox="${corner} ${corner} ${width * CELL + RULER} ${height * CELL + RULER}"
-      role="group"
-      aria-label="The board"
-    >
-      ${rulers(grid)}
-      <g class="tiles">
-        ${tiles.map((tile) => svg`<g transform=${place(grid, tile.cell)} data-cell=${tile.name}>${drawTile(tile, isOn(view, tile.cell))}</g>`)}
-      </g>
-      ${lasers.map((laser) => beam(view, grid, laser))} ${view.items.map((item) => keyed(item.cell, piece(item)))}
-      ${repeat(view.units, ({ id }) => id, piece)} ${review && marks(grid, review)}
-    </svg>`,
-  )}`;
+  return html`<div class="board" style="--columns:${width};--rows:${height}">
+    <div class="grid">
+      ${rulers(grid)} ${keyed(view.level, drawing)} ${view.units.map((unit) => fuse(view, grid, unit))}
+    </div>
+  </div>`;
 }
 
 function centre({ width }: Board, cell: number): [number, number] {
@@ -48,12 +50,19 @@ function place(grid: Board, cell: number, unit = ''): string {
 }
 
 /** Jobs are keyed by cell names, such as `c4`. */
-function rulers({ tiles, width, height }: Board): SVGTemplateResult {
-  const edge = -(CELL + RULER) / 2;
-  return svg`<g class="rulers" aria-hidden="true">
-    ${tiles.slice(0, width).map(({ name, cell }) => svg`<text x=${cell * CELL} y=${edge}>${name[0]}</text>`)}
-    ${Array.from({ length: height }, (_, row) => svg`<text x=${edge} y=${row * CELL}>${row + 1}</text>`)}
-  </g>`;
+function rulers({ tiles, width, height }: Board): TemplateResult[] {
+  const label = (text: unknown, row: number, column: number): TemplateResult =>
+    html`<span aria-hidden="true" style="grid-area:${row}/${column}">${text}</span>`;
+  return [
+    ...tiles.slice(0, width).map(({ name, cell }) => label(name[0], 1, cell + 2)),
+    ...Array.from({ length: height }, (_, row) => label(row + 1, row + 2, 1)),
+  ];
+}
+
+function fuse({ fuses }: View, { width }: Board, { id, cell }: Unit): TemplateResult | undefined {
+  const lit = fuses.find(({ key }) => key === id);
+  const area = `${Math.floor(cell / width) + 2}/${(cell % width) + 2}`;
+  return lit && html`<b class="fuse" style="grid-area:${area}">${lit.turns}</b>`;
 }
 
 function beam(world: View, grid: Board, laser: Laser): SVGTemplateResult | undefined {

@@ -14,7 +14,7 @@ export function boardLegend(view: View): TemplateResult {
   }
   const item = ([name, drawing]: [string, SVGTemplateResult]): TemplateResult =>
     html`<li><svg class="art" viewBox="-20 -20 40 40" aria-hidden="true">${drawing}</svg>${name}</li>`;
-  return html`<ul class="board-legend" aria-label="On the board">
+  return html`<ul class="legend board-legend" aria-label="On the board">
     ${[...art].map(item)}
   </ul>`;
 }

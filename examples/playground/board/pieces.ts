@@ -1,7 +1,7 @@
 /** The things that move, drawn in the same square as a tile. */
 import { svg, type SVGTemplateResult } from 'lit-html';
 import type { PieceKind } from '../../vault/board.js';
-import type { Item, Unit, View } from '../../vault/world.js';
+import type { Item, Unit } from '../../vault/world.js';
 import { facing } from './tiles.js';
 
 export const PIECE_ART: Record<PieceKind, SVGTemplateResult> = {
@@ -17,7 +17,7 @@ export const PIECE_ART: Record<PieceKind, SVGTemplateResult> = {
   battery: svg`<path class="battery" d="M-7 -10h4v-3h6v3h4v23h-14z" /><path class="glint" d="M1.5 -6l-5.5 8.5h3.5l-1 6.5l5.5 -8.5h-3.5z" />`,
 };
 
-export function drawPiece(piece: Unit | Item, view: View): SVGTemplateResult {
+export function drawPiece(piece: Unit | Item): SVGTemplateResult {
   const art = PIECE_ART[piece.kind];
   switch (piece.kind) {
     case 'thief':
@@ -26,10 +26,6 @@ export function drawPiece(piece: Unit | Item, view: View): SVGTemplateResult {
         ${piece.holding && svg`<g transform="translate(11 10) scale(.65)">${PIECE_ART[piece.holding]}</g>`}`;
     case 'guard':
       return svg`<path class="gaze" d="M0 0l26 -14q5 14 0 28z" transform=${facing(piece.facing)} />${art}`;
-    case 'barrel': {
-      const fuse = view.fuses.find(({ key }) => key === piece.id);
-      return svg`${art}${fuse && svg`<circle class="relic" cx="11" cy="-11" r="7" /><text class="fuse" x="11" y="-11">${fuse.turns}</text>`}`;
-    }
     default:
       return art;
   }

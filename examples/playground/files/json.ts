@@ -1,9 +1,12 @@
+/** JSON in files. Errors are sentences for the person who chose one. */
 const MAX_MEGABYTES = 64;
 
-/** Reads a file that should hold JSON. Errors are sentences for the person who chose it. */
-export async function readJsonFile(file: Blob): Promise<unknown> {
+export async function readBytes(file: Blob): Promise<ArrayBuffer> {
   if (file.size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);
-  const bytes = await file.arrayBuffer();
+  return file.arrayBuffer();
+}
+
+export function parseJson(bytes: ArrayBuffer): unknown {
   let text: string;
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);

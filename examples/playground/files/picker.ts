@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit-html';
 
 /** A button that asks for a JSON file. */
 export function filePicker(
-  label: string,
+  label: unknown,
   open: (file: File) => unknown,
   emphasis: 'primary' | '' = '',
 ): TemplateResult {

@@ -3,8 +3,6 @@ import {
   createReplay,
   createSubmission,
   readSession,
-  SessionError,
-  SettlementLimitError,
   startSession,
   submitToSession,
   verifyReplay,
@@ -19,104 +17,125 @@ import { recordTurn, type Recording } from '../../vault/view/record.js';
 
 type VaultSession = Session<World, Command, Config | undefined>;
 
+/** Starts the id of a bot's submission, which is how a replay remembers that a bot played. */
+const BY_BOT = 'bot:';
+
 export class Match {
   /** The session at the start of each turn. Sessions never change, so going back is only a matter of keeping them. */
   readonly #starts: VaultSession[];
   readonly #records: TurnRecord<Command>[] = [];
-  #session: VaultSession;
   /** The commands accepted so far in the open turn. */
   #orders: Order[] = [];
 
+  /** It is another object whenever a command is accepted or the game goes to another turn. */
+  session: VaultSession;
   /** The last turn that ran, or that hit the limit. */
   recording: Recording | undefined;
-  /** What the last command, or the turn that it completed, was refused for. */
+  /** Why the last command was not accepted. */
   refusals: TurnReport['refusals'] = [];
 
   constructor(config: Config | undefined, seed: number) {
-    this.#session = startSession(vault, { sessionId: 'playground', config, seed });
-    this.#starts = [this.#session];
+    this.session = startSession(vault, { sessionId: 'playground', config, seed });
+    this.#starts = [this.session];
   }
 
   /** The match at the end of a replay. Throws, with the reason, unless the replay verifies. */
   static fromReplay(value: unknown): Match {
     const replay = value as Replay<Command, Config> | null;
-    if (replay?.turns === undefined) throw new Error('it is no replay; a trace goes in "Open a trace"');
+    if (!Array.isArray(replay?.turns)) throw new Error('it is no replay; a trace goes in "Open a trace"');
     const verdict = verifyReplay(vault, replay);
-    if (!verdict.ok) throw new Error(`${verdict.reason} (at revision ${verdict.revision})`);
+    if (!verdict.ok) {
+      // The page counts turns spent, from 1, and not revisions.
+      const sound = verifyReplay(vault, { ...replay, turns: replay.turns.slice(0, verdict.revision) });
+      if (!sound.ok) throw new Error(verdict.reason);
+      throw new Error(`it may be damaged at turn ${sound.state.turn + 1}, where ${verdict.reason.split(';')[0]}`);
+    }
     const match = new Match(replay.config, replay.seed);
-    for (const { intents, voided } of replay.turns) if (!voided) for (const intent of intents) match.submit(intent);
+    for (const { intents, voided } of replay.turns) {
+      if (!voided) for (const intent of intents) match.submit(intent, isByBot(intent));
+    }
     return match;
   }
 
   get world(): World {
-    return this.#session.state;
+    return this.session.state;
   }
 
   get seats(): readonly string[] {
-    return this.#session.seats;
+    return this.session.seats;
   }
 
   get revision(): number {
-    return this.#session.revision;
+    return this.session.revision;
   }
 
-  /** The furthest revision that `goTo` can reach. */
-  get lastRevision(): number {
-    return this.#records.length;
+  /** How many turns `goTo` can go forward. */
+  get turnsAhead(): number {
+    return this.#records.length - this.revision;
   }
 
   get digest(): string | undefined {
     return this.#records[this.revision - 1]?.digest;
   }
 
+  /** The whole game, also after going back. */
   get replay(): Replay {
-    return createReplay(this.#session, this.#records.slice(0, this.revision));
+    return createReplay(this.session, this.#records);
+  }
+
+  /** Whether a bot took part in the game's last turn. */
+  get hasBot(): boolean {
+    return this.#records.at(-1)?.intents.some(isByBot) ?? false;
   }
 
   read(seat: string): SessionResult<View, Command> {
-    return readSession(vault, this.#session, seat);
+    return readSession(vault, this.session, seat);
   }
 
   /** Plays the command of a seat that is awaited. */
-  submit(order: Order): void {
+  submit(order: Order, byBot = false): void {
     const { participantId: seat, command } = order;
-    const submission = createSubmission(this.read(seat), seat, `${seat}-${this.revision}`, command);
-    try {
-      const { session, turn } = submitToSession(vault, this.#session, submission);
-      if (turn) return this.#commit(session, turn);
-      this.#session = session;
-      this.#orders.push(order);
-      this.refusals = [];
-    } catch (error) {
-      if (!(error instanceof SessionError)) throw error;
-      if (error.code === 'illegal_command') this.refusals = recordTurn(this.world, [order]).refusals;
-      // The other seat's intent is dropped too, as a host's voidTurn would: it may be the one that starts the loop.
-      else if (error.cause instanceof SettlementLimitError) this.#open(this.revision, this.world, this.#batch(order));
-      else throw error;
+    if (!vault.isCommandLegal(this.world, seat, command)) {
+      this.refusals = recordTurn(this.world, [order]).refusals;
+      return;
     }
+    // In order of seat, as the session plays them.
+    const batch = [...this.#orders, order].sort((a, b) => (a.participantId < b.participantId ? -1 : 1));
+    const recording = batch.length === this.seats.length ? recordTurn(this.world, batch) : undefined;
+    // A turn that never settles is shown and not played. Either command may have started the loop, so both go.
+    if (recording?.limit) return this.#open(this.revision, recording);
+
+    const id = `${byBot ? BY_BOT : ''}${seat}-${this.revision}`;
+    const { session, turn } = submitToSession(
+      vault,
+      this.session,
+      createSubmission(this.read(seat), seat, id, command),
+    );
+    if (turn) {
+      this.#records.splice(turn.revision, Infinity, turn);
+      this.#starts.splice(session.revision, Infinity, session);
+      return this.#open(session.revision, recording);
+    }
+    this.session = session;
+    this.#orders = batch;
+    this.refusals = [];
   }
 
   /** Goes back, or forward again, to the start of a turn. */
   goTo(revision: number): void {
-    this.#open(revision, this.#starts[revision - 1]?.state, this.#records[revision - 1]?.intents);
+    const last = this.#records[revision - 1];
+    // A session keeps no trace. The rules are deterministic, so playing the turn again on a copy gives it.
+    this.#open(revision, last && recordTurn(this.#starts[last.revision]!.state, last.intents));
   }
 
-  #commit(session: VaultSession, turn: TurnRecord<Command>): void {
-    this.#records.splice(turn.revision, Infinity, turn);
-    this.#starts.splice(session.revision, Infinity, session);
-    this.goTo(session.revision);
-  }
-
-  /** A session keeps no trace. The rules are deterministic, so playing the turn again on a copy gives it. */
-  #open(revision: number, before: World | undefined, orders: readonly Order[] = []): void {
-    this.#session = this.#starts[revision]!;
+  #open(revision: number, recording: Recording | undefined): void {
+    this.session = this.#starts[revision]!;
     this.#orders = [];
-    this.recording = before && recordTurn(before, orders);
-    this.refusals = this.recording?.refusals ?? [];
+    this.recording = recording;
+    this.refusals = [];
   }
+}
 
-  /** In order of seat, as the session played them. */
-  #batch(last: Order): Order[] {
-    return [...this.#orders, last].sort((a, b) => (a.participantId < b.participantId ? -1 : 1));
-  }
+function isByBot({ submissionId }: { submissionId: string }): boolean {
+  return submissionId.startsWith(BY_BOT);
 }

@@ -2,7 +2,7 @@ import { boardOf } from '../../vault/board.js';
 import type { View } from '../../vault/game.js';
 import type { Job } from '../../vault/jobs.js';
 import { labelsOf } from '../../vault/view/labels.js';
-import type { Recording } from '../../vault/view/record.js';
+import { placeOf, type Recording } from '../../vault/view/record.js';
 import { Inspector } from '../trace/inspector.js';
 import { toReport } from '../trace/report.js';
 
@@ -34,13 +34,13 @@ export class Review {
 
   /** The cells that the selected job touched. */
   get selectedCells(): readonly number[] {
-    const step = this.inspector.selected?.entry.step;
-    return step === undefined ? [] : this.recording.frames[step]!.cells;
+    const { selected } = this.inspector;
+    return selected?.fate === 'ran' ? this.recording.frames[selected.step]!.cells : [];
   }
 
   /** Where each of the selected job's causes happened, from the seed on. */
   get chainCells(): number[] {
-    return this.inspector.chain.map(({ step }) => this.recording.trace[step]!.job.cell);
+    return this.inspector.chain.map(({ step }) => this.#placeOf(step));
   }
 
   /** The cell that was asked about, for as long as the selected job is one that touched it. */
@@ -53,13 +53,20 @@ export class Review {
     return this.#label(this.recording.trace[step]!.job);
   }
 
-  /** Selects the job that last opened, closed or switched the cell, or failing that the last to touch it. */
+  /** Selects the last job to open, close, switch or explode there; failing that, to change the cell, or to touch it. */
   selectCell(cell: number): void {
+    const { trace, frames } = this.recording;
     const steps = this.stepsByCell.get(cell)!;
-    const changedIt = (step: number): boolean =>
-      isOn(this.#viewAfter(step - 1), cell) !== isOn(this.#viewAfter(step), cell);
+    const isDecisive = (step: number): boolean =>
+      isOn(this.#viewAfter(step - 1), cell) !== isOn(this.#viewAfter(step), cell) ||
+      (trace[step]!.job.kind === 'blast' && this.#placeOf(step) === cell);
+    const changedIt = (step: number): boolean => frames[step]!.changed.includes(cell);
     this.#cell = cell;
-    this.inspector.select(steps.findLast(changedIt) ?? steps.at(-1)!);
+    this.inspector.selectStep(steps.findLast(isDecisive) ?? steps.findLast(changedIt) ?? steps.at(-1)!);
+  }
+
+  #placeOf(step: number): number {
+    return placeOf(this.recording.trace[step]!.job, this.#viewAfter(step - 1));
   }
 
   #viewAfter(step: number): View {

@@ -12,7 +12,7 @@ const KEY_HINTS = [html`<kbd>WASD</kbd> move <kbd>E</kbd> wait`, html`<kbd>arrow
 export function seats(table: Table, view: View): TemplateResult {
   return html`<div class="seats">
     ${table.match.seats.map((seat, index) => card(table, view, seat, index))}
-    <p class="keys hint"><kbd>Shift</kbd> and a direction throws</p>
+    <p class="keys hint"><kbd>Shift</kbd> + move throws</p>
   </div>`;
 }
 

@@ -1,36 +1,66 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { levels } from '../../vault/levels.js';
 import { describeRefusal } from '../../vault/view/labels.js';
+import { newsOf } from '../../vault/view/news.js';
+import { count, describeLoop, nameOf } from '../trace/words.js';
+import type { Review } from './review.js';
 import type { Table } from './table.js';
 
-/** One line on what the last input led to. */
+/** The rest is under "What happened". */
+const MAX_NEWS = 3;
+
+/** A line or two on what the last input led to. It stays beside the board on any screen. */
 export function status(table: Table): TemplateResult {
-  const [tone, text] = news(table);
+  const [tone, text] = latest(table);
   const next = levels[levels.indexOf(table.level) + 1];
   return html`<div class="status ${tone}">
     <p role="status">${text}</p>
     ${
       table.match.world.status === 'won' && next
-        ? html`<button @click=${() => table.start(next.id, table.mode)}>Next level</button>`
+        ? html`<button @click=${() => table.choose(next.id, table.mode)}>Next level</button>`
         : nothing
     }
   </div>`;
 }
 
-function news({ match, problem }: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', text: string] {
-  const { world, recording, refusals, revision } = match;
-  if (problem) return ['bad', problem];
-  if (world.status === 'won') return ['good', `Won in ${world.turn} turns.`];
-  if (world.status === 'lost') return ['bad', `Lost: ${world.turn < world.limit ? 'a thief fell' : 'time ran out'}.`];
+function latest({ match, loader, review, botTrouble }: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', string] {
+  const { world, refusals, turnsAhead } = match;
+  if (loader.notice) return [loader.notice.tone, loader.notice.text];
   if (refusals.length > 0) return ['bad', `Refused: ${refusals.map(describeRefusal).join(', and ')}.`];
   const pending = match.seats.map((seat) => match.read(seat)).find((result) => result.kind === 'pending');
   if (pending) {
     const { submittedParticipants: submitted, awaitingParticipants: awaited } = pending;
     return ['waiting', `Pending: ${submitted.join()} has chosen; waiting for ${awaited.join()}.`];
   }
-  if (recording?.limit) return ['bad', `Turn ${world.turn + 1} hit the limit, and was not played.`];
-  return [
-    'plain',
-    revision > 0 ? `Turn ${world.turn} resolved.` : 'Drop every relic down the chute, then reach your exit.',
+  if (review?.inspector.selected) return ['plain', explain(review)];
+  if (world.status === 'won') return ['good', `Won in ${world.turn} turns.`];
+  if (world.status === 'lost') return ['bad', `Lost: ${world.turn < world.limit ? 'a thief fell' : 'time ran out'}.`];
+  const limit = review?.recording.limit;
+  if (limit) {
+    return ['bad', `Turn ${world.turn + 1} was not played: it ${describeLoop(limit.cycle)}.`];
+  }
+  const sentences = [
+    review ? summarize(review) : turnsAhead === 0 && 'Walk onto a relic to take it, and throw it down the chute.',
+    botTrouble && `The bot waited, since ${botTrouble}.`,
+    turnsAhead > 0 && `A move now replaces ${count(turnsAhead, 'later turn')}.`,
   ];
+  return [botTrouble || turnsAhead > 0 ? 'waiting' : 'plain', sentences.filter(Boolean).join(' ')];
+}
+
+/** The selected job and its nearest cause. */
+function explain(review: Review): string {
+  const { chain, selected } = review.inspector;
+  const links = chain.slice(-2).map(({ step }) => review.tell(step));
+  if (selected!.fate !== 'ran') links.push(`${nameOf(selected!.job)} is ${selected!.fate}`);
+  return `${links.slice(-2).reverse().join(', because ')}.`;
+}
+
+/** A turn with no news is told by where the thieves walked. */
+function summarize(review: Review): string {
+  const { recording } = review;
+  const news = newsOf(recording);
+  const walks = recording.trace.filter(({ job }) => job.kind === 'arrive' && job.piece.startsWith('thief'));
+  const told = news.length > 0 ? news : walks.map(({ step }) => review.tell(step));
+  const text = told.slice(0, MAX_NEWS).join('; ') || 'time passes';
+  return `${recording.spent ? `Turn ${recording.world.turn}` : 'No turn spent'}: ${text}${told.length > MAX_NEWS ? '…' : '.'}`;
 }

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit-html';
 import { levels, miswired } from '../../vault/levels.js';
 import { downloadJson } from '../files/json.js';
 import { filePicker } from '../files/picker.js';
-import { iconButton } from '../icons.js';
+import { icon, iconButton, type IconName } from '../icons.js';
 import type { Mode, Table } from './table.js';
 
 const MODES: [Mode, string][] = [
@@ -14,20 +14,25 @@ const MODES: [Mode, string][] = [
 export function toolbar(table: Table): TemplateResult {
   const { match, level, mode } = table;
   const choice = (label: string, chosen: boolean, choose: () => void): TemplateResult =>
-    html`<button aria-pressed=${chosen} @click=${choose}>${label}</button>`;
+    html`<button aria-pressed=${chosen} @click=${() => chosen || choose()}>${label}</button>`;
+  // The words give way to the icon where there is no room for them.
+  const caption = (name: IconName, words: string): TemplateResult =>
+    html`<span class="caption" title=${words}>${icon(name)}<span>${words}</span></span>`;
   return html`<div class="toolbar row">
     <div class="choices levels" role="group" aria-label="Level">
-      ${[...levels, miswired].map(({ id }) => choice(id, id === level.id, () => table.start(id, mode)))}
+      ${[...levels, miswired].map(({ id }) => choice(id, id === level.id, () => table.choose(id, mode)))}
     </div>
     <div class="choices" role="group" aria-label="Players">
-      ${MODES.map(([each, label]) => choice(label, each === mode, () => table.start(level.id, each)))}
+      ${MODES.map(([each, label]) => choice(label, each === mode, () => table.choose(level.id, each)))}
     </div>
-    <div class="history row">
-      ${iconButton('Restart', 'restart', () => table.start(level.id, mode))}
-      ${iconButton('Turn back', 'undo', () => match.goTo(match.revision - 1), match.revision > 0)}
-      ${iconButton('Turn forward', 'redo', () => match.goTo(match.revision + 1), match.revision < match.lastRevision)}
-      <button @click=${() => downloadJson(`vault-${level.id}.replay.json`, match.replay)}>Save replay</button>
-      ${filePicker('Load replay', (file) => table.load(file))}
+    <div class="history">
+      ${iconButton('Restart', 'restart', () => table.goTo(0))}
+      ${iconButton('Turn back', 'undo', () => table.goTo(match.revision - 1), match.revision > 0)}
+      ${iconButton('Turn forward', 'redo', () => table.goTo(match.revision + 1), match.turnsAhead > 0)}
+      <button @click=${() => downloadJson(`vault-${level.id}.replay.json`, match.replay)}>
+        ${caption('save', 'Save replay')}
+      </button>
+      ${filePicker(caption('load', 'Load replay'), (file) => table.load(file))}
     </div>
   </div>`;
 }

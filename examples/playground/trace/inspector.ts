@@ -1,52 +1,69 @@
-import { auditTrace, explainStep, type SettlementJob, type SettlementTraceEntry, type TraceFinding } from 'quiesce';
-import { layOut, type JobNode, type Layout } from './layout.js';
+import { auditTrace, type SettlementJob, type TraceFinding } from 'quiesce';
+import { Captions } from './captions.js';
+import { Causes, chainTo, type Known, type Ran } from './causes.js';
+import { Folds } from './folds.js';
 import type { Report } from './report.js';
-
-/** Distinct hues for kinds of job. Amber and red are left for causes and cycles. */
-const HUES = [250, 160, 310, 205, 125, 345, 280, 185];
+import { Search } from './search.js';
 
 /** A report being looked at: what is known about each job, and which one is selected. */
 export class Inspector {
   readonly findings: TraceFinding[];
-  readonly layout: Layout;
   readonly flaggedSteps: Set<number>;
-  readonly hues = new Map<string, number>();
-  readonly #cycle: Set<string>;
+  readonly causes: Causes;
+  readonly captions: Captions;
+  readonly search: Search;
+  readonly folds = new Folds();
+  readonly #loop: Set<string>;
 
-  /** How many jobs have run at the moment shown, the last of them being selected; `undefined` once settled. */
+  selected: Known | undefined;
+  /** How many jobs have run at the moment shown; `undefined` at the end of the turn. */
   cursor: number | undefined;
-  /** The selected job's causes, from its seed down to itself. */
-  chain: SettlementTraceEntry[] = [];
-  chainSteps = new Set<number>();
+  /** The jobs that ran on the way to the selected one, from its seed. It is the last of them, if it ran. */
+  chain: Ran[] = [];
+  lit = new Set<Ran>();
+  /** What the graph should scroll to. It is a new object each time, so that asking again scrolls again. */
+  target: { node: Ran | undefined };
 
   /** Throws if the trace is malformed. */
   constructor(readonly report: Report) {
     this.findings = auditTrace(report.trace);
-    this.layout = layOut(report.trace);
     this.flaggedSteps = new Set(this.findings.flatMap(({ steps }) => steps));
-    this.#cycle = new Set(report.limit?.cycle.map(identityOf));
-    for (const { job } of report.trace) {
-      if (!this.hues.has(job.kind)) this.hues.set(job.kind, HUES[this.hues.size % HUES.length]!);
-    }
-  }
-
-  get selected(): JobNode | undefined {
-    return this.cursor === undefined ? undefined : this.layout.nodes[this.cursor - 1];
+    this.causes = new Causes(report);
+    this.captions = new Captions(this.causes);
+    this.search = new Search(this.causes, (found) => this.select(found));
+    this.#loop = new Set(report.limit?.cycle.map((job) => this.#nameInLoop(job)));
+    const { next, ran } = this.causes;
+    this.target = { node: next && (next.cause ?? ran.at(-1)) };
   }
 
   /** The cursor on a scale from 0, before any job, to one past the last job. */
   get moment(): number {
-    return this.cursor ?? this.layout.nodes.length + 1;
+    return this.cursor ?? this.causes.ran.length + 1;
   }
 
-  isInCycle(job: SettlementJob): boolean {
-    return this.#cycle.has(identityOf(job));
+  isInLoop(job: SettlementJob): boolean {
+    return this.#loop.has(this.#nameInLoop(job));
+  }
+
+  /** A job that did not run is shown at the moment when it was handed over. */
+  select(known: Known | undefined): void {
+    const node = known?.fate === 'ran' ? known : known?.cause;
+    this.selected = known;
+    this.cursor = node && node.position + 1;
+    this.chain = chainTo(node);
+    this.lit = new Set(this.chain);
+    if (node) this.target = { node };
+  }
+
+  selectStep(step: number): void {
+    this.select(this.causes.byStep.get(step));
   }
 
   seek(moment: number): void {
-    this.cursor = moment > this.layout.nodes.length ? undefined : Math.max(0, moment);
-    this.chain = this.selected ? explainStep(this.report.trace, this.selected.entry.step) : [];
-    this.chainSteps = new Set(this.chain.map(({ step }) => step));
+    const { ran } = this.causes;
+    this.select(ran[moment - 1]);
+    if (moment <= 0) this.cursor = 0;
+    this.target = { node: ran[Math.max(0, moment - 1)] ?? ran.at(-1) };
   }
 
   /** Going on from the end starts again, so one key steps through a turn that was just played. */
@@ -58,11 +75,7 @@ export class Inspector {
     this.seek(this.moment - 1);
   }
 
-  select(step: number): void {
-    this.seek(this.layout.byStep.get(step)!.position + 1);
+  #nameInLoop({ kind, key }: SettlementJob): string {
+    return this.report.limit?.byKind ? kind : JSON.stringify([kind, key]);
   }
-}
-
-function identityOf({ kind, key }: SettlementJob): string {
-  return JSON.stringify([kind, key]);
 }

@@ -1,39 +1,29 @@
 /** Small pieces that show a job. Its text is the user's, and lit-html only ever writes it as text. */
-import { html, nothing, type TemplateResult } from 'lit-html';
-import type { SettlementJob } from 'quiesce';
+import { html, type TemplateResult } from 'lit-html';
+import type { Known } from './causes.js';
+import type { Inspector } from './inspector.js';
+import { nameOf } from './words.js';
 
-const MAX_FIELDS = 12;
-const MAX_VALUES = 24;
-const MAX_TEXT = 120;
-
-export function nameOf({ kind, key }: SettlementJob): string {
-  return shorten(`${kind}:${key}`);
+/** A line that selects a job, with its step, or with what became of it instead. */
+export function jobLine(inspector: Inspector, known: Known, label?: string): TemplateResult {
+  return html`<button class="line" aria-current=${known === inspector.selected} @click=${() => inspector.select(known)}>
+    ${label ?? html`<code>${nameOf(known.job)}</code>`}
+    <small>${known.fate === 'ran' ? `#${known.step}` : known.fate}</small>
+  </button>`;
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+/** A job's name within a sentence, which selects it. */
+export function jobLink(inspector: Inspector, known: Known): TemplateResult {
+  return html`<button class="link" @click=${() => inspector.select(known)}><code>${nameOf(known.job)}</code></button>`;
 }
 
-/** The first few items, and a count of the rest. */
-export function firstFew<Item>(items: readonly Item[], limit: number, show: (item: Item) => unknown): unknown[] {
-  const rest = items.length - limit;
-  return [...items.slice(0, limit).map(show), rest > 0 ? html`<li class="more">and ${rest} more</li>` : nothing];
-}
-
-/** Everything in a job but its name. */
-export function fields(job: SettlementJob): TemplateResult {
-  const entries = Object.entries(job).filter(([name]) => name !== 'kind' && name !== 'key');
-  return html`<ul class="fields">
-    ${firstFew(entries, MAX_FIELDS, ([name, value]) => html`<li>${shorten(name)} <code>${preview(value)}</code></li>`)}
-  </ul>`;
-}
-
-/** The budget also bounds the depth, which `JSON.stringify` would otherwise follow until the stack ran out. */
-function preview(value: unknown): string {
-  let budget = MAX_VALUES;
-  return shorten(JSON.stringify(value, (_, inner: unknown) => (budget-- > 0 ? inner : '…')) ?? 'undefined');
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text;
+/** A titled list of jobs, or nothing if there are none. */
+export function jobList(inspector: Inspector, name: string, title: string, jobs: readonly Known[]): unknown {
+  if (jobs.length === 0) return undefined;
+  return html`<section class=${name}>
+    <h2>${title}</h2>
+    <ul>
+      ${inspector.folds.list(name, jobs, 6, (known) => html`<li>${jobLine(inspector, known)}</li>`)}
+    </ul>
+  </section>`;
 }

@@ -1,52 +1,68 @@
-/** What a report holds besides its trace. */
+/** What a report says of the cascade as a whole. */
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { TraceFinding } from 'quiesce';
+import type { SettlementJob, TraceFinding } from 'quiesce';
 import type { Inspector } from './inspector.js';
-import { count, firstFew, nameOf } from './jobs.js';
+import { jobLink, jobList } from './jobs.js';
+import { count, nameOf } from './words.js';
 
-const MAX_LISTED = 12;
-
-export function limitNote({ report: { limit, trace } }: Inspector, outcome = ''): TemplateResult | typeof nothing {
-  if (!limit) return nothing;
-  const { cycle, nextJob } = limit;
-  const loop = firstFew(cycle, MAX_LISTED, (job) => html`<li><code>${nameOf(job)}</code></li>`);
-  return html`<section class="alarm" role="alert">
+/** Why the cascade stopped short, if it did. */
+export function stopNote(inspector: Inspector, outcome = ''): TemplateResult | typeof nothing {
+  const { report, causes } = inspector;
+  if (!causes.next) return nothing;
+  const [steps, next] = [count(report.steps, 'step'), jobLink(inspector, causes.next)];
+  if (!report.limit) {
+    return html`<section class="notice waiting">
+      <h2>This turn is paused</h2>
+      <p>After ${steps}, ${next} asked for an answer.</p>
+    </section>`;
+  }
+  return html`<section class="notice bad" role="alert">
     <h2>This turn never settled</h2>
-    <p>
-      It hit its limit of ${count(trace.length, 'step')} with <code>${nameOf(nextJob)}</code> still to run. ${outcome}
-    </p>
-    ${
-      cycle.length > 0
-        ? html`<p>This may be a loop:</p>
-            <ol class="cycle">
-              ${loop}
-              <li class="more">and round again</li>
-            </ol>`
-        : html`<p>No loop was found among that job's causes, so the limit may be too low.</p>`
-    }
+    ${loop(inspector, report.limit.cycle, report.limit.byKind)}
+    <p>It hit its limit of ${steps} with ${next} still to run. ${outcome}</p>
   </section>`;
 }
 
-export function deferredNote({ report: { deferred } }: Inspector): TemplateResult | typeof nothing {
-  if (deferred.length === 0) return nothing;
-  return html`<section class="deferred">
-    <h2>Deferred to a later turn</h2>
-    <ul>
-      ${firstFew(deferred, MAX_LISTED, (job) => html`<li><code>${nameOf(job)}</code></li>`)}
-    </ul>
-  </section>`;
+function loop(inspector: Inspector, cycle: readonly SettlementJob[], byKind: boolean): TemplateResult {
+  const { ran } = inspector.causes;
+  if (cycle.length === 0) {
+    return ran.length === 0
+      ? html`<p>Run it with its trace on to look for a loop.</p>`
+      : html`<p>No loop was found, so the limit may be too low.</p>`;
+  }
+  const selectLast = ({ kind, key }: SettlementJob): void =>
+    inspector.select(ran.findLast(({ job }) => job.kind === kind && job.key === key));
+  const link = (job: SettlementJob): TemplateResult =>
+    html`<li>
+      <button class="link" @click=${() => selectLast(job)}><code>${nameOf(job)}</code></button>
+    </li>`;
+  return html`<p>
+      ${byKind ? 'These kinds repeat, but the keys differ, so it may only be a long chain:' : 'This may be a loop:'}
+    </p>
+    <ol class="cycle">
+      ${inspector.folds.list('cycle', cycle, 12, link)}
+      <li class="hint">and ${byKind ? 'on, with other keys' : 'round again'}</li>
+    </ol>`;
+}
+
+/** The jobs that are left for later. */
+export function laterNotes(inspector: Inspector): unknown[] {
+  return [
+    jobList(inspector, 'queue', 'Still waiting', inspector.causes.waiting),
+    jobList(inspector, 'deferred', 'Deferred to a later turn', inspector.causes.deferred),
+  ];
 }
 
 export function auditNote(inspector: Inspector): TemplateResult {
-  const { findings } = inspector;
+  const { findings, folds } = inspector;
   const stepButton = (step: number): TemplateResult =>
-    html`<li><button @click=${() => inspector.select(step)}>#${step}</button></li>`;
+    html`<li><button @click=${() => inspector.selectStep(step)}>#${step}</button></li>`;
   const finding = ({ code, message, steps }: TraceFinding): TemplateResult =>
     html`<li>
       <code>${code}</code>
       <p>${message}</p>
       <ul class="steps">
-        ${firstFew(steps, 6, stepButton)}
+        ${folds.list(`${code} ${steps[0]}`, steps, 6, stepButton)}
       </ul>
     </li>`;
   return html`<section class="audit">
@@ -54,9 +70,9 @@ export function auditNote(inspector: Inspector): TemplateResult {
     ${
       findings.length > 0
         ? html`<ul>
-            ${firstFew(findings, MAX_LISTED, finding)}
+            ${folds.list('findings', findings, 12, finding)}
           </ul>`
-        : html`<p class="hint">No order was left to chance, and no job ran under two policies.</p>`
+        : html`<p class="hint">This trace shows no order left to chance, and no job under two policies.</p>`
     }
   </section>`;
 }

@@ -1,33 +1,30 @@
-import { html, type TemplateResult } from 'lit-html';
+import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import { iconButton } from '../icons.js';
 import { graph } from './graph.js';
 import type { Inspector } from './inspector.js';
-import { count } from './jobs.js';
+import { count } from './words.js';
 
-/** The graph, with the controls that step through it and its legend. */
+/** The graph, with the controls that search it and step through it, and its legend. */
 export function timeline(title: string, inspector: Inspector): TemplateResult {
-  const { nodes, columns } = inspector.layout;
+  const { ran, columns } = inspector.causes;
+  const { steps } = inspector.report;
+  const isUntraced = ran.length === 0 && steps > 0;
+  const size = isUntraced ? count(steps, 'step') : `${count(ran.length, 'step')} in ${count(columns.length, 'wave')}`;
+  const blank = isUntraced ? 'No trace was kept. Run without "trace: false" to see the jobs.' : 'No job ran.';
   return html`<section class="timeline card">
     <header>
-      <h2>${title} <small>${count(nodes.length, 'step')} in ${count(columns.length, 'wave')}</small></h2>
-      ${stepper(inspector)}
+      <h2>${title} <small>${size}</small></h2>
+      ${inspector.search.view()} ${stepper(inspector)}
     </header>
-    ${nodes.length > 0 ? graph(inspector) : html`<p class="blank">No job ran.</p>`}
-    <ul class="legend" aria-label="Legend">
-      <li><i class="swatch selected"></i>Selected</li>
-      <li><i class="swatch lit"></i>Its causes</li>
-      <li><i class="swatch later"></i>Yet to run</li>
-      <li><i class="swatch looping"></i>In the loop</li>
-      <li><i class="flag">!</i>Audit finding</li>
-      <li class="keys"><kbd>,</kbd><kbd>.</kbd> step <kbd>Esc</kbd> deselect</li>
-    </ul>
+    ${ran.length > 0 ? graph(inspector) : html`<p class="blank">${blank}</p>`} ${legend(inspector)}
   </section>`;
 }
 
 function stepper(inspector: Inspector): TemplateResult {
-  const end = inspector.layout.nodes.length + 1;
-  const now = inspector.selected ? `after #${inspector.selected.entry.step}` : inspector.cursor === 0 ? 'start' : 'end';
+  const { cursor, causes } = inspector;
+  const end = causes.ran.length + 1;
+  const now = cursor === undefined ? 'end' : cursor === 0 ? 'start' : `after #${causes.ran[cursor - 1]!.step}`;
   return html`<div class="stepper">
     ${iconButton('To the start', 'first', () => inspector.seek(0))}
     ${iconButton('Previous job', 'back', () => inspector.back())}
@@ -45,11 +42,23 @@ function stepper(inspector: Inspector): TemplateResult {
   </div>`;
 }
 
+function legend({ report, findings, search }: Inspector): TemplateResult {
+  return html`<ul class="legend" aria-label="Legend">
+    <li><i class="swatch selected"></i>Selected</li>
+    <li><i class="swatch lit"></i>Its causes</li>
+    <li><i class="swatch later"></i>Yet to run</li>
+    ${search.matches.size > 0 ? html`<li><i class="swatch found"></i>Found</li>` : nothing}
+    ${report.limit?.cycle.length ? html`<li><i class="swatch looping"></i>In the loop</li>` : nothing}
+    ${findings.length > 0 ? html`<li><i class="flag">!</i>Audit finding</li>` : nothing}
+    <li class="keys"><kbd>,</kbd><kbd>.</kbd> step <kbd>Esc</kbd> deselect</li>
+  </ul>`;
+}
+
 /** The keys that work wherever the focus is. Returns whether it was one of them. */
 export function stepByKey(inspector: Inspector, key: string): boolean {
   if (key === '.') inspector.forward();
   else if (key === ',') inspector.back();
-  else if (key === 'Escape') inspector.seek(Infinity);
+  else if (key === 'Escape') inspector.select(undefined);
   else return false;
   return true;
 }

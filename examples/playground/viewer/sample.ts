@@ -24,6 +24,6 @@ export function sampleResult(): SettlementResult<null, Blast> {
         else if (next.x < SIZE && next.y < SIZE) enqueue(next);
       }
     },
-    { maxSteps: 1000 },
+    { maxSteps: 1000, trace: 'full' },
   );
 }

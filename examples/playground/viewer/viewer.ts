@@ -1,10 +1,10 @@
 /** The tab that opens a trace from the user's own game. */
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { readJsonFile } from '../files/json.js';
+import { Loader } from '../files/loader.js';
 import { filePicker } from '../files/picker.js';
-import { redraw } from '../redraw.js';
 import { Inspector } from '../trace/inspector.js';
-import { auditNote, deferredNote, limitNote } from '../trace/notes.js';
+import { auditNote, laterNotes, stopNote } from '../trace/notes.js';
+import { panel } from '../trace/panel.js';
 import { toReport } from '../trace/report.js';
 import { timeline } from '../trace/timeline.js';
 import { why } from '../trace/why.js';
@@ -12,21 +12,16 @@ import { sampleResult } from './sample.js';
 
 export class Viewer {
   #opened: { title: string; inspector: Inspector } | undefined;
-  #problem = '';
+  readonly #loader = new Loader();
 
   /** What was open stays open if this fails. */
-  async open(file: File): Promise<void> {
-    try {
-      this.#show(file.name, await readJsonFile(file));
-    } catch (error) {
-      this.#problem = `${file.name} did not open: ${(error as Error).message}.`;
-    }
-    redraw();
+  open(file: File): Promise<void> {
+    return this.#loader.load(file, (value) => this.#show(file.name, value));
   }
 
   #show(title: string, value: unknown): void {
     this.#opened = { title, inspector: new Inspector(toReport(value)) };
-    this.#problem = '';
+    this.#loader.dismiss();
   }
 
   /** The text never enters the field, where laying out a megabyte would stall the page. */
@@ -42,32 +37,34 @@ export class Viewer {
 
   view(): TemplateResult {
     const opened = this.#opened;
+    const { notice } = this.#loader;
     // For text that was typed, or put there by an on-screen keyboard, which sends no paste event.
     const submit = ({ target }: { target: HTMLInputElement }): void => {
       void this.open(textFile(target.value));
       target.value = '';
     };
-    return html`<main class="viewer ${opened ? '' : 'empty'}">
+    return html`<main class="viewer ${opened ? '' : 'empty'}" tabindex="-1">
       <section class="opener card">
         ${opened ? nothing : INTRODUCTION}
         <div class="row">
           ${filePicker('Choose a file', (file) => this.open(file), 'primary')}
-          <input aria-label="Paste a trace" placeholder="or paste here" @change=${submit} />
+          <input class="paste" aria-label="Paste a trace" placeholder="or paste here" @change=${submit} />
           <button @click=${() => this.#show('Sample: exploding barrels', sampleResult())}>Try a sample</button>
         </div>
-        ${this.#problem ? html`<p class="alarm" role="alert">${this.#problem}</p>` : nothing}
+        ${notice ? html`<p class="notice ${notice.tone}" role="alert">${notice.text}</p>` : nothing}
       </section>
-      ${
-        opened
-          ? html`${timeline(opened.title, opened.inspector)}
-              <aside class="card">
-                ${limitNote(opened.inspector)} ${why(opened.inspector, 'Select a job to light up its chain of causes.')}
-                ${auditNote(opened.inspector)} ${deferredNote(opened.inspector)}
-              </aside>`
-          : nothing
-      }
+      ${opened ? [timeline(opened.title, opened.inspector), notes(opened.inspector)] : nothing}
     </main>`;
   }
+}
+
+function notes(inspector: Inspector): unknown {
+  return panel(inspector, [
+    stopNote(inspector),
+    why(inspector, 'Select or find a job to light up its chain of causes.'),
+    inspector.causes.ran.length > 0 ? auditNote(inspector) : nothing,
+    laterNotes(inspector),
+  ]);
 }
 
 function textFile(text: string): File {
@@ -79,8 +76,9 @@ const INTRODUCTION = html`<h2>See a turn from your own game</h2>
   <dl>
     <dt>A trace</dt>
     <dd><code>JSON.stringify(result.trace)</code></dd>
-    <dt>A whole result, with its deferred jobs</dt>
+    <dt>A whole result, settled or paused</dt>
     <dd><code>JSON.stringify(result)</code></dd>
     <dt>A limit error, with its loop</dt>
     <dd><code>JSON.stringify(error)</code></dd>
-  </dl>`;
+  </dl>
+  <p class="hint">Record with <code>trace: 'full'</code> to learn why a job did not run, too.</p>`;

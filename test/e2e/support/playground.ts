@@ -65,7 +65,7 @@ export function chooseFile(page: Page, name: string, content: string | Buffer): 
   return page.setInputFiles('[type=file]', { name, mimeType: 'application/json', buffer: Buffer.from(content) });
 }
 
-/** Waits for text that follows the reading of a file. */
+/** Waits for text that follows the reading of a file, or the bot's move. */
 export function eventually(page: Page, selector: string) {
-  return expect.poll(async () => (await texts(page, selector)).join('\n'), { timeout: 30_000 });
+  return expect.poll(async () => (await texts(page, selector)).join('\n'), { timeout: 30_000, interval: 20 });
 }

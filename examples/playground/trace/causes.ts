@@ -1,0 +1,105 @@
+/** Every job that a report mentions, joined to its cause and its effects. */
+import type { SettlementJob, SettlementTraceEntry } from 'quiesce';
+import type { Queued, Report } from './report.js';
+
+interface Mentioned {
+  job: SettlementJob;
+  cause: Ran | undefined;
+  /** The jobs that were rejected because of this one. */
+  duplicates: Unrun[];
+}
+
+/** A job that ran. The graph has a column for each wave, and within it a row for each job in the order they ran. */
+export interface Ran extends Mentioned {
+  fate: 'ran';
+  step: number;
+  wave: number;
+  /** Its index in the trace. */
+  position: number;
+  column: number;
+  row: number;
+  /** The jobs that it enqueued and that ran. */
+  effects: Ran[];
+  /** The jobs that it enqueued or deferred and that did not. */
+  unrun: Unrun[];
+}
+
+export interface Unrun extends Mentioned {
+  fate: 'rejected' | 'deferred' | 'over the limit' | 'paused' | 'waiting';
+  /** The job that it was rejected because of. */
+  original?: Known;
+}
+
+export type Known = Ran | Unrun;
+
+export class Causes {
+  readonly ran: Ran[] = [];
+  readonly unrun: Unrun[] = [];
+  readonly columns: Ran[][] = [];
+  readonly byStep = new Map<number, Ran>();
+  /** The height of the highest column. */
+  rows = 0;
+  /** The job at which the cascade stopped, if it did not settle. */
+  readonly next: Unrun | undefined;
+  readonly waiting: Unrun[];
+  readonly deferred: Unrun[];
+
+  constructor({ trace, deferred, limit, pause }: Report) {
+    for (const entry of trace) this.#addRan(entry);
+    // Only now, since a job may be enqueued again by a later step.
+    for (const entry of trace) this.#addDuplicates(this.byStep.get(entry.step)!, entry);
+    // A full trace also tells which step deferred each job.
+    const traced = trace.flatMap(({ step, deferred = [] }) => deferred.map((job) => ({ job, parentStep: step })));
+    const putOff = traced.length > 0 ? traced : deferred.map((job) => ({ job }));
+    this.deferred = putOff.map((each) => this.#addUnrun('deferred', each));
+    this.next = limit ? this.#addUnrun('over the limit', limit.next) : pause && this.#addUnrun('paused', pause.next);
+    this.waiting = pause?.waiting.map((each) => this.#addUnrun('waiting', each)) ?? [];
+  }
+
+  #addRan({ step, wave, job, parentStep }: SettlementTraceEntry): void {
+    if (wave !== this.ran.at(-1)?.wave) this.columns.push([]);
+    const column = this.columns.at(-1)!;
+    const node: Ran = {
+      fate: 'ran',
+      job,
+      cause: this.#stepOf(parentStep),
+      step,
+      wave,
+      position: this.ran.length,
+      column: this.columns.length - 1,
+      row: column.length,
+      effects: [],
+      unrun: [],
+      duplicates: [],
+    };
+    node.cause?.effects.push(node);
+    this.ran.push(node);
+    this.byStep.set(step, node);
+    this.rows = Math.max(this.rows, column.push(node));
+  }
+
+  #addUnrun(fate: Unrun['fate'], queued: Queued): Unrun {
+    const unrun = { fate, job: queued.job, cause: this.#stepOf(queued.parentStep), duplicates: [] };
+    unrun.cause?.unrun.push(unrun);
+    this.unrun.push(unrun);
+    this.#addDuplicates(unrun, queued);
+    return unrun;
+  }
+
+  #addDuplicates(original: Known, { duplicates = [] }: Queued): void {
+    for (const { job, parentStep } of duplicates) {
+      original.duplicates.push(Object.assign(this.#addUnrun('rejected', { job, parentStep }), { original }));
+    }
+  }
+
+  #stepOf(step: number | undefined): Ran | undefined {
+    return step === undefined ? undefined : this.byStep.get(step);
+  }
+}
+
+/** From a seed down to this job. */
+export function chainTo(last: Ran | undefined): Ran[] {
+  const chain: Ran[] = [];
+  for (let node = last; node; node = node.cause) chain.push(node);
+  return chain.reverse();
+}
