@@ -191,6 +191,14 @@ it('shows a refusal, which spends no turn', async () => {
   expect(await status(page)).toBe('Refused: red is stopped by the wall.');
   await type(page, 'e');
   expect(await status(page)).toBe('Turn 1: red moves to c2.');
+
+  // Whichever came last is answered: a refusal, or a question about the board.
+  for (let round = 0; round < 2; round++) {
+    await type(page, 'n');
+    expect(await status(page)).toMatch(/^Refused/);
+    await click(page, 'Explain floor c2');
+    expect(await status(page)).toBe('red moves to c2.');
+  }
 });
 
 it('steps through a turn, and the board follows job by job', async () => {

@@ -26,13 +26,13 @@ export function status(table: Table): TemplateResult {
 function latest({ match, loader, review, botTrouble }: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', string] {
   const { world, refusals, turnsAhead } = match;
   if (loader.notice) return [loader.notice.tone, loader.notice.text];
+  if (review?.inspector.selected) return ['plain', explain(review)];
   if (refusals.length > 0) return ['bad', `Refused: ${refusals.map(describeRefusal).join(', and ')}.`];
   const pending = match.seats.map((seat) => match.read(seat)).find((result) => result.kind === 'pending');
   if (pending) {
     const { submittedParticipants: submitted, awaitingParticipants: awaited } = pending;
     return ['waiting', `Pending: ${submitted.join()} has chosen; waiting for ${awaited.join()}.`];
   }
-  if (review?.inspector.selected) return ['plain', explain(review)];
   if (world.status === 'won') return ['good', `Won in ${world.turn} turns.`];
   if (world.status === 'lost') return ['bad', `Lost: ${world.turn < world.limit ? 'a thief fell' : 'time ran out'}.`];
   const limit = review?.recording.limit;

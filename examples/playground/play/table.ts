@@ -130,5 +130,6 @@ export class Table {
     this.aiming = undefined;
     this.botTrouble = undefined;
     this.loader.dismiss();
+    this.#review?.inspector.select(undefined);
   }
 }
