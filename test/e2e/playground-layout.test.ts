@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { click, usePlayground } from './support/playground.js';
+import { click, hardToRead, usePlayground } from './support/playground.js';
 
 const open = usePlayground();
 const sized = (width, height) => open('', { viewport: { width, height } });
@@ -49,29 +49,6 @@ it.each([
   expect((await boxOf(page, '.why')).y).toBeGreaterThan((await boxOf(page, 'aside')).y);
   expect(await offScreen(page, 'trace-graph', '.legend', '.why')).toEqual([]);
 });
-
-/** Runs in the page: each piece of text that is under 12 px, or has less than 4.5:1 against what is behind it. */
-function hardToRead() {
-  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-  const luminance = (colours) => {
-    for (const colour of colours) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
-    const linear = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-    const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map((byte) => linear(byte / 255));
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-  };
-  const hasText = (element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-  return [...document.querySelectorAll('body *')].filter(hasText).flatMap((element) => {
-    const styles = [];
-    for (let at = element; at; at = at.parentElement) styles.unshift(getComputedStyle(at));
-    const { color, fontSize } = styles.at(-1);
-    const opacity = styles.reduce((product, style) => product * style.opacity, 1);
-    const behind = styles.map((style) => style.backgroundColor);
-    const [ground, ink] = [luminance(behind), luminance([...behind, `rgb(from ${color} r g b / ${opacity})`])];
-    const contrast = Math.max(ground / ink, ink / ground);
-    const isFine = opacity === 0 || (parseFloat(fontSize) >= 12 && contrast >= 4.5 && element instanceof HTMLElement);
-    return isFine ? [] : `${element.textContent.trim()}: ${fontSize}, ${contrast.toFixed(1)}:1`;
-  });
-}
 
 it('keeps all text at 12 px and 4.5:1 or more, in both themes, wide and narrow', async () => {
   const page = await open();

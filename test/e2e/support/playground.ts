@@ -11,7 +11,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 const NOT_INSTALLED = `Chromium was not found. Install it (on Debian: sudo apt-get install chromium),
 or set CHROMIUM to the path of a Chromium or Chrome program.`;
 
-function findChromium(): string {
+export function findChromium(): string {
   const onPath = (process.env.PATH ?? '')
     .split(delimiter)
     .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
@@ -68,4 +68,27 @@ export function chooseFile(page: Page, name: string, content: string | Buffer): 
 /** Waits for text that follows the reading of a file, or the bot's move. */
 export function eventually(page: Page, selector: string) {
   return expect.poll(async () => (await texts(page, selector)).join('\n'), { timeout: 30_000, interval: 20 });
+}
+
+/** Runs in the page: each piece of text that is under 12 px, or has less than 4.5:1 against what is behind it. */
+export function hardToRead() {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  const luminance = (colours) => {
+    for (const colour of colours) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
+    const linear = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+    const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map((byte) => linear(byte / 255));
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  };
+  const hasText = (element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  return [...document.querySelectorAll('body *')].filter(hasText).flatMap((element) => {
+    const styles = [];
+    for (let at = element; at; at = at.parentElement) styles.unshift(getComputedStyle(at));
+    const { color, fontSize } = styles.at(-1);
+    const opacity = styles.reduce((product, style) => product * style.opacity, 1);
+    const behind = styles.map((style) => style.backgroundColor);
+    const [ground, ink] = [luminance(behind), luminance([...behind, `rgb(from ${color} r g b / ${opacity})`])];
+    const contrast = Math.max(ground / ink, ink / ground);
+    const isFine = opacity === 0 || (parseFloat(fontSize) >= 12 && contrast >= 4.5 && element instanceof HTMLElement);
+    return isFine ? [] : `${element.textContent.trim()}: ${fontSize}, ${contrast.toFixed(1)}:1`;
+  });
 }
