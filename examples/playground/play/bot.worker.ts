@@ -14,8 +14,9 @@ function answer(question: Question): Answer {
   try {
     return { command: search({ ...question, random }) };
   } catch (error) {
-    const limit = [error, (error as Error).cause].find((each) => each instanceof SettlementLimitError);
-    const trouble = limit ? `a turn that it imagined ${describeLoop(limit.cycle)}` : String(error);
+    const { cause, message } = error as Error;
+    const trouble =
+      cause instanceof SettlementLimitError ? `a turn that it imagined ${describeLoop(cause.cycle)}` : message;
     return { command: { verb: 'wait' }, trouble };
   }
 }
