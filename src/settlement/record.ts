@@ -29,8 +29,5 @@ export function recordDuplicate(
   cause: Ticket | undefined,
 ): void {
   const holder = claim.step < 0 ? claim : trace![claim.step]!;
-  const duplicate = cause === undefined ? { job } : { job, parentStep: cause.step };
-  if (holder.duplicates !== undefined) holder.duplicates.push(duplicate);
-  // Leaves room for four. A push onto an empty array makes room for 17, which costs a large blast a fifth of its speed.
-  else (holder.duplicates = [duplicate, duplicate, duplicate, duplicate]).length = 1;
+  (holder.duplicates ??= []).push(cause === undefined ? { job } : { job, parentStep: cause.step });
 }
