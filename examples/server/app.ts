@@ -10,6 +10,8 @@ import {
   postgresStore,
   type Queryable,
   SessionError,
+  type SessionResult,
+  type SessionStatus,
 } from 'quiesce';
 import { z } from 'zod';
 import { openTokens } from './tokens.js';
@@ -22,6 +24,11 @@ const NewSession = z.object({
   version: z.string().optional(),
   config: z.unknown().optional(),
 });
+
+/** The reply to `POST /v1/sessions`: the first seat's view, and every seat's token. */
+export interface CreatedSession extends Omit<SessionResult, 'extensions'> {
+  extensions: { session: SessionStatus; tokens: Record<string, string> };
+}
 
 export interface AppOptions {
   db: Queryable;
@@ -62,7 +69,8 @@ export async function createApp({ db, games, turnTimeoutMs, addRoutes }: AppOpti
     const issued = await tokens.issue(sessionId, seats);
     const first = await host.seat(sessionId, seats[0]!).read();
     context.header('Cache-Control', 'no-store');
-    return context.json({ ...first, extensions: { ...first.extensions, tokens: issued } } as object, 201);
+    const created: CreatedSession = { ...first, extensions: { ...first.extensions, tokens: issued } };
+    return context.json(created as object, 201);
   }
 
   const handler = createHandler(host, { authenticate });

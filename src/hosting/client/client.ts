@@ -1,11 +1,11 @@
-import { assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
+import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { randomId } from '../../base/random-id.js';
 import { assertCursor, assertRevision, type SessionCursor } from '../../protocol/cursor.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
 import type { SessionResult } from '../../session/view.js';
-import { Line } from './line.js';
+import { Line, type OnConnection } from './line.js';
 import { Outbox } from './outbox.js';
 import { type Signal, untilAborted } from '../../base/signal.js';
 import type { Transport } from './transport.js';
@@ -17,6 +17,8 @@ export interface TurnClientOptions {
   retries?: number | undefined;
   /** Milliseconds between reads on a transport that cannot wait. Default 250. A shorter one shortens the back-off too. */
   pollMs?: number | undefined;
+  /** Called with `false` and the error when reads start to be lost, and with `true` when one is answered again. */
+  onConnection?: OnConnection | undefined;
 }
 
 /** What `client.watch` takes. */
@@ -50,11 +52,12 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     if (typeof given?.participantId !== 'string' || !given.read || !given.submit) {
       throw new TypeError('transport needs participantId, read and submit; use host.seat(...) or httpTransport(...)');
     }
-    assertKnownOptions(options, 'TurnClient', ['retries', 'pollMs']);
-    const { retries = 5, pollMs = 250 } = options;
+    assertKnownOptions(options, 'TurnClient', ['retries', 'pollMs', 'onConnection']);
+    const { retries = 5, pollMs = 250, onConnection } = options;
+    if (onConnection !== undefined) assertFunction(onConnection, 'onConnection');
     this.#seat = transport.participantId;
     this.#retries = retries === Infinity ? Infinity : checkCount(retries, 'retries', 0, MAX_DELAY_MS);
-    this.#line = new Line(transport, checkCount(pollMs, 'pollMs', 0, MAX_DELAY_MS));
+    this.#line = new Line(transport, checkCount(pollMs, 'pollMs', 0, MAX_DELAY_MS), onConnection);
     this.#outbox = new Outbox(this.#line, this.#retries);
   }
 

@@ -12,6 +12,8 @@ const MAX_BACK_OFF_MS = 5000;
 const MAX_RETRY_AFTER_MS = 300_000;
 const HISTORY_PAGE = 100;
 
+export type OnConnection = (isUp: boolean, error?: unknown) => void;
+
 export interface Persistence {
   /** How many times the request goes again after a lost reply. */
   retries: number;
@@ -24,28 +26,31 @@ export interface Persistence {
 export class Line {
   readonly #transport: Transport;
   readonly #pollMs: number;
+  readonly #onConnection: OnConnection | undefined;
+  #isUp = true;
   newest: SessionResult | undefined;
 
-  constructor(transport: Transport, pollMs: number) {
+  constructor(transport: Transport, pollMs: number, onConnection: OnConnection | undefined) {
+    this.#onConnection = onConnection;
     this.#transport = transport;
     this.#pollMs = pollMs;
   }
 
   /** `beside` is called with each attempt. */
   read(retries: number, beside: () => void, signal?: Signal): Promise<SessionResult> {
-    return this.#persist(() => this.#read(beside), { retries, isFinal: endsRead, signal });
+    return this.#fetch(() => this.#read(beside), retries, signal);
   }
 
   /** Resolves with a view that is newer than `seen`, however long that takes and whatever is lost on the way. */
   async change(seen: SessionResult, beside: () => void, signal: Signal | undefined): Promise<SessionResult> {
     const after = statusOf(seen)?.stamp;
     const wait = after === undefined ? undefined : { after, waitMs: MAX_WAIT_MS, signal };
-    // The host has answered before, so the route exists.
-    const isFinal = (error: unknown): boolean => endsRead(error, 1);
+    // After a loss it asks without waiting, to learn at once that the host is back.
+    const read = (losses: number): Promise<SessionResult> => this.#read(beside, losses === 0 ? wait : undefined);
     signal?.throwIfAborted();
     while (!isOlder(seen, this.newest!)) {
       const start = performance.now();
-      const view = await this.#persist(() => this.#read(beside, wait), { retries: Infinity, isFinal, signal });
+      const view = await this.#fetch(read, Infinity, signal, true);
       if (!isOlder(seen, view)) await sleep(remaining(this.#pollMs, start), signal);
     }
     return this.newest!;
@@ -56,7 +61,7 @@ export class Line {
     const range = { from, limit: Math.min(end - from, HISTORY_PAGE) };
     const fetchPage = async (): Promise<SessionResult[]> => (await this.#transport.history?.(range)) ?? [];
     try {
-      const page = await this.#persist(fetchPage, { retries: Infinity, isFinal: endsRead, signal });
+      const page = await this.#fetch(fetchPage, Infinity, signal);
       if (Array.isArray(page) && page.every((view, index) => view?.revision === from + index)) {
         return page.slice(0, range.limit);
       }
@@ -71,6 +76,29 @@ export class Line {
     return this.#persist(async () => this.#hear(await this.#transport.submit(submission)), persistence);
   }
 
+  /** Only reads tell whether the line is up: a submission may fail for a reason of its own. */
+  async #fetch<Reply>(
+    send: (losses: number) => Promise<Reply>,
+    retries: number,
+    signal: Signal | undefined,
+    routeExists: boolean = false,
+  ): Promise<Reply> {
+    const isFinal = (error: unknown, losses: number): boolean => {
+      if (isRefusal(error) && !(isBareNotFound(error) && (routeExists || losses > 0))) return true;
+      this.#report(false, error);
+      return false;
+    };
+    const reply = await this.#persist(send, { retries, isFinal, signal });
+    this.#report(true);
+    return reply;
+  }
+
+  #report(isUp: boolean, error?: unknown): void {
+    if (isUp === this.#isUp) return;
+    this.#isUp = isUp;
+    this.#onConnection?.(isUp, error);
+  }
+
   async #read(beside: () => void, wait?: Wait): Promise<SessionResult> {
     beside();
     return this.#hear(await this.#transport.read(wait));
@@ -82,12 +110,15 @@ export class Line {
     return this.newest;
   }
 
-  async #persist<Reply>(send: () => Promise<Reply>, { retries, isFinal, signal }: Persistence): Promise<Reply> {
+  async #persist<Reply>(
+    send: (losses: number) => Promise<Reply>,
+    { retries, isFinal, signal }: Persistence,
+  ): Promise<Reply> {
     for (let losses = 0; ; losses++) {
       signal?.throwIfAborted();
       const start = performance.now();
       try {
-        return await untilAborted(send(), signal);
+        return await untilAborted(send(losses), signal);
       } catch (error) {
         signal?.throwIfAborted();
         if (isFinal(error, losses) || losses === retries) throw error;
@@ -102,10 +133,6 @@ export class Line {
     const first = Math.max(1, Math.min(this.#pollMs, FIRST_BACK_OFF_MS));
     return (Math.min(first * 2 ** losses, MAX_BACK_OFF_MS) * (1 + Math.random())) / 2;
   }
-}
-
-function endsRead(error: unknown, losses: number): boolean {
-  return isRefusal(error) && !(losses > 0 && isBareNotFound(error));
 }
 
 function remaining(milliseconds: number, since: number): number {

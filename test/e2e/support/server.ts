@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { execaNode } from 'execa';
+import type { CreatedSession } from '../../../examples/server/app.js';
 
 export interface Server {
   url: string;
@@ -49,13 +50,8 @@ export async function startServer(entry: string, env: Record<string, string>, cw
   };
 }
 
-export interface Created {
-  sessionId: string;
-  extensions: { tokens: Record<string, string> };
-}
-
-export async function createSession(url: string, body: object = {}): Promise<Created> {
+export async function createSession(url: string, body: object = {}): Promise<CreatedSession> {
   const response = await fetch(`${url}/v1/sessions`, { method: 'POST', body: JSON.stringify(body) });
   if (response.status !== 201) throw new Error(`could not create a session: ${await response.text()}`);
-  return (await response.json()) as Created;
+  return (await response.json()) as CreatedSession;
 }

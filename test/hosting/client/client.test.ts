@@ -1,4 +1,4 @@
-import { createSubmission, TurnClient, turnEnvelope } from 'quiesce';
+import { createSubmission, isRefusal, TurnClient, turnEnvelope } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
 import { council } from '../../session/council.js';
 import { at } from '../../session/tally.js';
@@ -148,6 +148,7 @@ describe('a lost reply', () => {
     [{}, 2],
   ])('tells it from a refusal: after %o the command goes %i time(s)', async (fields, times) => {
     const { client, script, summary } = await line();
+    expect(isRefusal(fields)).toBe(times === 1);
     script.push(fail(fields));
     await afterWaits(codeOf(client.submit({ add: 1 }, view)));
     await client.read();

@@ -126,11 +126,21 @@ it('skips and repeats no revision, whatever is lost and whenever the others play
 
 it('outlasts a proxy’s 404, but not a refusal', async () => {
   const { client, script, submit } = await line();
-  script.push(pass, fail({ status: 404 }), pass, fail({ status: 401 }));
+  script.push(pass, fail({ status: 404 }), pass, pass, fail({ status: 401 }));
   const { views, ended } = follow(client);
-  await playSlowly(submit, [at(0, 'a')]);
-  await expect(ended).rejects.toMatchObject({ status: 401 });
+  await Promise.all([expect(ended).rejects.toMatchObject({ status: 401 }), playSlowly(submit, [at(0, 'a')])]);
   expect(views.map(label)).toEqual(['turn 0', 'pending 0']);
+});
+
+it('says when the host is lost and, although nothing has changed, when it is back', async () => {
+  const onConnection = vi.fn();
+  const { client, script } = await line({ onConnection });
+  script.push(pass, dropRequest, dropRequest);
+  await expect(follow(client, { signal: abortedAfter(2000) }).ended).rejects.toBe('enough');
+  expect(onConnection.mock.calls.map(([isUp, error]) => [isUp, error?.code])).toEqual([
+    [false, 'ECONNRESET'],
+    [true, undefined],
+  ]);
 });
 
 it('refuses a history that is not what it asked for', async () => {
