@@ -1,0 +1,87 @@
+import { HttpError, httpTransport, type SessionResult, TurnClient } from 'quiesce';
+import type { Move, View } from '../../../duel/game.js';
+import type { Link } from './link.js';
+
+export type SeatView = SessionResult<View, Move>;
+
+/** One seat's line to the server. It calls `onChange` whenever a field has changed. */
+export class Connection {
+  /** By revision, from the first: history fills in what a reload or an outage has missed. */
+  readonly views: SeatView[] = [];
+  isOffline = false;
+  /** The revision that the last move was sent on, unless it was refused. */
+  sentOn: number | undefined;
+  problem = '';
+
+  readonly #client: TurnClient<View, Move>;
+  readonly #onChange: () => void;
+  #watching = new AbortController();
+  #clockOffset = -Infinity;
+
+  constructor({ sessionId, seat: participantId, token }: Link, onChange: () => void) {
+    const transport = httpTransport<View, Move>({ baseUrl: '', sessionId, participantId, token, fetch: this.#fetch });
+    // A waiting read would keep quiet about the server being back.
+    const read: typeof transport.read = (wait) => transport.read(this.isOffline ? { signal: wait?.signal } : wait);
+    this.#client = new TurnClient({ ...transport, read }, { retries: Infinity });
+    this.#onChange = onChange;
+    // A read that was waiting on the old network may hang until it times out.
+    for (const type of ['online', 'offline']) addEventListener(type, () => void this.#watch());
+    void this.#watch();
+  }
+
+  /** The time on the server's clock, which deadlines are on. */
+  get now(): number {
+    return performance.now() + this.#clockOffset;
+  }
+
+  async send(move: Move, view: SeatView): Promise<void> {
+    this.#set({ sentOn: view.revision, problem: '' });
+    try {
+      await this.#client.submit(move, view);
+    } catch (error) {
+      this.#set({ sentOn: undefined });
+      const code = error instanceof HttpError ? error.code : undefined;
+      // A resignation holds whatever was played meanwhile. For a late move, the next view is answer enough.
+      if (code === 'stale_turn' && move === 'resign') await this.send(move, await this.#client.read());
+      else if (code !== 'stale_turn' && code !== 'game_over') this.#fail(error);
+    }
+  }
+
+  async #watch(): Promise<void> {
+    this.#watching.abort();
+    const { signal } = (this.#watching = new AbortController());
+    try {
+      for await (const view of this.#client.watch({ from: Math.max(0, this.views.length - 1), signal })) {
+        this.views[view.revision] = view;
+        this.#onChange();
+      }
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error);
+    }
+  }
+
+  readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
+    try {
+      const response = await fetch(url, init);
+      // The header is rounded down and then travels, so the latest time that it has implied is the nearest.
+      const offset = Date.parse(response.headers.get('Date') ?? '') - performance.now();
+      if (offset > this.#clockOffset) this.#clockOffset = offset;
+      this.#set({ isOffline: response.status >= 500 });
+      return response;
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === 'AbortError')) this.#set({ isOffline: true });
+      throw error;
+    }
+  };
+
+  #fail(error: unknown): void {
+    const isBadLink = error instanceof HttpError && [401, 403, 404].includes(error.status);
+    const message = error instanceof Error ? error.message : String(error);
+    this.#set({ problem: isBadLink ? 'This link opens no game here. Check that it was copied whole.' : message });
+  }
+
+  #set(fields: Partial<Pick<Connection, 'isOffline' | 'sentOn' | 'problem'>>): void {
+    Object.assign(this, fields);
+    this.#onChange();
+  }
+}
