@@ -26,7 +26,7 @@ export interface Problem {
 export type Status = 'solved' | 'unsolvable' | 'gave_up';
 
 /** Stands for an estimate of `Infinity`: after every other, and still in order of turns. */
-const HOPELESS = 2 ** 40;
+const HOPELESS = 1e12;
 
 export class Solver {
   /** What is being looked at: in the end the solution, or the place of an error. */
