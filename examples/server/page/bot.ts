@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Hono } from 'hono';
 import QuickLRU from 'quick-lru';
-import { createRandom, type Host, IntentCollectionError, SessionError, TurnClient } from 'quiesce';
+import { createRandom, type Host, IntentCollectionError, isRefusal, TurnClient } from 'quiesce';
 import { duelBot } from '../../duel/bot.js';
 import { duel, type Move, type View } from '../../duel/game.js';
 
@@ -42,8 +42,7 @@ export function serveBot(app: Hono, host: Host): void {
       if (error instanceof IntentCollectionError && error.code === 'unknown_participant') return;
       attended.delete(sessionId);
       // Nothing is amiss if the player resigned first, or another process's bot was quicker.
-      const isRefusal = error instanceof IntentCollectionError || error instanceof SessionError;
-      if (!isRefusal && !(error instanceof DOMException && error.name === 'TimeoutError')) console.error(error);
+      if (!isRefusal(error) && !(error instanceof DOMException && error.name === 'TimeoutError')) console.error(error);
     }
   }
 

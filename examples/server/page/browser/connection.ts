@@ -20,9 +20,8 @@ export class Connection {
 
   constructor({ sessionId, seat: participantId, token }: Link, onChange: () => void) {
     const transport = httpTransport<View, Move>({ baseUrl: '', sessionId, participantId, token, fetch: this.#fetch });
-    // A waiting read would keep quiet about the server being back.
-    const read: typeof transport.read = (wait) => transport.read(this.isOffline ? { signal: wait?.signal } : wait);
-    this.#client = new TurnClient({ ...transport, read }, { retries: Infinity });
+    const onConnection = (isUp: boolean): void => this.#set({ isOffline: !isUp });
+    this.#client = new TurnClient(transport, { retries: Infinity, onConnection });
     this.#onChange = onChange;
     // A read that was waiting on the old network may hang until it times out.
     for (const type of ['online', 'offline']) addEventListener(type, () => void this.#watch());
@@ -60,18 +59,12 @@ export class Connection {
     }
   }
 
+  /** A `Date` header is rounded down and then travels, so the latest time that any has implied is the nearest. */
   readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
-    try {
-      const response = await fetch(url, init);
-      // The header is rounded down and then travels, so the latest time that it has implied is the nearest.
-      const offset = Date.parse(response.headers.get('Date') ?? '') - performance.now();
-      if (offset > this.#clockOffset) this.#clockOffset = offset;
-      this.#set({ isOffline: response.status >= 500 });
-      return response;
-    } catch (error) {
-      if (!(error instanceof DOMException && error.name === 'AbortError')) this.#set({ isOffline: true });
-      throw error;
-    }
+    const response = await fetch(url, init);
+    const offset = Date.parse(response.headers.get('Date') ?? '') - performance.now();
+    if (offset > this.#clockOffset) this.#clockOffset = offset;
+    return response;
   };
 
   #fail(error: unknown): void {

@@ -1,15 +1,15 @@
 import { html, render } from 'lit-html';
-import { CARDS, FULL_DECK, type Seat } from '../../../duel/table.js';
+import { CARDS, FULL_DECK } from '../../../duel/table.js';
+import type { CreatedSession } from '../../app.js';
 import { cardFace, RULES } from './cards.js';
 import { keepInvitation, writeLink } from './link.js';
 
 async function start(game: 'duel' | 'duel-bot'): Promise<void> {
   const response = await fetch('/v1/sessions', { method: 'POST', body: JSON.stringify({ game }) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const created = (await response.json()) as { sessionId: string; extensions: { tokens: Record<Seat, string> } };
-  const { sessionId, extensions } = created;
-  if (game === 'duel') keepInvitation({ sessionId, seat: 'south', token: extensions.tokens.south });
-  location.assign(writeLink({ sessionId, seat: 'north', token: extensions.tokens.north }));
+  const { sessionId, extensions } = (await response.json()) as CreatedSession;
+  if (game === 'duel') keepInvitation({ sessionId, seat: 'south', token: extensions.tokens.south! });
+  location.assign(writeLink({ sessionId, seat: 'north', token: extensions.tokens.north! }));
 }
 
 export function showLobby(problem: string): void {
