@@ -1,7 +1,4 @@
 import { createRandom, type GameDefinition, mctsBot, type MctsOptions } from 'quiesce';
-import { imagine as imagineTable } from '../../examples/duel/bot.js';
-import { duel } from '../../examples/duel/game.js';
-import { imagine as imagineWorld, vault } from '../../examples/vault/game.js';
 import { boardGame, type BoardRules } from '../../test/games/board.js';
 import { connectFourRules } from '../../test/games/connect-four.js';
 import { highCard, imagineHands } from '../../test/games/high-card.js';
@@ -9,7 +6,6 @@ import { imagineDice, pig } from '../../test/games/pig.js';
 import { ticTacToeRules } from '../../test/games/tic-tac-toe.js';
 import { Peer } from '../bots/boardgame.js';
 import { liveBytes } from '../bots/memory.js';
-import { shares } from '../bots/profile.js';
 import type { Case, Row, Suite, Work } from '../harness/suite.js';
 
 const ITERATIONS = 1000;
@@ -53,21 +49,6 @@ function besidePeer(rules: BoardRules): Case {
   };
 }
 
-async function profiled(name: string, decide: Work): Promise<Row> {
-  const repeatFor = (ms: number): void => {
-    for (const end = performance.now() + ms; performance.now() < end;) decide();
-  };
-  repeatFor(1000);
-  const { search, rules, mechanics } = await shares(() => repeatFor(2000));
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-  return {
-    'share of a search': name,
-    mctsBot: percent(search),
-    "the game's own code": percent(rules),
-    'library code that the game calls': percent(mechanics),
-  };
-}
-
 /** What the tree holds in the last iteration, in an endless game of eight commands that differ from turn to turn. */
 function heapAfter(iterations: number, length: number): Row {
   const game: GameDefinition<undefined, number, number, number[]> = {
@@ -108,12 +89,5 @@ export default {
       sides: { quiesce: () => firstDecision(highCard, { seats: ['a', 'b', 'c'], handSize: 5 }, imagineHands) },
     },
   ],
-  report: async () => [
-    [
-      await profiled('the duel', firstDecision(duel, undefined, imagineTable)),
-      await profiled('the vault', firstDecision(vault, undefined, imagineWorld, { iterations: 50 })),
-      await profiled('the vault, 3 turns deep', firstDecision(vault, undefined, imagineWorld, { maxDepth: 3 })),
-    ],
-    [heapAfter(150_000, 1), heapAfter(15_000, 200), heapAfter(150_000, 200)],
-  ],
+  report: () => [[heapAfter(150_000, 1), heapAfter(15_000, 200), heapAfter(150_000, 200)]],
 } satisfies Suite;
