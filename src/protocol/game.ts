@@ -2,9 +2,9 @@ import { describeValue } from '../base/describe.js';
 import { assertText } from '../base/guards.js';
 import type { RandomState } from '../mechanics/random/state.js';
 
-/** One seat's accepted command for a turn. */
-export interface CollectedIntent<Command = unknown> {
-  participantId: string;
+/** One seat's accepted command for a turn. A game may annotate its intents with its own union of seats. */
+export interface CollectedIntent<Command = unknown, Seat extends string = string> {
+  participantId: Seat;
   submissionId: string;
   command: Command;
   /** For a game with `timeoutMs`: what remained of the turn when this reached the host. Absent where no clock runs. */
@@ -27,7 +27,7 @@ export interface GameDefinition<Config, State, Observation, Command, LegalComman
   seats?(state: State): readonly string[];
   /** What this seat may see, and nothing more: leave out other hands and the random state. */
   observe(state: State, participantId: string): Observation;
-  /** What this seat may play now; a sample will do where there are very many. The seat is shown this list. */
+  /** What this seat may play now; with `sampleCommand`, a few will do. The seat is shown this list. */
   legalCommands(state: State, participantId: string): readonly LegalCommand[];
   /** The only check on a remote command, which may be any JSON at all. A throw counts as `false`. */
   isCommandLegal(state: State, participantId: string, command: Command): boolean;

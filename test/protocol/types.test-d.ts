@@ -1,4 +1,5 @@
 import {
+  type CollectedIntent,
   type CommandSubmission,
   type GameDefinition,
   GameRegistry,
@@ -25,6 +26,17 @@ it('infers the state for a member that is added while registering', () => {
 it('gives a registered game the types that are asked for', () => {
   const found = new GameRegistry().get<undefined, { gold: number }, number, 'dig'>('mine', '1');
   expectTypeOf(found).toEqualTypeOf<Game | undefined>();
+});
+
+it('lets a game annotate its intents with its own seats', () => {
+  const seated: Game = {
+    ...game,
+    resolveTurn(state, intents: readonly CollectedIntent<'dig', 'east' | 'west'>[]) {
+      expectTypeOf(intents[0]!.participantId).toEqualTypeOf<'east' | 'west'>();
+      return state;
+    },
+  };
+  new GameRegistry().register(seated);
 });
 
 it('names the parts of a message', () => {

@@ -26,7 +26,7 @@ export function fieldsOf(error: unknown): { code?: unknown; status?: unknown; re
 }
 
 /** Whether the request was turned down. After any other error, it may or may not have taken effect. */
-export function isRefusal(error: unknown): boolean {
+export function isRefusal(error: unknown): error is Error & { code?: string; status?: number } {
   const { code, status } = fieldsOf(error);
   if (typeof code === 'string' && Object.hasOwn(REFUSALS, code)) return true;
   return typeof status === 'number' && status >= 400 && status < 500 && status !== 408 && status !== 429;
