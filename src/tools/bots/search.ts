@@ -76,7 +76,11 @@ export class Search<State, Command> {
     const path: Arm<Command>[] = [];
     let node: Node<Command> | undefined = this.root;
     let seats = calls.participants(state);
-    if (!seats.includes(this.view.participantId)) throw this.badWorld('it does not act');
+    if (!seats.includes(this.view.participantId)) {
+      throw this.badWorld(
+        seats.length === 0 ? 'the game is over' : `it does not act: participants gives ${quoteJson(seats)}`,
+      );
+    }
     while (seats.length > 0) {
       // `seats` may be an array of the state, which the turn changes.
       const batchSize = seats.length;
