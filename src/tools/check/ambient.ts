@@ -12,12 +12,15 @@ export class Ambient {
   /** How often rules have read a stand-in, and which one last. Reading is no fault unless it changes something. */
   reads = 0;
   lastRead = '';
+  /** Whether games that passed every law have read them, as for a log. */
+  isRoutine = false;
   private readonly random = createRandom('ambient');
   private skew = 0;
 
   /** Runs `work` with the stand-ins in place, and puts the originals back. */
   during<Result>(work: () => Result): Result {
     const { random } = Math;
+    const RealDate = Date;
     const dateNow = Date.now.bind(Date);
     const elapsed = performance.now.bind(performance);
     const now = (name: string): number => dateNow() + this.jump(name);
@@ -27,16 +30,22 @@ export class Ambient {
       apply: (target) => new target(now('Date()')).toString(),
     });
     const restorers = [
-      replace(Math, 'random', () => (this.isActive ? this.draw() : random())),
-      replace(Date, 'now', () => now('Date.now()')),
-      replace(globalThis, 'Date', SkewedDate),
-      replace(performance, 'now', () => elapsed() + this.jump('performance.now()')),
+      replace(Math, 'random', { value: () => (this.isActive ? this.draw() : random()), writable: true }),
+      replace(Date, 'now', { value: () => now('Date.now()'), writable: true }),
+      // Outside the rules it is the very class, or `date.constructor === Date` would fail in an invariant.
+      replace(globalThis, 'Date', { get: () => (this.isActive ? SkewedDate : RealDate) }),
+      replace(performance, 'now', { value: () => elapsed() + this.jump('performance.now()'), writable: true }),
     ];
     try {
       return work();
     } finally {
       for (const restore of restorers) restore();
     }
+  }
+
+  /** Whether a rule has read a stand-in since `reads` had this value, though examined games never do. */
+  isSuspectSince(reads: number): boolean {
+    return this.reads > reads && !this.isRoutine;
   }
 
   /** Half of the draws are next to 0 or 1, to take even a one-in-a-million branch. */
@@ -67,8 +76,8 @@ export class Ambient {
 }
 
 /** Returns how to undo it. A frozen holder is left as it is. */
-function replace(holder: object, key: string, value: unknown): () => void {
+function replace(holder: object, key: string, standIn: PropertyDescriptor): () => void {
   const original = Object.getOwnPropertyDescriptor(holder, key);
-  Reflect.defineProperty(holder, key, { value, configurable: true, writable: true });
+  Reflect.defineProperty(holder, key, { ...standIn, configurable: true });
   return () => void (original ? Reflect.defineProperty(holder, key, original) : Reflect.deleteProperty(holder, key));
 }

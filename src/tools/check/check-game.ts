@@ -1,65 +1,59 @@
-import { quoteJson } from '../../base/describe.js';
-import { assertFunction, assertText, checkCount } from '../../base/guards.js';
-import { randomInt } from '../../mechanics/random/draw.js';
-import { createRandom } from '../../mechanics/random/seed.js';
-import type { AnyGame, GameDefinition } from '../../protocol/game.js';
-import { checkReplayOutline, createReplay, readRecord, verifyReplay } from '../../session/replay.js';
+import { assertArray, assertFunction, assertKnownOptions, checkCount, mustBe } from '../../base/guards.js';
+import type { RandomState } from '../../mechanics/random/state.js';
+import { type AnyGame, assertGame, type GameDefinition } from '../../protocol/game.js';
+import { checkReplayOutline, readRecord, verifyReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig } from '../../session/rules.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
 import type { ConfigOption } from '../../session/start.js';
+import { readStoredIntent } from '../../session/stored.js';
 import { Ambient } from './ambient.js';
 import { Budget } from './budget.js';
 import { diagnose } from './diagnose.js';
-import { GameCheckError } from './error.js';
-import { examine, REPEATS_IF_SUSPECTED } from './examine.js';
+import { CLOSE, examine } from './examine.js';
 import { guardGame } from './guard.js';
-import { playAtRandom, type Player, playExactly } from './players.js';
-import { shrink } from './shrink.js';
-import { skim } from './skim.js';
-import { type FailedTrial, hasFailed, type Subject, type Trial } from './trial.js';
-import { causeOf } from './violation.js';
+import { playExactly } from './players.js';
+import { report } from './report.js';
+import { search } from './search.js';
+import { type CheckGameResult, hasFailed, type Subject } from './trial.js';
 
-interface InvariantOption<State> {
-  /** What must hold in every state, the first too. It fails by throwing or by returning `false`. It gets a copy. */
+const IGNORABLE = ['illegal_accepted', 'leaks_seed'] as const;
+
+const OPTIONS = ['config', 'games', 'effort', 'seed', 'maxTurns', 'replay', 'invariant', 'changeSecrets', 'ignore'];
+
+/** What is checked. */
+interface LawOptions<State> {
+  /** What must hold in every state, in any order. It fails by throwing or by returning `false`. It gets a copy. */
   invariant?: ((state: State) => boolean | void) | undefined;
+  /** Alters what this seat must not know yet, in a copy or by returning another state. Its view must stay the same. */
+  changeSecrets?: ((state: State, seat: string, random: RandomState) => State | void) | undefined;
+  /** Laws that this game breaks on purpose. */
+  ignore?: readonly (typeof IGNORABLE)[number][] | undefined;
 }
 
 /** Which random games to play. */
 export type CheckGameOptions<Config, State> = ConfigOption<Config> &
-  InvariantOption<State> & {
-    /** Plays exactly this many games, with every check. Default: as many as about a second's work allows. */
+  LawOptions<State> & {
+    /** Plays exactly this many fresh games, with every check, and does not explore. */
     games?: number | undefined;
+    /** Multiplies the default work, which takes about two seconds, and its cap. Default 1. */
+    effort?: number | undefined;
     /** The seed of the first game, from which the others' are drawn. Default 1. */
     seed?: number | undefined;
     /** Leaves an unfinished game after this many turns. Default 1,000. */
     maxTurns?: number | undefined;
-    replay?: never;
+    /** If there is one, it is followed instead. */
+    replay?: Replay | undefined;
   };
 
 /** Which recorded game to follow. */
-export interface CheckReplayOptions<State> extends InvariantOption<State> {
+export interface CheckReplayOptions<State> extends LawOptions<State> {
   /** From a `GameCheckError`, a playout or a host. Its digests and its game's version are ignored. */
   replay: Replay;
 }
 
-/** How much was played without a fault. */
-export interface CheckGameResult {
-  games: number;
-  /** In all games together. */
-  turns: number;
-}
-
-type Run = (subject: Subject, seed: number, player: Player) => Trial;
-
-/** In the units of `Budget`. */
-const EXAMINING_EFFORT = 3_000_000;
-const SKIMMING_EFFORT = 20_000_000;
-
-const TURNS_SHOWN = 12;
-
 /**
- * Plays seeded random games, or follows a replay, and checks that the game is deterministic, survives saving, and can be
- * hosted. Throws a `GameCheckError`, with a short replay, at the first fault.
+ * Plays seeded random games and explores, or follows a replay, and checks that the game is deterministic, survives
+ * saving, and can be hosted. Throws a `GameCheckError`, with a short replay, at the first fault.
  *
  * @example
  * it('keeps the rules', () => void checkGame(game, { config, invariant: (state) => state.gold >= 0 }));
@@ -72,97 +66,67 @@ export function checkGame<Config, State, Observation, Command>(
 export function checkGame<State, Observation, Command>(
   game: GameDefinition<undefined, State, Observation, Command>,
 ): CheckGameResult;
-export function checkGame(
-  game: AnyGame,
-  options: CheckGameOptions<unknown, unknown> | CheckReplayOptions<unknown> = {},
-): CheckGameResult {
-  assertText(game.id, 'game.id');
-  assertText(game.version, 'game.version');
-  const { invariant } = options;
-  if (invariant !== undefined) assertFunction(invariant, 'checkGame invariant', 'it is given each state');
-  const ambient = new Ambient();
-  const subject = { game: guardGame(game, ambient), config: undefined, invariant, ambient, budget: new Budget() };
-  return ambient.during(() =>
-    'replay' in options ? checkReplay(subject, options.replay) : checkRandomGames(subject, options),
-  );
-}
-
-function checkRandomGames(blank: Subject, options: CheckGameOptions<unknown, unknown>): CheckGameResult {
-  const { games, maxTurns = 1000 } = options;
+export function checkGame(game: AnyGame, options: CheckGameOptions<unknown, unknown> = {}): CheckGameResult {
+  assertGame(game);
+  assertKnownOptions(options, 'checkGame', OPTIONS);
+  const { games, effort = 1, maxTurns = 1000, replay } = options;
   if (games !== undefined) checkCount(games, 'checkGame games', 1);
   checkCount(maxTurns, 'checkGame maxTurns', 0);
-  const subject = { ...blank, config: copyConfig(options.config) };
-  const { game, budget } = subject;
-  let seed = checkSeed(options.seed ?? 1);
-  const seeds = createRandom(`s${seed}`);
-  const result = { games: 0, turns: 0 };
-
-  const mayPlay = (revision: number): boolean => revision < maxTurns && !budget.isSpent;
-  const play = (run: Run): void => {
-    const trial = run(subject, seed, playAtRandom(game, seed, mayPlay));
-    if (hasFailed(trial)) throw report(subject, shrink(subject, diagnose(subject, trial)));
-    result.games++;
-    result.turns += trial.turns.length;
-    // As wide as a host's seeds.
-    seed = randomInt(seeds, 0, Number.MAX_SAFE_INTEGER);
-  };
-
-  if (games !== undefined) {
-    while (result.games < games) play(examine);
-    return result;
+  if (!(Number.isFinite(effort) && effort > 0)) {
+    throw new RangeError(mustBe('checkGame effort', 'a finite number above 0', effort));
   }
-  budget.open();
-  budget.allow(EXAMINING_EFFORT);
-  do play(examine);
-  while (!budget.isSpent);
-  budget.allow(SKIMMING_EFFORT);
-  const quickly = skimThenExamine(subject);
-  while (!budget.isSpent) play(quickly);
-  return result;
+  const seed = checkSeed(options.seed ?? 1);
+  const subject = subjectOf(game, options);
+  return subject.ambient.during(() => {
+    if (replay !== undefined) return checkReplay(subject, replay);
+    const result = search(subject, { seed, games, effort, maxTurns });
+    const { secrets } = subject;
+    if (!secrets || secrets.hasChanged) return result;
+    throw new Error(`checkGame changeSecrets changed nothing in ${secrets.calls} calls, so it could not find a leak`);
+  });
 }
 
-/** Examines a game that fails, or that reads `Math.random` or the clock when none of the examined ones did. */
-function skimThenExamine({ ambient, game }: Subject): Run {
-  const readsAreRoutine = ambient.reads > 0;
-  return (subject, seed, player) => {
-    const readsBefore = ambient.reads;
-    const skimmed = skim(subject, seed, player);
-    if (!hasFailed(skimmed) && (readsAreRoutine || ambient.reads === readsBefore)) return skimmed;
-    const examined = examine(subject, seed, playExactly(game, skimmed.turns));
-    return hasFailed(examined) ? examined : skimmed;
-  };
+function subjectOf(game: AnyGame, options: CheckGameOptions<unknown, unknown>): Subject {
+  const { invariant, changeSecrets: change, ignore = [] } = options;
+  if (invariant !== undefined) assertFunction(invariant, 'checkGame invariant', 'it is given each state');
+  if (change !== undefined) assertFunction(change, 'checkGame changeSecrets', 'it is given a state and a seat');
+  assertArray(ignore, 'checkGame ignore');
+  for (const [index, code] of ignore.entries()) {
+    if (IGNORABLE.includes(code)) continue;
+    throw new TypeError(mustBe(`checkGame ignore[${index}]`, `"${IGNORABLE.join('" or "')}"`, code));
+  }
+  const ambient = new Ambient();
+  const secrets = change && { change, calls: 0, hasChanged: false };
+  const config = copyConfig(options.config);
+  return { game: guardGame(game, ambient), config, invariant, secrets, ignore, ambient, budget: new Budget() };
 }
 
 function checkReplay(blank: Subject, given: Replay): CheckGameResult {
   const { game } = blank;
   // A pinned replay outlives the fix that it led to, which changes the digests and may change the version.
-  checkReplayOutline({ ...game, version: (given as Replay | undefined)?.version ?? game.version }, given);
-  const turns = Array.from(given.turns, (turn, revision): TurnRecord => {
-    const intents = readRecord(turn, revision);
-    if (turn.voided === true) return { revision, intents, voided: true };
-    return { revision, intents, ...(turn.defaulted && { defaulted: [...turn.defaulted] }) };
-  });
+  checkReplayOutline({ ...game, version: (given as Replay | null)?.version ?? game.version }, given);
+  const turns = Array.from(given.turns, copyWithoutDigest);
   const subject = { ...blank, config: copyConfig(given.config) };
-  const trial = examine(subject, checkSeed(given.seed), playExactly(game, turns), REPEATS_IF_SUSPECTED);
+  const trial = examine(subject, { seed: checkSeed(given.seed) }, playExactly(game, turns), CLOSE);
   if (hasFailed(trial)) throw report(subject, diagnose(subject, trial));
-  if (trial.turns.length === turns.length) return { games: 1, turns: turns.length };
+  if (trial.turns.length === turns.length) {
+    return { games: 1, turns: turns.length, examined: 1, finished: Number(trial.isOver), cutShort: false };
+  }
   const verdict = verifyReplay(game, { ...given, version: game.version, turns });
   throw new Error(
     `the replay no longer fits the game at turn ${trial.turns.length}${verdict.ok ? '' : `: ${verdict.reason}`}`,
   );
 }
 
-function report({ game, config }: Subject, { seed, turns, violation }: FailedTrial): GameCheckError {
-  const replay = createReplay({ game: game.id, version: game.version, config, seed }, turns);
-  const lines = [violation.message];
-  if (violation.advice !== undefined) lines.push(violation.advice);
-  if (turns.length > TURNS_SHOWN) lines.push("  ... the error's replay has the earlier turns");
-  for (const { revision, intents, defaulted, voided } of turns.slice(-TURNS_SHOWN)) {
-    const commands = intents.map(
-      ({ participantId: seat, command }) =>
-        `${seat} ${quoteJson(command)}${defaulted?.includes(seat) ? ' (default)' : ''}`,
-    );
-    lines.push(`  turn ${revision}: ${voided ? 'voided' : commands.join(', ')}`);
-  }
-  return new GameCheckError(violation.code, lines.join('\n'), replay, causeOf(violation));
+function copyWithoutDigest(turn: TurnRecord, revision: number): TurnRecord {
+  const intents = readRecord(turn, revision);
+  const { interrupt, defaulted, dropped, voided } = turn;
+  if (voided === true) return { revision, intents: [], voided };
+  return {
+    revision,
+    ...(interrupt && { interrupt: readStoredIntent(interrupt) }),
+    intents,
+    ...(defaulted && { defaulted: [...defaulted] }),
+    ...(dropped && { dropped: [...dropped] }),
+  };
 }

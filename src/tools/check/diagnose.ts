@@ -1,21 +1,29 @@
 import { describeDifference } from './difference.js';
-import { examine, HIDDEN_INPUT_ADVICE, REPEATS_IF_SUSPECTED } from './examine.js';
-import { playExactly } from './players.js';
-import { type FailedTrial, hasFailed, type Subject } from './trial.js';
+import { CLOSE, examine } from './examine.js';
+import { playExactly, within } from './players.js';
+import { HIDDEN_INPUT_ADVICE } from './repeat.js';
+import { type FailedTrial, hasFailed, type Subject, type Trial } from './trial.js';
 import { Violation } from './violation.js';
 
 const RERUNS = 2;
 
+/** The failure as a pinned replay would report it, which may be sooner and under another law, if the budget allows. */
+export function reexamine(subject: Subject, failure: FailedTrial): FailedTrial {
+  const closer = lookClosely(subject, failure);
+  return hasFailed(closer) ? closer : failure;
+}
+
 /** Chance can break any law, and the cure is then another. So a failure keeps its code only if it happens every time. */
 export function diagnose(subject: Subject, failure: FailedTrial): FailedTrial {
-  const { seed, turns, violation } = failure;
+  const { turns, violation } = failure;
   if (violation.code === 'nondeterministic') return failure;
   // An invariant may keep a memory of its own, so there it is the state that must come again.
   const byState = violation.code === 'invariant';
   const retried = byState ? { ...subject, invariant: undefined } : subject;
   for (let done = 0; done < RERUNS; done++) {
-    const rerun = examine(retried, seed, playExactly(subject.game, turns), REPEATS_IF_SUSPECTED);
+    const rerun = lookClosely(retried, failure);
     if (hasFailed(rerun) && rerun.violation.code === 'nondeterministic') return rerun;
+    if (subject.budget.isSpent) break;
     const difference = byState ? describeDifference(failure.state, rerun.state, 'state') : undefined;
     const recurs = byState ? difference === undefined : rerun.violation?.code === violation.code;
     if (recurs && rerun.turns.length === turns.length) continue;
@@ -24,4 +32,13 @@ export function diagnose(subject: Subject, failure: FailedTrial): FailedTrial {
     return { ...failure, violation: evidence.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE) };
   }
   return failure;
+}
+
+/** A game that has broken another law is not judged on what it accepts. */
+export function narrowTo(subject: Subject, { code }: Violation): Subject {
+  return code === 'illegal_accepted' ? subject : { ...subject, ignore: [...subject.ignore, 'illegal_accepted'] };
+}
+
+function lookClosely(subject: Subject, { seed, turns, violation }: FailedTrial): Trial {
+  return examine(narrowTo(subject, violation), { seed }, within(subject, playExactly(subject.game, turns)), CLOSE);
 }

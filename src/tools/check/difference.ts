@@ -1,6 +1,7 @@
 import { describePath, describeValue, type Path } from '../../base/describe.js';
 import { equalJson } from '../../base/json/equal.js';
 import { hasOwn, isContainer } from '../../base/json/value.js';
+import { Violation } from './violation.js';
 
 type Container = Record<string | number, unknown>;
 
@@ -28,6 +29,15 @@ export function describeDifference(
 
 export function isSameJson(actual: unknown, expected: unknown): boolean {
   return describeDifference(actual, expected, '') === undefined;
+}
+
+/** Each caller revises the code to that of its own law. */
+export function expectNoDifference(difference: string | undefined): void {
+  if (difference !== undefined) throw new Violation('nondeterministic', difference);
+}
+
+export function expectSameState(actual: unknown, expected: unknown): void {
+  expectNoDifference(describeDifference(actual, expected, 'state'));
 }
 
 /** Two paths to one object, as "state.target and state.units[0]". */

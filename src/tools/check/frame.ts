@@ -2,116 +2,170 @@
 import { describeError, describeValue, quoteJson } from '../../base/describe.js';
 import { dismissPromise } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
+import { equalJson } from '../../base/json/equal.js';
 import { isContainer } from '../../base/json/value.js';
 import type { AnyGame } from '../../protocol/game.js';
 import {
-  checkLegal,
+  objectionTo,
   readDefaultCommand,
   readLegalCommands,
+  readLegalInterrupts,
   readObservation,
   readParticipants,
+  readSampleCommand,
   readSeats,
+  readTimeoutMs,
 } from '../../session/rules.js';
-import { describeDifference, isSameJson } from './difference.js';
-import { Violation } from './violation.js';
+import { lengthForCommands } from '../../session/view.js';
+import { describeDifference } from './difference.js';
+import { type Moment, randomAt } from './trial.js';
+import { refusalCountsAsThrow, Violation } from './violation.js';
 
-/** What a player needs to choose a turn. */
-export interface Position {
+/** What a seat is shown. Each field is named for the rule that gives it. */
+export interface View {
+  observe: unknown;
+  /** Empty unless it acts. Without those that are interrupts too, since a session plays them as that. */
+  legalCommands: readonly unknown[];
+  legalInterrupts: readonly unknown[];
+  /** Read only by the thorough trial. */
+  defaultCommand?: unknown;
+}
+
+/** A state and all that the game says about it. */
+export interface Frame {
   state: unknown;
-  participants: readonly string[];
-  /** By participant. */
-  legalCommands: readonly (readonly unknown[])[];
-}
-
-/** A saved state and all that the game says about it. */
-export interface Frame extends Position {
   seats: readonly string[];
+  participants: readonly string[];
   /** By seat. */
-  observations: unknown[];
-  /** By participant, if the game has them. */
-  defaultCommands: unknown[];
+  views: readonly View[];
+  timeoutMs: number | undefined;
 }
 
-/** Questions `working`, which equals the saved `state`, and must still do so after each question. */
-export function readFrame(game: AnyGame, state: unknown, working: unknown, knownSeats?: readonly string[]): Frame {
-  const pure = <Answer>(rule: string, answer: Answer): Answer => {
+/** Called after each rule, with its name. */
+type Watcher = (rule: string) => void;
+
+/** A state's samples are numbered, so that a pinned replay can draw all that a random game might have drawn. */
+export const SAMPLES_PER_STATE = 32;
+
+const NONE: readonly unknown[] = [];
+
+export function readFrame(game: AnyGame, state: unknown, knownSeats?: readonly string[], watch?: Watcher): Frame {
+  const seats = knownSeats ?? refusalCountsAsThrow(() => readSeats(game, state));
+  if (!knownSeats) watch?.(game.seats ? 'seats' : 'participants');
+  const participants = refusalCountsAsThrow(() => readParticipants(game, state, seats));
+  watch?.('participants');
+  const views = seats.map((seat) => readView(game, state, seat, participants, watch));
+  let timeoutMs: number | undefined;
+  if (game.timeoutMs && participants.length > 0) {
+    timeoutMs = refusalCountsAsThrow(() => readTimeoutMs(game, state));
+    watch?.('timeoutMs');
+  }
+  return { state, seats, participants, views, timeoutMs };
+}
+
+export function readView(
+  game: AnyGame,
+  state: unknown,
+  seat: string,
+  participants: readonly string[],
+  watch?: Watcher,
+): View {
+  const view: View = { observe: readObservation(game, state, seat), legalCommands: NONE, legalInterrupts: NONE };
+  watch?.('observe');
+  const room = { lengthLeft: lengthForCommands({ game: game.id, version: game.version, participants }) };
+  if (participants.includes(seat)) {
+    view.legalCommands = readLegalCommands(game, state, seat, room);
+    watch?.('legalCommands');
+    if (view.legalCommands.length === 0 && !game.sampleCommand) {
+      throw new Violation('stuck', `seat "${seat}" is awaited, but legalCommands lists nothing for it`, {
+        advice: 'Let it pass, or leave it out of participants.',
+      });
+    }
+  }
+  if (game.legalInterrupts && participants.length > 0) {
+    view.legalInterrupts = readLegalInterrupts(game, state, seat, room);
+    watch?.('legalInterrupts');
+    view.legalCommands = view.legalCommands.filter((command) => !includesJson(view.legalInterrupts, command));
+  }
+  return view;
+}
+
+/** Asks every rule about `working`, which equals the saved `state`, and must still do so after each question. */
+export function readWholeFrame(game: AnyGame, state: unknown, working: unknown, knownSeats?: readonly string[]): Frame {
+  const checkPure = watchPurity(state, working);
+  const frame = readFrame(game, working, knownSeats, checkPure);
+  for (const seat of frame.participants) {
+    const view = viewOf(frame, seat);
+    for (const [index, command] of view.legalCommands.entries()) {
+      checkOfferedIsLegal(game, working, seat, command, 'legalCommands lists');
+      // After the first too, since a second call may undo what the first did.
+      if (index === 0 || index === view.legalCommands.length - 1) checkPure('isCommandLegal');
+    }
+    if (!game.defaultCommand) continue;
+    view.defaultCommand = readDefaultCommand(game, working, seat);
+    checkPure('defaultCommand');
+  }
+  if (game.scores) {
+    game.scores(working);
+    checkPure('scores');
+  }
+  return { ...frame, state };
+}
+
+export function watchPurity(state: unknown, working: unknown): Watcher {
+  return (rule) => {
     const change = describeDifference(working, state, 'state');
-    if (change === undefined) return answer;
+    if (change === undefined) return;
     throw new Violation('impure', `${rule} changed the state: ${change}`, {
       advice: 'It must only read; sort, reverse and random draws work in place, so copy first.',
     });
   };
-  const seats = knownSeats ?? seatable(() => pure(game.seats ? 'seats' : 'participants', readSeats(game, working)));
-  const participants = seatable(() => pure('participants', readParticipants(game, working, seats)));
-  const observations = seats.map((seat) => pure('observe', readObservation(game, working, seat)));
-  const legalCommands = participants.map((seat) => {
-    const commands = pure('legalCommands', readLegalCommands(game, working, seat));
-    checkNotStuck(commands, seat);
-    // After the first too, since a second call may undo what the first did.
-    for (const [index, command] of commands.entries()) {
-      checkListedIsLegal(game, working, seat, command);
-      if (index === 0 || index === commands.length - 1) pure('isCommandLegal', undefined);
-    }
-    return commands;
-  });
-  const defaultCommands = game.defaultCommand
-    ? participants.map((seat) => pure('defaultCommand', readDefaultCommand(game, working, seat)))
-    : [];
-  if (game.scores) pure('scores', game.scores(working));
-  return { state, seats, participants, observations, legalCommands, defaultCommands };
+}
+
+export function viewOf({ seats, views }: Frame, seat: string): View {
+  return views[seats.indexOf(seat)]!;
+}
+
+export function includesJson(list: readonly unknown[], value: unknown): boolean {
+  return list.some((item) => equalJson(item, value));
 }
 
 /** Where two frames first differ. */
 export function compareFrames(actual: Frame, expected: Frame): string | undefined {
-  const bySeat = (
-    rule: string,
-    key: 'observations' | 'legalCommands' | 'defaultCommands',
-    seats: readonly string[],
-  ): string | undefined => {
-    const place = expected[key].findIndex((value, index) => !isSameJson(actual[key][index], value));
-    if (place === -1) return undefined;
-    return describeDifference(actual[key][place], expected[key][place], `${rule}(state, "${seats[place]}")`);
-  };
-  return (
-    describeDifference(actual.state, expected.state, 'state') ??
-    describeDifference(actual.seats, expected.seats, 'seats(state)') ??
-    describeDifference(actual.participants, expected.participants, 'participants(state)') ??
-    bySeat('observe', 'observations', expected.seats) ??
-    bySeat('legalCommands', 'legalCommands', expected.participants) ??
-    bySeat('defaultCommand', 'defaultCommands', expected.participants)
-  );
-}
-
-/** A session throws at a bad list of seats, and so that is the law it breaks. */
-export function seatable(read: () => string[]): string[] {
-  try {
-    return read();
-  } catch (cause) {
-    throw cause instanceof Violation ? cause : new Violation('threw', describeError(cause), { cause });
+  let difference = describeDifference(actual.state, expected.state, 'state');
+  for (const rule of ['seats', 'participants', 'timeoutMs'] as const) {
+    difference ??= describeDifference(actual[rule], expected[rule], `${rule}(state)`);
   }
+  for (const [place, seat] of expected.seats.entries()) {
+    difference ??= compareViews(actual.views[place]!, expected.views[place]!, seat);
+  }
+  return difference;
 }
 
-export function checkNotStuck(commands: readonly unknown[], seat: string): void {
-  if (commands.length > 0) return;
-  throw new Violation('stuck', `seat "${seat}" is awaited, but legalCommands lists nothing for it`, {
-    advice: 'Let it pass, or leave it out of participants.',
+/** Where two views first differ, in the fields that `actual` has. */
+export function compareViews(actual: View, expected: View, seat: string): string | undefined {
+  const rule = (Object.keys(actual) as (keyof View)[]).find((name) => !equalJson(actual[name], expected[name]));
+  return rule && describeDifference(actual[rule], expected[rule], `${rule}(state, "${seat}")`);
+}
+
+export function checkOfferedIsLegal(game: AnyGame, state: unknown, seat: string, command: unknown, lead: string): void {
+  const objection = objectionTo(game, state, seat, command);
+  if (objection === undefined) return;
+  const { cause } = objection;
+  const answer = cause === undefined ? 'isCommandLegal refuses it' : describeError(cause);
+  const advice =
+    'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
+  throw new Violation('illegal_listed', `${lead} ${quoteJson(command)} for seat "${seat}", but ${answer}`, {
+    ...(cause instanceof Violation && { cause: cause.cause }),
+    ...(isContainer(command) && { advice }),
   });
 }
 
-export function checkListedIsLegal(game: AnyGame, state: unknown, participantId: string, command: unknown): void {
-  try {
-    checkLegal(game, state, { participantId, submissionId: '', command });
-  } catch (refusal) {
-    const reason = (refusal as Error).cause;
-    const answer = reason === undefined ? 'isCommandLegal refuses it' : describeError(reason);
-    const fact = `legalCommands lists ${quoteJson(command)} for seat "${participantId}", but ${answer}`;
-    const advice =
-      'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
-    throw new Violation('illegal_listed', fact, {
-      ...(reason instanceof Violation && { cause: reason.cause }),
-      ...(isContainer(command) && { advice }),
-    });
-  }
+/** One of this state's samples, which must be legal. */
+export function drawSample(game: AnyGame, state: unknown, seat: string, moment: Moment, number: number): unknown {
+  const command = readSampleCommand(game, state, seat, randomAt(moment, `${seat} ${number}`));
+  checkOfferedIsLegal(game, state, seat, command, 'sampleCommand draws');
+  return command;
 }
 
 export function checkInvariant(invariant: (state: unknown) => unknown, state: unknown): void {

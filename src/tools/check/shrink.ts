@@ -5,21 +5,23 @@
 import { randomInt } from '../../mechanics/random/draw.js';
 import { createRandom } from '../../mechanics/random/seed.js';
 import type { RandomState } from '../../mechanics/random/state.js';
+import { narrowTo } from './diagnose.js';
 import { isSameJson } from './difference.js';
-import { examine, REPEATS_IF_SUSPECTED } from './examine.js';
-import { type Cue, playExactly, playLoosely } from './players.js';
+import { CLOSE, examine } from './examine.js';
+import { type Player, playExactly, playLoosely, type TurnOrSeed, within } from './players.js';
 import { skim } from './skim.js';
-import { type FailedTrial, hasFailed, type Subject, type Trial } from './trial.js';
-
-/** For each stage, in the units of `Budget`. */
-const STAGE_EFFORT = 6_000_000;
+import { type FailedTrial, hasFailed, type Origin, type Subject, type Trial } from './trial.js';
 
 /** A random stage stops after this many tries, for each turn of the game, that have not made it shorter. */
 const PATIENCE = 300;
 
-export function shrink(subject: Subject, failure: FailedTrial): FailedTrial {
-  subject.budget.open();
-  const shrinker = new Shrinker(subject, failure);
+type Run = (subject: Subject, origin: Origin, player: Player) => Trial;
+
+const examineClosely: Run = (subject, origin, player) => examine(subject, origin, player, CLOSE);
+
+/** Each stage may spend `stageEffort`. */
+export function shrink(subject: Subject, failure: FailedTrial, stageEffort: number): FailedTrial {
+  const shrinker = new Shrinker(narrowTo(subject, failure.violation), failure, stageEffort);
   shrinker.cutRuns();
   shrinker.editAtRandom();
   if (shrinker.tryOtherSeeds()) {
@@ -31,29 +33,32 @@ export function shrink(subject: Subject, failure: FailedTrial): FailedTrial {
 
 class Shrinker {
   private readonly random = createRandom('shrink');
-  private readonly repeats: number;
-  private readonly skimmingShowsIt: boolean;
+  /** The cheapest trial that shows the failure. */
+  private readonly run: Run;
   /** As long as the best, but free to drift: a game that cannot be cut may be one edit from a game that can. */
-  private current: readonly Cue[];
+  private current: readonly TurnOrSeed[];
 
   constructor(
     private readonly subject: Subject,
     public best: FailedTrial,
+    private readonly stageEffort: number,
   ) {
     this.current = best.turns;
-    this.repeats = best.violation.code === 'nondeterministic' ? REPEATS_IF_SUSPECTED : 0;
-    this.skimmingShowsIt =
-      this.repeats === 0 && this.isAlike(skim(subject, best.seed, playExactly(subject.game, best.turns)));
+    this.beginStage();
+    const showsIt = (run: Run): boolean =>
+      best.violation.code !== 'nondeterministic' &&
+      this.isAlike(run(subject, best, within(subject, playExactly(subject.game, best.turns))));
+    this.run = [skim, examine].find(showsIt) ?? examineClosely;
   }
 
   /** Cuts out long runs of turns, then ever shorter ones. */
   cutRuns(): void {
     const { budget } = this.subject;
-    budget.allow(STAGE_EFFORT);
+    this.beginStage();
     for (let size = this.current.length; size > 0; size = size > 4 ? size >> 1 : size - 1) {
       for (let from = 0; from + size <= this.current.length && !budget.isSpent;) {
-        const cues = [...this.current.slice(0, from), ...this.current.slice(from + size)];
-        if (!this.improves(this.best.seed, cues)) from += Math.ceil(size / 4);
+        const script = [...this.current.slice(0, from), ...this.current.slice(from + size)];
+        if (!this.improves(this.best.seed, script)) from += Math.ceil(size / 4);
       }
     }
   }
@@ -66,7 +71,7 @@ class Shrinker {
   /** A fault that waits for the dice comes sooner under another seed. It takes half the length to give up the old one. */
   tryOtherSeeds(): boolean {
     const { seed } = this.best;
-    const startOf = (other: number): unknown => examine(this.subject, other, () => undefined).state;
+    const startOf = (other: number): unknown => skim(this.subject, { seed: other }, () => undefined).state;
     if (this.current.length < 2 || isSameJson(startOf(seed), startOf(seed + 1))) return false;
     this.persist(() => {
       const length = randomInt(this.random, 1, Math.max(1, this.current.length >> 1));
@@ -77,27 +82,26 @@ class Shrinker {
 
   private persist(improve: () => boolean): void {
     const { budget } = this.subject;
-    budget.allow(STAGE_EFFORT);
+    this.beginStage();
     for (let misses = 0; misses < PATIENCE * this.current.length && !budget.isSpent; misses++) {
       if (improve()) misses = 0;
     }
   }
 
-  /** Whether these cues make a shorter game that fails, which is then the best. */
-  private improves(seed: number, cues: readonly Cue[]): boolean {
-    const { subject, skimmingShowsIt } = this;
-    const player = playLoosely(subject.game, cues);
-    const trial = skimmingShowsIt ? skim(subject, seed, player) : examine(subject, seed, player, this.repeats);
+  private beginStage(): void {
+    const { budget } = this.subject;
+    budget.limit = budget.spent + this.stageEffort;
+  }
+
+  /** Whether this script makes a shorter game that fails, which is then the best. */
+  private improves(seed: number, script: readonly TurnOrSeed[]): boolean {
+    const { subject, current } = this;
+    const trial = this.run(subject, { seed }, within(subject, playLoosely(subject.game, script)));
     if (!this.isAlike(trial)) return false;
-    if (trial.turns.length >= this.current.length) {
-      if (seed === this.best.seed && trial.turns.length === this.current.length) this.current = trial.turns;
-      return false;
-    }
-    const confirmed = skimmingShowsIt ? examine(subject, seed, playExactly(subject.game, trial.turns)) : trial;
-    if (!this.isAlike(confirmed)) return false;
-    this.best = confirmed;
-    this.current = confirmed.turns;
-    return true;
+    const isShorter = trial.turns.length < current.length;
+    if (isShorter) this.best = trial;
+    if (isShorter || (seed === this.best.seed && trial.turns.length === current.length)) this.current = trial.turns;
+    return isShorter;
   }
 
   private isAlike(trial: Trial): trial is FailedTrial {
@@ -112,18 +116,18 @@ function kindOf(cause: unknown): string | undefined {
 }
 
 /** One to three edits, each of which cuts a run of turns, puts a random turn in its place, or moves a turn. */
-function edit(turns: readonly Cue[], random: RandomState): Cue[] {
-  const cues = [...turns];
-  const anyTurn = (): Cue => randomInt(random, 0, 99_999);
-  const anyPlace = (): number => randomInt(random, 0, Math.max(0, cues.length - 1));
+function edit(turns: readonly TurnOrSeed[], random: RandomState): TurnOrSeed[] {
+  const script = [...turns];
+  const anyTurn = (): TurnOrSeed => randomInt(random, 0, 99_999);
+  const anyPlace = (): number => randomInt(random, 0, Math.max(0, script.length - 1));
   for (let left = randomInt(random, 1, 3); left > 0; left--) {
     const length = randomInt(random, 0, 1) === 0 ? 1 : 1 + anyPlace();
     const kind = randomInt(random, 0, 4);
-    if (kind < 2) cues.splice(anyPlace(), length);
-    else if (kind < 4) cues.splice(anyPlace(), length, anyTurn());
-    else cues.splice(anyPlace(), 0, ...cues.splice(anyPlace(), 1));
+    if (kind < 2) script.splice(anyPlace(), length);
+    else if (kind < 4) script.splice(anyPlace(), length, anyTurn());
+    else script.splice(anyPlace(), 0, ...script.splice(anyPlace(), 1));
   }
   // An edit may leave the game a turn or two short of failing.
-  for (let left = 2; left > 0 && cues.length < turns.length; left--) cues.push(anyTurn());
-  return cues;
+  for (let left = 2; left > 0 && script.length < turns.length; left--) script.push(anyTurn());
+  return script;
 }

@@ -1,6 +1,9 @@
 import { describeError } from '../../base/describe.js';
-import { LEAKS_RANDOM } from '../../session/rules.js';
+import type { JsonFaultCode } from '../../base/json/rules.js';
 import type { GameCheckCode } from './error.js';
+
+const TOO_LARGE_ADVICE =
+  'Its size alone is the fault: a host would refuse it. Where commands are many, list some and define sampleCommand.';
 
 /** A broken law, on its way out of a trial. The message is the bare fact, which stays true if the code is revised. */
 export class Violation extends Error {
@@ -27,7 +30,18 @@ export function causeOf(error: Error): { cause?: unknown } {
 export function asViolation(error: unknown): Violation {
   if (error instanceof Violation) return error;
   const fact = describeError(error);
-  return new Violation(fact.endsWith(LEAKS_RANDOM) ? 'leaks_random' : 'not_json', fact);
+  const { code } = error as { code?: JsonFaultCode };
+  if (code === 'leaks_random') return new Violation(code, fact);
+  return new Violation('not_json', fact, code === 'too_large' ? { advice: TOO_LARGE_ADVICE } : {});
+}
+
+/** A session throws at a bad list of seats or a bad time, and so that is the law it breaks. */
+export function refusalCountsAsThrow<Answer>(read: () => Answer): Answer {
+  try {
+    return read();
+  } catch (cause) {
+    throw cause instanceof Violation ? cause : new Violation('threw', describeError(cause), { cause });
+  }
 }
 
 export function attempt<Result>(step: () => Result): Result | Violation {

@@ -223,7 +223,7 @@ describe('the invariant', () => {
   });
 
   it('may change what it is given, or keep a memory', () => {
-    expect(checkGame(game, { invariant: ({ bag }) => void bag.sort() }).games).toBeGreaterThan(1000);
+    expect(checkGame(game, { effort: 0.1, invariant: ({ bag }) => void bag.sort() }).games).toBeGreaterThan(1000);
     let calls = 0;
     expect(faultOf(game, { invariant: () => ++calls !== 30 }).code).toBe('invariant');
   });
@@ -251,9 +251,33 @@ it.each([
   [{ seed: 'x' }, 'seed must be a finite number, but is "x"'],
   [{ invariant: true }, 'checkGame invariant must be a function, but is true'],
   [{ config: { level: new Map() } }, 'config.level is a Map'],
-  [{ replay: undefined }, 'replay must be an object, but is undefined'],
+  [{ replay: null }, 'replay must be an object, but is null'],
+  [{ invariants: () => true }, 'checkGame has no option "invariants"; its options are config, games'],
+  [{ effort: 0 }, 'checkGame effort must be a finite number above 0, but is 0'],
+  [{ changeSecrets: {} }, 'checkGame changeSecrets must be a function'],
+  [{ ignore: 'leaks_seed' }, 'checkGame ignore must be an array'],
+  [{ ignore: ['threw'] }, 'checkGame ignore[0] must be "illegal_accepted" or "leaks_seed", but is "threw"'],
 ])('refuses the options %o', (options, message) => {
   expect(() => checkGame(ticTacToe, options)).toThrow(message);
+});
+
+it('takes a replay that is undefined as none', () => {
+  expect(checkGame(ticTacToe, { replay: undefined, games: 2 }).games).toBe(2);
+});
+
+describe('a message', () => {
+  it('cuts a long turn short', () => {
+    const seats = Array.from({ length: 9 }, (_, index) => `seat${index}`);
+    const game = solo({ participants: () => seats, commands: ['far'.repeat(100)], play: () => fail('lost') });
+    const lines = faultOf(game).message.split('\n');
+    expect(lines[1]).toMatch(/^ {2}turn 0: seat0 "farfar.{100,130}and 3 more$/);
+  });
+
+  it('says so when a list is only too large', () => {
+    const { code, message } = faultOf(solo({ commands: Array(11_000).fill('x'.repeat(100)) }));
+    expect(code).toBe('not_json');
+    expect(message).toMatch(/legalCommands is too large: the limit is about 1 MiB.*\nIts size alone is the fault/);
+  });
 });
 
 const cards = (play) =>
@@ -268,7 +292,8 @@ const cards = (play) =>
 it('passes commands that borrow from the state, unless the game looks for the very object', () => {
   const byId = (state, { card }) => (state.hand = state.hand.filter(({ id }) => id !== card.id));
   const marking = (state, { card }) => state.bag.push(Object.assign(card, { played: true }));
-  for (const play of [byId, marking]) expect(checkGame(cards(play), { games: 20 }).games).toBe(20);
+  for (const play of [byId, marking])
+    expect(checkGame(cards(play), { games: 20, ignore: ['illegal_accepted'] }).games).toBe(20);
   const error = faultOf(cards(({ hand }, { card }) => hand.splice(hand.indexOf(card), 1)));
   expect(error.code).toBe('not_json');
   expect(error.message).toContain('a listed command plays differently from its copy: state.hand[');

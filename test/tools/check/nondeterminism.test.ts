@@ -49,7 +49,7 @@ describe('chance and clocks', () => {
     const log = [];
     const play = () =>
       void (log[0] = [Date.now(), new Date().toISOString(), new Date(0) instanceof Date, Math.random()]);
-    expect(checkGame(solo({ play }), { games: 5 })).toEqual({ games: 5, turns: 60 });
+    expect(checkGame(solo({ play }), { games: 5 })).toMatchObject({ games: 5, turns: 60 });
   });
 
   it('shows the real ones to the invariant, and puts them back, also after a failure', () => {
@@ -61,7 +61,7 @@ describe('chance and clocks', () => {
       Object.getOwnPropertyDescriptor(Math, 'random'),
     ];
     const before = globals();
-    const invariant = () => Math.abs(Date.now() - Date.now()) < 60_000;
+    const invariant = () => Date === before[1] && Math.abs(Date.now() - Date.now()) < 60_000;
     checkGame(solo({ play: () => Date.now() }), { games: 5, invariant });
     faultOf(solo({ play: fail }));
     expect(globals()).toEqual(before);
@@ -98,6 +98,29 @@ describe('memory outside the state', () => {
       message: expect.stringContaining('state.bag['),
     });
   });
+});
+
+it.each([
+  [
+    'a map that create keeps',
+    (kept) => ({ start: (seed) => ((kept.prize = seed % 5), {}), play: (state) => (state.gold += kept.prize) }),
+    'state.gold',
+  ],
+  [
+    'a map that only a view reads',
+    (kept) => ({ start: (seed) => ((kept.map = seed % 5), {}), observe: () => kept.map }),
+    'observe(state, "hero")',
+  ],
+  [
+    'the last move, kept for the view',
+    (kept) => ({ play: (_, command) => (kept.last = command), observe: ({ turn }) => turn > 0 && kept.last }),
+    'observe(state, "hero")',
+  ],
+])('finds %s in a module variable, which only a second game at the same time shows', (_, plant, path) => {
+  const game = solo(plant({}));
+  const error = faultOf(game, { games: 3 });
+  expect(error).toMatchObject({ code: 'nondeterministic', message: expect.stringContaining(`in play: ${path} is`) });
+  expect(faultOf(game, { replay: error.replay }).code).toBe('nondeterministic');
 });
 
 describe.each([

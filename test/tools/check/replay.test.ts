@@ -14,14 +14,18 @@ const broken = solo({ play: on('fight', (state) => (state.gold = NaN)) });
 describe('along a replay', () => {
   it('passes a recorded game, with its config', () => {
     const { replay, turns } = playout(pig, { config: { goal: 10 }, seed: 4, bots: randomBot(), record: true });
-    expect(checkGame(pig, { replay })).toEqual({ games: 1, turns });
+    expect(checkGame(pig, { replay })).toEqual({ games: 1, turns, examined: 1, finished: 1, cutShort: false });
     expect(faultOf(pig, { replay, invariant: ({ banked }) => banked.a + banked.b < 10 }).code).toBe('invariant');
   });
 
   it('passes once the bug is fixed, though the digests and the version changed', () => {
     const { replay } = faultOf(solo({ play: (state) => state.gold-- }), { invariant: ({ gold }) => gold > -3 });
     const fixed = { ...solo({ play: (state) => state.gold++ }), version: '2' };
-    expect(checkGame(fixed, { replay, invariant: ({ gold }) => gold > -3 })).toEqual({ games: 1, turns: 3 });
+    expect(checkGame(fixed, { replay, invariant: ({ gold }) => gold > -3 })).toMatchObject({
+      games: 1,
+      finished: 0,
+      turns: 3,
+    });
   });
 
   it('skips voided turns, takes defaults as recorded, and stops at the failing turn', () => {
@@ -39,12 +43,12 @@ describe('along a replay', () => {
       revision: 2,
       replay: { turns: before.turns.slice(0, 3) },
     });
-    expect(checkGame(solo({}), { replay })).toEqual({ games: 1, turns: 4 });
+    expect(checkGame(solo({}), { replay })).toMatchObject({ games: 1, finished: 0, turns: 4 });
     expect(replay).toEqual(before);
   });
 
   it('follows only that game', () => {
-    expect(checkGame(broken, { replay: replayOf(turn(0, 'rest')) })).toEqual({ games: 1, turns: 1 });
+    expect(checkGame(broken, { replay: replayOf(turn(0, 'rest')) })).toMatchObject({ games: 1, finished: 0, turns: 1 });
     expect(commandsOf(faultOf(broken, { replay: replayOf(turn(0, 'rest'), turn(1, 'fight')) }))).toEqual([
       'rest',
       'fight',

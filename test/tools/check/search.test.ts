@@ -136,8 +136,14 @@ describe.each([1, 2])('shrinking, from seed %i', (seed) => {
 
 describe('the budget', () => {
   it('plays exactly the games asked for, each up to maxTurns', () => {
-    expect(checkGame(solo({ turns: Infinity }), { games: 3, maxTurns: 7 })).toEqual({ games: 3, turns: 21 });
-    expect(checkGame(solo({ turns: Infinity }), { games: 1 })).toEqual({ games: 1, turns: 1000 });
+    expect(checkGame(solo({ turns: Infinity }), { games: 3, maxTurns: 7 })).toEqual({
+      games: 3,
+      turns: 21,
+      examined: 3,
+      finished: 0,
+      cutShort: false,
+    });
+    expect(checkGame(solo({ turns: Infinity }), { games: 1 })).toMatchObject({ games: 1, turns: 1000 });
   });
 
   it('plays the same games for a seed, and other games for another', () => {
@@ -156,8 +162,29 @@ describe('the budget', () => {
 
   it('gives up on slow rules by the clock, unless games is set', () => {
     const slow = solo({ play: () => vi.advanceTimersByTime(5) });
-    expect(checkGame(slow, {}).games).toBeLessThan(30);
-    expect(checkGame(slow, { games: 100 }).games).toBe(100);
+    const { games, examined, cutShort } = checkGame(slow);
+    expect(performance.now()).toBeLessThan(4200);
+    expect([cutShort, examined > 1, games > examined + 2, games < 30]).toEqual([true, true, true, true]);
+    expect(checkGame(slow, { games: 100 })).toMatchObject({ games: 100, cutShort: false });
+  });
+
+  it('multiplies the work and its cap by effort', () => {
+    const [less, more] = [0.02, 0.08].map((effort) => checkGame(solo({}), { effort }));
+    expect([less.cutShort, Math.round(more.turns / less.turns)]).toEqual([false, 4]);
+    expect(checkGame(solo({}), { effort: 0.02 })).toEqual(less);
+    checkGame(solo({ play: () => vi.advanceTimersByTime(5) }), { effort: 3 });
+    expect(Math.round(performance.now() / 3600)).toBe(3);
+  });
+
+  it.each([
+    ['large', { start: () => ({ map: Array.from({ length: 1500 }, (_, x) => ({ x, y: 0 })) }) }, 0],
+    ['slow', {}, 50],
+  ])('plays one game to its end, however %s', (_, rules, turnMs) => {
+    const play = (state) => (vi.advanceTimersByTime(turnMs), ring(state.turn === 200));
+    const error = faultOf(solo({ turns: 300, play, ...rules }));
+    expect([error.code, error.revision]).toEqual(['threw', 199]);
+    // Of which 10 s are that one game.
+    expect(performance.now()).toBeLessThan(13_500);
   });
 
   it('stops shrinking by the clock too', () => {

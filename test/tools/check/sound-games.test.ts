@@ -12,7 +12,7 @@ it('passes tic-tac-toe with the defaults, which play it tens of thousands of tim
 });
 
 it('passes a simultaneous game with hidden hands', () => {
-  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 }, games: 300 })).toEqual({
+  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 }, games: 300 })).toMatchObject({
     games: 300,
     turns: 1200,
   });
@@ -59,7 +59,8 @@ it.each([
     solo({
       create: (config) => config,
       legalCommands: () => [{ path: [1, 2] }],
-      isCommandLegal: (_state, _seat, { path }) => path.pop() === 2,
+      isCommandLegal: (_state, _seat, command) =>
+        Object.keys(command).length === 1 && JSON.stringify(command.path.splice(0)) === '[1,2]',
       play: (state, command) => state.bag.push(command.path.shift(), command),
     }),
     deepFreeze({ turn: 0, gold: 0, bag: [] }),
@@ -74,5 +75,5 @@ it('shows the invariant only saved states, in the quick pass too', () => {
     play: (state) => Object.assign(state.cells, { x: undefined, y: -0 }),
   });
   const invariant = ({ cells }) => Object.values(cells).every((cell) => Object.is(cell, 0));
-  expect(checkGame(game, { invariant }).games).toBeGreaterThan(1000);
+  expect(checkGame(game, { invariant, effort: 0.1 }).games).toBeGreaterThan(1000);
 });

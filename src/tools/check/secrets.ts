@@ -1,0 +1,80 @@
+/** What a seat is shown does not depend on what it must not know. */
+import { describeError, describePath, type Path } from '../../base/describe.js';
+import { cloneJson } from '../../base/json/clone.js';
+import { copyJson } from '../../base/json/copy.js';
+import { equalJson } from '../../base/json/equal.js';
+import { STATE } from '../../base/json/rules.js';
+import { isContainer } from '../../base/json/value.js';
+import type { RandomState } from '../../mechanics/random/state.js';
+import { readParticipants } from '../../session/rules.js';
+import { effortOf } from './budget.js';
+import { describeDifference, expectNoDifference } from './difference.js';
+import { compareViews, type Frame, readView, viewOf } from './frame.js';
+import { type Moment, randomAt, type Subject } from './trial.js';
+import { attempt, Violation } from './violation.js';
+
+/** The user's `changeSecrets`, and what it has done so far. */
+export interface Secrets {
+  change: (state: unknown, seat: string, random: RandomState) => unknown;
+  calls: number;
+  hasChanged: boolean;
+}
+
+/** A smaller seed's digits may be in a view by chance. */
+const LONG_SEED = 2 ** 32;
+
+export function checkSeedIsHidden({ seats, views }: Frame, seed: number): void {
+  if (Math.abs(seed) <= LONG_SEED) return;
+  const digits = String(Math.abs(seed));
+  for (const [place, view] of views.entries()) {
+    if (!JSON.stringify(view).includes(digits)) continue;
+    const [rule, ...path] = pathToText(view, digits);
+    if (rule === 'defaultCommand') continue;
+    throw new Violation('leaks_seed', `${describePath(`${rule}(state, "${seats[place]}")`, path)} holds the seed`, {
+      advice: "It gives away every deal and roll. If this game hides nothing, pass ignore: ['leaks_seed'].",
+    });
+  }
+}
+
+function pathToText(value: unknown, text: string): Path {
+  const holder = isContainer(value) && Object.entries(value).find((entry) => JSON.stringify(entry).includes(text));
+  return holder ? [Array.isArray(value) ? Number(holder[0]) : holder[0], ...pathToText(holder[1], text)] : [];
+}
+
+export function checkSecretsAreKept(
+  { game, budget }: Subject,
+  secrets: Secrets,
+  frame: Frame,
+  moment: Moment,
+  tries: number,
+): void {
+  const { state, seats, participants } = frame;
+  const random = randomAt(moment, 'secrets');
+  budget.spend((tries * seats.length * effortOf(state)) / 2);
+  for (let done = 0; done < tries; done++) {
+    for (const seat of seats) {
+      const changed = changeSecrets(secrets, state, seat, random);
+      if (equalJson(changed, state)) continue;
+      secrets.hasChanged = true;
+      const leak = attempt(() => {
+        expectNoDifference(
+          describeDifference(readParticipants(game, changed, seats), participants, 'participants(state)'),
+        );
+        expectNoDifference(compareViews(readView(game, changed, seat, participants), viewOf(frame, seat), seat));
+      });
+      if (!(leak instanceof Violation)) continue;
+      const advice = `changeSecrets made this change: ${describeDifference(changed, state, 'state')}`;
+      throw leak.revise('leaks_secret', `seat "${seat}" can tell that its secrets were changed`, advice);
+    }
+  }
+}
+
+function changeSecrets(secrets: Secrets, state: unknown, seat: string, random: RandomState): unknown {
+  const copy = cloneJson(state);
+  secrets.calls++;
+  try {
+    return copyJson(secrets.change(copy, seat, random) ?? copy, 'state', STATE);
+  } catch (cause) {
+    throw new Violation('threw', `changeSecrets failed: ${describeError(cause)}`, { cause });
+  }
+}

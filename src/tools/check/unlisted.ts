@@ -1,0 +1,123 @@
+/**
+ * A command that is not listed is refused, or does no more than a listed one. So storing an unchecked field is a fault,
+ * and ignoring it is not.
+ */
+import { quoteJson } from '../../base/describe.js';
+import { cloneJson } from '../../base/json/clone.js';
+import { equalJson } from '../../base/json/equal.js';
+import { randomInt, randomPick } from '../../mechanics/random/draw.js';
+import type { RandomState } from '../../mechanics/random/state.js';
+import { objectionTo, readCommand, readLegalCommands, resolveState } from '../../session/rules.js';
+import { effortOf } from './budget.js';
+import { describeDifference } from './difference.js';
+import { type Frame, includesJson, viewOf } from './frame.js';
+import { JUNK, mutate } from './mutate.js';
+import { type Moment, randomAt, type Subject } from './trial.js';
+import { attempt, causeOf, Violation } from './violation.js';
+
+/** How many commands of earlier turns and other seats are kept to offer. */
+const REMEMBERED = 200;
+
+/** The effort of offering one command. */
+const PROBE_EFFORT = 12;
+
+const ADVICE =
+  'A client may send any JSON, so check every field. If legalCommands is not the whole list, define sampleCommand.';
+
+/** A command to offer, and the listed one that it is most likely to play as. */
+type Probe = readonly [command: unknown, like: unknown];
+
+/** It remembers what was listed, so it serves one game. */
+export class Prober {
+  private readonly seen = new Map<string, unknown>();
+
+  constructor(private readonly subject: Subject) {}
+
+  /** Offers each acting seat up to `count` commands of each sort. */
+  probe(frame: Frame, moment: Moment, count: number): Violation | undefined {
+    const { game, budget } = this.subject;
+    // Then the turn waits for an interrupt, and there is no batch to compare.
+    if (frame.participants.some((seat) => viewOf(frame, seat).legalCommands.length === 0)) return undefined;
+    const working = cloneJson(frame.state);
+    const random = randomAt(moment, 'unlisted');
+    this.remember(frame, working, random, count);
+    const foreign = [...this.seen.values()];
+    for (const seat of frame.participants) {
+      const { legalCommands: listed, legalInterrupts } = viewOf(frame, seat);
+      const probes = [...some(foreign, count, random), ...some(JUNK, count, random)].map((command): Probe => [
+        command,
+        listed[0],
+      ]);
+      const mutations = randomAt(moment, seat);
+      for (let done = 0; done < count; done++) {
+        const like = randomPick(mutations, listed);
+        probes.push([mutate(like, frame.state, mutations), like]);
+      }
+      budget.spend(PROBE_EFFORT * probes.length);
+      const judge = this.judgeOf(frame, seat);
+      for (const [command, like] of probes) {
+        if (includesJson(listed, command) || includesJson(legalInterrupts, command)) continue;
+        if (objectionTo(game, working, seat, command) !== undefined) continue;
+        const violation = attempt(() => readCommand(command)) instanceof Violation ? undefined : judge(command, like);
+        if (violation) return violation;
+      }
+    }
+    return undefined;
+  }
+
+  /** A seat that does not act is asked too, since its list is of the cards that it holds. It need not have an answer. */
+  private remember(frame: Frame, working: unknown, random: RandomState, count: number): void {
+    const { seen, subject } = this;
+    for (const seat of frame.seats) {
+      const listed = frame.participants.includes(seat)
+        ? viewOf(frame, seat).legalCommands
+        : attempt(() => readLegalCommands(subject.game, cloneJson(working), seat));
+      if (listed instanceof Violation) continue;
+      for (const command of some(listed, count, random)) seen.set(JSON.stringify(command), command);
+    }
+    for (const text of seen.keys()) if (seen.size > REMEMBERED) seen.delete(text);
+  }
+
+  /** Plays an accepted command, while the other seats play their first. What listed ones lead to is worked out once. */
+  private judgeOf(frame: Frame, seat: string): (...probe: Probe) => Violation | undefined {
+    const { game, budget } = this.subject;
+    const play = (own: unknown): unknown => {
+      budget.spend(effortOf(frame.state) / 4 + PROBE_EFFORT);
+      const intents = frame.participants.map((participantId) => {
+        const command = participantId === seat ? own : viewOf(frame, participantId).legalCommands[0];
+        return { participantId, submissionId: 'probe', command };
+      });
+      return attempt(() => resolveState(game, cloneJson(frame.state), intents));
+    };
+    const outcomes = new Map<unknown, unknown>();
+    const outcomeOf = (listed: unknown): unknown => {
+      if (!outcomes.has(listed)) outcomes.set(listed, play(listed));
+      return outcomes.get(listed);
+    };
+    return (command, like) => {
+      const outcome = play(command);
+      const fails = outcome instanceof Violation;
+      const matches = (listed: unknown): boolean => {
+        const other = outcomeOf(listed);
+        return other instanceof Violation ? fails : !fails && equalJson(outcome, other);
+      };
+      if (matches(like) || viewOf(frame, seat).legalCommands.some(matches)) return undefined;
+      const nearest = outcomeOf(like);
+      const effect = fails
+        ? `then ${outcome.message}`
+        : 'no listed command leads to the same state' +
+          (nearest instanceof Violation
+            ? ''
+            : `; beside ${quoteJson(like)}, ${describeDifference(outcome, nearest, 'state')}`);
+      const fact = `isCommandLegal next accepts the unlisted ${quoteJson(command)} from seat "${seat}", and ${effect}`;
+      return new Violation('illegal_accepted', fact, { advice: ADVICE, ...(fails && causeOf(outcome)) });
+    };
+  }
+}
+
+/** All, or a run of `count` from a random place. */
+function some(items: readonly unknown[], count: number, random: RandomState): readonly unknown[] {
+  if (items.length <= count) return items;
+  const first = randomInt(random, 0, items.length - 1);
+  return Array.from({ length: count }, (_, index) => items[(first + index) % items.length]);
+}

@@ -1,0 +1,88 @@
+import { checkGame, createRandom, randomInt, verifyReplay } from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { heldOut, tuned } from '../../corpus/index.js';
+import { PlantedFault } from '../../corpus/planted.js';
+import { commandsOf, faultOf, solo } from './helpers.js';
+
+const corpus = [...tuned, ...heldOut];
+
+/** The defaults find these only from some seeds, or never. `npm run bench -- explore` shows how often. */
+const OUT_OF_REACH = ['island', 'warehouse', 'market', 'tiles', 'flags'];
+
+describe('the corpus', () => {
+  it.each(corpus.filter(({ id }) => !OUT_OF_REACH.includes(id)))('has its fault found in $id', (game) => {
+    const { cause, replay, revision } = faultOf(game);
+    expect(cause).toBeInstanceOf(PlantedFault);
+    expect(verifyReplay(game, replay)).toMatchObject({ ok: false, revision });
+  });
+
+  it.each(corpus)('raises no false alarm in $id, once that is fixed', (game) => {
+    expect(checkGame(game, { config: { fixed: true }, effort: 0.05 }).examined).toBeGreaterThan(0);
+  });
+});
+
+const CODE = [...'3021130220311203'].map(Number);
+
+/** Sixteen right levers in a row, one game in a billion, among a log, dice and a score. */
+function deep({ act = () => {}, ...rules }) {
+  return solo({
+    commands: [0, 1, 2, 3],
+    turns: 30,
+    start: (seed) => ({ depth: 0, score: 0, log: [], dice: createRandom(seed) }),
+    play(state, lever) {
+      state.score += randomInt(state.dice, 1, 6);
+      state.log.push(`${state.turn}: ${lever}`);
+      state.depth = lever === CODE[state.depth] ? state.depth + 1 : 0;
+      if (isThere(state)) act(state);
+    },
+    ...rules,
+  });
+}
+
+const isThere = ({ depth }) => depth === CODE.length;
+
+describe('every law holds deep in the game too', () => {
+  let nextId = 0;
+  it.each([
+    ['invariant', { act: (state) => state.gold-- }],
+    ['not_json', { act: (state) => (state.gold = NaN) }],
+    ['nondeterministic', { act: (state) => state.bag.push(nextId++) }],
+    ['nondeterministic', { act: (state) => Math.random() < 1e-6 && state.gold++ }],
+    ['impure', { observe: (state) => isThere(state) && state.log.reverse().length }],
+    ['stuck', { legalCommands: (state) => (isThere(state) ? [] : [0, 1, 2, 3]) }],
+    ['bad_clone', { act: ({ bag }) => bag.push(1), clone: (state) => ({ ...structuredClone(state), bag: state.bag }) }],
+    ['illegal_accepted', { isCommandLegal: (state, _, lever) => isThere(state) || CODE.includes(lever) }],
+    ['leaks_secret', { observe: (state) => isThere(state) && state.score }],
+  ])('%s %#', (code, bug) => {
+    const options = { invariant: ({ gold }) => !(gold < 0), changeSecrets: (state) => void state.score++ };
+    const error = faultOf(deep(bug), { ...options, effort: 0.5 });
+    expect([error.code, commandsOf(error)]).toEqual([code, CODE]);
+  });
+
+  it('with an interrupt', () => {
+    const resolveInterrupt = (state) => ({ ...state, gold: isThere(state) ? NaN : 0 });
+    const { replay } = faultOf(deep({ legalInterrupts: () => ['peek'], resolveInterrupt }));
+    expect(replay.turns.map(({ interrupt, intents }) => (interrupt ?? intents[0]).command)).toEqual([...CODE, 'peek']);
+  });
+});
+
+it('does not explore when games is set, nor past maxTurns', () => {
+  const game = deep({ act: (state) => (state.gold = NaN) });
+  expect(checkGame(game, { games: 100 }).games).toBe(100);
+  expect(checkGame(game, { maxTurns: 15, effort: 0.1 }).finished).toBe(0);
+});
+
+it.each([
+  ['lasts one turn', { turns: 1 }],
+  [
+    'changes shape at every turn',
+    {
+      play(state, command) {
+        const shapes = [null, [1, 2], { x: 1, y: state.turn }, { y: [{ x: 1 }], [`id${state.turn}`]: 0.5 }, 'text', []];
+        state.thing = shapes[(state.turn * command.length) % shapes.length];
+      },
+    },
+  ],
+])('copes with a game that %s', (_, rules) => {
+  expect(checkGame(solo(rules), { effort: 0.05 })).toMatchObject({ cutShort: false });
+});

@@ -1,0 +1,34 @@
+import { checkGame, type CheckGameResult, type RandomState, type Replay } from 'quiesce';
+import { expectTypeOf, it } from 'vitest';
+import { highCard, type HighCardState } from '../../games/high-card.js';
+import { ticTacToe } from '../../games/tic-tac-toe.js';
+
+declare const pinned: Replay | undefined;
+const config = { seats: ['a', 'b'], handSize: 3 };
+
+it('takes a replay that may be missing', () => {
+  expectTypeOf(checkGame(ticTacToe, { replay: undefined })).toEqualTypeOf<CheckGameResult>();
+  checkGame(highCard, { config, replay: pinned });
+  // @ts-expect-error Without the replay, there would be no config.
+  checkGame(highCard, { replay: pinned });
+});
+
+it('gives changeSecrets the state, and takes one or nothing from it', () => {
+  checkGame(highCard, {
+    config,
+    changeSecrets(state, seat, random) {
+      expectTypeOf([state, seat, random] as const).toEqualTypeOf<readonly [HighCardState, string, RandomState]>();
+    },
+  });
+  checkGame(highCard, { config, changeSecrets: (state) => ({ ...state }) });
+  // @ts-expect-error A part of the state is no state.
+  checkGame(highCard, { config, changeSecrets: (state) => state.unplayed });
+});
+
+it('refuses a law that cannot be ignored, and a misspelt option', () => {
+  checkGame(ticTacToe, { ignore: ['illegal_accepted', 'leaks_seed'], effort: 10 });
+  // @ts-expect-error Only two laws can be.
+  checkGame(ticTacToe, { ignore: ['threw'] });
+  // @ts-expect-error It is `invariant`.
+  checkGame(ticTacToe, { invariants: () => true });
+});
