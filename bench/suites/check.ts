@@ -1,26 +1,64 @@
-import { checkGame, type CheckGameResult } from 'quiesce';
-import { levels, vault } from '../../examples/vault/game.js';
+import { checkGame, type CheckGameResult, GameCheckError, type GameDefinition } from 'quiesce';
 import { duel } from '../../examples/duel/game.js';
+import { levels, vault } from '../../examples/vault/game.js';
 import { connectFour } from '../../test/games/connect-four.js';
 import { highCard } from '../../test/games/high-card.js';
 import { ticTacToe } from '../../test/games/tic-tac-toe.js';
 import type { Row, Suite } from '../harness/suite.js';
 
+/** The memory is the process's highest so far, so it is an upper bound for each row. */
 function timed(game: string, check: () => CheckGameResult): Row {
   const start = performance.now();
-  const { games, turns } = check();
-  return { game, games, turns, seconds: ((performance.now() - start) / 1000).toFixed(2) };
+  let outcome: Row;
+  try {
+    const { games, examined, finished, turns, cutShort } = check();
+    outcome = { games, examined, finished, turns, outcome: cutShort ? 'cut short' : 'passed' };
+  } catch (error) {
+    if (!(error instanceof GameCheckError)) throw error;
+    outcome = { outcome: `${error.code} at turn ${error.revision}` };
+  }
+  const seconds = ((performance.now() - start) / 1000).toFixed(2);
+  return { game, ...outcome, seconds, 'peak MB': Math.round(process.resourceUsage().maxRSS / 1024) };
+}
+
+interface Land {
+  turn: number;
+  cells: { owner: string; troops: number }[];
+}
+
+/** Each turn changes one cell of a map, of which a seat sees the first hundred. It lasts 1,000 turns. */
+function realm(kilobytes: number, throwsAt: number): GameDefinition<undefined, Land, unknown, number> {
+  const cell = { owner: 'nobody', troops: 0 };
+  const length = Math.round((kilobytes * 1000) / (JSON.stringify(cell).length + 1));
+  return {
+    id: 'realm',
+    version: '1',
+    create: () => ({ turn: 0, cells: Array.from({ length }, () => ({ ...cell })) }),
+    participants: ({ turn }) => (turn < 1000 ? ['king'] : []),
+    observe: ({ cells }) => cells.slice(0, 100),
+    legalCommands: () => [1, 2, 3],
+    isCommandLegal: (_land, _seat, step) => [1, 2, 3].includes(step),
+    resolveTurn(land, [intent]) {
+      if (land.turn === throwsAt) throw new Error('late');
+      land.cells[(++land.turn * intent!.command) % length]!.troops++;
+      return land;
+    },
+  };
 }
 
 export default {
   title: 'checkGame with its defaults',
   report: () => [
     [
-      ...levels.map(({ id }) => timed(`the vault: ${id}`, () => checkGame(vault, { config: { level: id } }))),
-      timed('the duel', () => checkGame(duel)),
-      timed('tic-tac-toe', () => checkGame(ticTacToe, {})),
-      timed('connect four', () => checkGame(connectFour, {})),
+      timed('tic-tac-toe', () => checkGame(ticTacToe)),
+      timed('connect four', () => checkGame(connectFour)),
       timed('high card, 3 seats', () => checkGame(highCard, { config: { seats: ['a', 'b', 'c'], handSize: 5 } })),
+      timed('the duel', () => checkGame(duel)),
+      ...levels.map(({ id }) => timed(`the vault: ${id}`, () => checkGame(vault, { config: { level: id } }))),
     ],
+    [2.5, 24, 96, 250].flatMap((size) => [
+      timed(`${size} kB`, () => checkGame(realm(size, Infinity))),
+      timed(`${size} kB, throws at turn 200`, () => checkGame(realm(size, 200))),
+    ]),
   ],
 } satisfies Suite;

@@ -1,0 +1,89 @@
+/** Three ways to hunt for a fault that throws. Each counts the calls of `resolveTurn` up to the first that does. */
+import fc from 'fast-check';
+import { checkGame, createRandom, type GameDefinition, randomInt, randomPick } from 'quiesce';
+
+type Game = GameDefinition<unknown, unknown, unknown, unknown>;
+
+export interface Hunt {
+  found: boolean;
+  turns: number;
+}
+
+const MAX_TURNS = 1000;
+
+/** Once the fault is met, no game can be created, so that no time goes to shrinking. */
+function hunt(game: Game, play: (counted: Game) => void): Hunt {
+  const result = { found: false, turns: 0 };
+  const counted: Game = {
+    ...game,
+    create(config, seed) {
+      if (result.found) throw new Error('the hunt is over');
+      return game.create(config, seed);
+    },
+    resolveTurn(state, intents) {
+      if (!result.found) result.turns++;
+      try {
+        return game.resolveTurn(state, intents);
+      } catch (error) {
+        result.found = true;
+        throw error;
+      }
+    },
+  };
+  try {
+    play(counted);
+  } catch (error) {
+    if (!result.found) throw error;
+  }
+  return result;
+}
+
+/** With the defaults. Its turns include those that it plays again to check them. */
+export function byCheckGame(game: Game, seed: number, config?: unknown): Hunt {
+  return hunt(game, (counted) => checkGame(counted, { seed, config }));
+}
+
+function playTurn(
+  game: Game,
+  state: unknown,
+  choose: (commands: readonly unknown[], place: number) => unknown,
+): unknown {
+  const intents = game.participants(state).map((participantId, place) => {
+    return { participantId, submissionId: '', command: choose(game.legalCommands(state, participantId), place) };
+  });
+  return game.resolveTurn(state, intents);
+}
+
+/** A bare loop that checks nothing, and so plays as many turns as the time allows. */
+export function byRandomPlay(game: Game, milliseconds: number): Hunt {
+  const random = createRandom('random play');
+  return hunt(game, (counted) => {
+    for (const end = performance.now() + milliseconds; performance.now() < end;) {
+      let state = counted.create(undefined, randomInt(random, 0, 2 ** 40));
+      for (let turn = 0; turn < MAX_TURNS && counted.participants(state).length > 0; turn++) {
+        state = playTurn(counted, state, (commands) => randomPick(random, commands));
+      }
+    }
+  });
+}
+
+/** A command is a place in each seat's list. No game of the corpus needs more than 400 turns. */
+export function byFastCheck(game: Game, milliseconds: number): Hunt {
+  return hunt(game, (counted) => {
+    type Table = { state: unknown };
+    const turn = fc.tuple(fc.nat(999), fc.nat(999)).map((picks): fc.Command<Table, undefined> => ({
+      check: ({ state }) => counted.participants(state).length > 0,
+      run(table) {
+        table.state = playTurn(counted, table.state, (commands, place) => commands[picks[place]! % commands.length]);
+      },
+    }));
+    const property = fc.property(fc.nat(), fc.commands([turn], { maxCommands: 400, size: 'max' }), (seed, turns) => {
+      fc.modelRun(() => ({ model: { state: counted.create(undefined, seed) }, real: undefined }), turns);
+    });
+    fc.check(property, { seed: 1, numRuns: 1e9, endOnFailure: true, interruptAfterTimeLimit: milliseconds });
+  });
+}
+
+export function formatHunt({ found, turns }: Hunt): string {
+  return `${found ? '' : 'not in '}${turns.toLocaleString('en')}`;
+}
