@@ -76,8 +76,13 @@ export class Calls<Config, State, Command> {
     const error = new PlayError(`${callee} failed in "${this.game.id}", ${where}: ${describeError(thrown)}`, {
       cause: thrown instanceof PlayError ? thrown.cause : thrown,
     });
-    throw Object.assign(error, replay && { replay });
+    throw withReplay(error, replay);
   }
+}
+
+/** Not enumerable, like `cause`: a console would print every turn of it, and scroll the message away. */
+export function withReplay<Failure extends Error>(error: Failure, replay: Replay | undefined): Failure {
+  return replay ? Object.defineProperty(error, 'replay', { value: replay, writable: true, configurable: true }) : error;
 }
 
 export function assertHasCommands(commands: readonly unknown[] | undefined, seat: string): void {

@@ -6,7 +6,7 @@ import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
-import { assertHasCommands, Calls } from '../../session/direct/calls.js';
+import { assertHasCommands, Calls, withReplay } from '../../session/direct/calls.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
 import {
@@ -157,10 +157,7 @@ export class Match {
     const played = command === undefined ? 'what cannot be a command' : `the illegal command ${quoteJson(command)}`;
     const where = `with seed ${this.terms.seed}, in turn ${this.turn}`;
     const message = `${where}, ${title} for seat "${seat}" played ${played} (${describeError(cause)})`;
-    return Object.assign(
-      new SessionError('illegal_command', message, { cause }),
-      this.log && { replay: this.replay() },
-    );
+    return withReplay(new SessionError('illegal_command', message, { cause }), this.replay());
   }
 
   private replay(): Replay | undefined {

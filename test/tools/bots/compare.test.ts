@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { checkGame, compareBots, PlayError, randomBot, randomInt } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { pig } from '../../games/pig.js';
@@ -98,6 +99,7 @@ describe('errors', () => {
     expect(error).toBeInstanceOf(PlayError);
     expect(error.message).toBe('resolveTurn failed in "tic-tac-toe", seed 4, turn 3: boom');
     expect(error.cause).toBe(boom);
+    expect(inspect(error)).not.toContain('intents');
     expect(thrownBy(() => checkGame(game, { replay: error.replay }))).toMatchObject({ code: 'threw', cause: boom });
   });
 
