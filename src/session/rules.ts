@@ -14,7 +14,7 @@ import { sortParticipantIds } from '../protocol/participants.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { SessionError } from './error.js';
 
-export const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';
+const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';
 
 const OBSERVATION: JsonRules = /* @__PURE__ */ shownToSeat(STATE);
 // They travel in `extensions.session`, and the whole of `extensions` must keep to the wire's limits.
