@@ -105,7 +105,8 @@ export default {
   title:
     "The library's share of a turn. A session and a host play 8 recorded games from their start, with a reply to every " +
     'submission. A search is 1,000 iterations of a first move, 10 turns deep, and its turns are the imagined ones. ' +
-    'Time is processor time. Shares are of profiler samples, without garbage collection',
+    'Time is processor time. Shares are of profiler samples, without garbage collection; ' +
+    'a rule that the engine inlines may count as library',
   report: async () => [
     [
       ...(await rowsOf(vault, imagineWorld)),
