@@ -72,6 +72,7 @@ export function byFastCheck(game: Game, milliseconds: number): Hunt {
   return hunt(game, (counted) => {
     type Table = { state: unknown };
     const turn = fc.tuple(fc.nat(999), fc.nat(999)).map((picks): fc.Command<Table, undefined> => ({
+      toString: () => picks.join(),
       check: ({ state }) => counted.participants(state).length > 0,
       run(table) {
         table.state = playTurn(counted, table.state, (commands, place) => commands[picks[place]! % commands.length]);

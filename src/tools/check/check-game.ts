@@ -20,12 +20,17 @@ const IGNORABLE = ['illegal_accepted', 'leaks_seed'] as const;
 
 const OPTIONS = ['config', 'games', 'effort', 'seed', 'maxTurns', 'replay', 'invariant', 'changeSecrets', 'ignore'];
 
+/** A method, so that `seat` may be declared as the game's own union of seats, as in its rules. */
+interface SecretChanger<State> {
+  change(this: void, state: State, seat: string, random: RandomState): State | void;
+}
+
 /** What is checked. */
 interface LawOptions<State> {
   /** What must hold in every state, in any order. It fails by throwing or by returning `false`. It gets a copy. */
   invariant?: ((state: State) => boolean | void) | undefined;
   /** Alters what this seat must not know yet, in a copy or by returning another state. Its view must stay the same. */
-  changeSecrets?: ((state: State, seat: string, random: RandomState) => State | void) | undefined;
+  changeSecrets?: SecretChanger<State>['change'] | undefined;
   /** Laws that this game breaks on purpose. */
   ignore?: readonly (typeof IGNORABLE)[number][] | undefined;
 }

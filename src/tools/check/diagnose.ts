@@ -16,7 +16,8 @@ export function reexamine(subject: Subject, failure: FailedTrial): FailedTrial {
 /** Chance can break any law, and the cure is then another. So a failure keeps its code only if it happens every time. */
 export function diagnose(subject: Subject, failure: FailedTrial): FailedTrial {
   const { turns, violation } = failure;
-  if (violation.code === 'nondeterministic') return failure;
+  // Among very many commands, a rerun may not offer the same one again, which is no fault of the game's.
+  if (violation.code === 'nondeterministic' || violation.code === 'illegal_accepted') return failure;
   // An invariant may keep a memory of its own, so there it is the state that must come again.
   const byState = violation.code === 'invariant';
   const retried = byState ? { ...subject, invariant: undefined } : subject;

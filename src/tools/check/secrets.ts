@@ -1,15 +1,18 @@
 /** What a seat is shown does not depend on what it must not know. */
-import { describeError, describePath, type Path } from '../../base/describe.js';
+import { describeError, describePath, type Path, quoteJson } from '../../base/describe.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
 import { equalJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import { isContainer } from '../../base/json/value.js';
+import { randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { readParticipants } from '../../session/rules.js';
+import type { AnyGame } from '../../protocol/game.js';
+import { checkLegal, readParticipants, readSampleCommand } from '../../session/rules.js';
 import { effortOf } from './budget.js';
 import { describeDifference, expectNoDifference } from './difference.js';
-import { compareViews, type Frame, readView, viewOf } from './frame.js';
+import { compareViews, type Frame, includesJson, readView, type View, viewOf } from './frame.js';
+import { JUNK, mutate } from './mutate.js';
 import { type Moment, randomAt, type Subject } from './trial.js';
 import { attempt, Violation } from './violation.js';
 
@@ -22,6 +25,9 @@ export interface Secrets {
 
 /** A smaller seed's digits may be in a view by chance. */
 const LONG_SEED = 2 ** 32;
+
+/** The effort of comparing the answers to a few commands. */
+const ANSWERS_EFFORT = 200;
 
 export function checkSeedIsHidden({ seats, views }: Frame, seed: number): void {
   if (Math.abs(seed) <= LONG_SEED) return;
@@ -50,22 +56,54 @@ export function checkSecretsAreKept(
 ): void {
   const { state, seats, participants } = frame;
   const random = randomAt(moment, 'secrets');
-  budget.spend((tries * seats.length * effortOf(state)) / 2);
+  const unchanged = cloneJson(state);
+  budget.spend(tries * seats.length * (effortOf(state) / 2 + ANSWERS_EFFORT));
   for (let done = 0; done < tries; done++) {
     for (const seat of seats) {
       const changed = changeSecrets(secrets, state, seat, random);
       if (equalJson(changed, state)) continue;
       secrets.hasChanged = true;
+      const view = viewOf(frame, seat);
       const leak = attempt(() => {
         expectNoDifference(
           describeDifference(readParticipants(game, changed, seats), participants, 'participants(state)'),
         );
-        expectNoDifference(compareViews(readView(game, changed, seat, participants), viewOf(frame, seat), seat));
+        expectNoDifference(compareViews(readView(game, changed, seat, participants), view, seat));
+        if (participants.includes(seat)) expectSameAnswers(game, [unchanged, changed], seat, view, random);
       });
       if (!(leak instanceof Violation)) continue;
-      const advice = `changeSecrets made this change: ${describeDifference(changed, state, 'state')}`;
-      throw leak.revise('leaks_secret', `seat "${seat}" can tell that its secrets were changed`, advice);
+      const advice = `Its first change: ${describeDifference(changed, state, 'state')}`;
+      throw leak.revise('leaks_secret', `seat "${seat}" sees what changeSecrets altered`, advice);
     }
+  }
+}
+
+/** A refusal costs its sender nothing, so one that depends on a secret, or whose reason does, gives that secret away. */
+function expectSameAnswers(
+  game: AnyGame,
+  states: [unknown, unknown],
+  seat: string,
+  view: View,
+  random: RandomState,
+): void {
+  const { legalCommands: listed, legalInterrupts } = view;
+  const likely = listed.length > 0 ? [randomPick(random, listed), randomPick(random, listed)] : [];
+  if (game.sampleCommand) likely.push(...states.map((state) => readSampleCommand(game, state, seat, random)));
+  const variants = likely.map((command) => mutate(command, states[0], random));
+  for (const command of [...likely, ...variants, randomPick(random, JUNK)]) {
+    if (includesJson(legalInterrupts, command)) continue;
+    const [before, after] = states.map((state) => answerTo(game, state, seat, command));
+    if (before !== after) expectNoDifference(`the answer to ${quoteJson(command)} went from ${before} to ${after}`);
+  }
+}
+
+/** What a session tells the sender. */
+function answerTo(game: AnyGame, state: unknown, participantId: string, command: unknown): string {
+  try {
+    checkLegal(game, state, { participantId, submissionId: '', command });
+    return 'acceptance';
+  } catch (refusal) {
+    return `a refusal (${describeError(refusal)})`;
   }
 }
 

@@ -22,6 +22,8 @@ const examineClosely: Run = (subject, origin, player) => examine(subject, origin
 /** Each stage may spend `stageEffort`. */
 export function shrink(subject: Subject, failure: FailedTrial, stageEffort: number): FailedTrial {
   const shrinker = new Shrinker(narrowTo(subject, failure.violation), failure, stageEffort);
+  // A game too large to play once within a stage cannot be shrunk.
+  if (subject.budget.isSpent) return failure;
   shrinker.cutRuns();
   shrinker.editAtRandom();
   if (shrinker.tryOtherSeeds()) {

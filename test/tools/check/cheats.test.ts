@@ -178,6 +178,31 @@ describe('leaks_secret', () => {
     expect(faultOf(cards(bug), { replay: error.replay, changeSecrets }).code).toBe('leaks_secret');
   });
 
+  it.each([
+    [
+      'a refusal',
+      {
+        legalCommands: () => [],
+        sampleCommand: ({ deck }, _, random) => ({
+          card: ['ace', 'king', 'ten'].filter((card) => !deck.includes(card))[0],
+          bet: randomInt(random, 1, 9),
+        }),
+        isCommandLegal: ({ deck }, _, { card }) => typeof card === 'string' && !deck.includes(card),
+      },
+      /went from (acceptance to a refusal|a refusal .* to acceptance)/,
+    ],
+    ['the reason for one', { whyIllegal: ({ deck }) => `wait for the ${deck[0]}` }, /wait for the \w+\) to a refusal/],
+  ])('finds %s that depends on a secret', (_, bug, message) => {
+    const error = faultOf(cards(bug), { changeSecrets });
+    expect(error).toMatchObject({ code: 'leaks_secret', message: expect.stringMatching(message) });
+    expect(faultOf(cards(bug), { replay: error.replay, changeSecrets }).code).toBe('leaks_secret');
+  });
+
+  it('passes a reason that gives nothing away', () => {
+    const game = cards({ whyIllegal: ({ hands }, seat) => `you hold ${hands[seat].join()}` });
+    expect(checkGame(game, { games: 20, changeSecrets }).finished).toBe(20);
+  });
+
   it('takes a new state too, and lets a finished game show all', () => {
     const reveals = cards({ observe: (state, seat) => (state.pile.length === 6 ? state.deck : observe(state, seat)) });
     const reverse = (state) => ({ ...state, deck: state.deck.toReversed() });

@@ -69,6 +69,7 @@ describe('every law holds deep in the game too', () => {
 it('does not explore when games is set, nor past maxTurns', () => {
   const game = deep({ act: (state) => (state.gold = NaN) });
   expect(checkGame(game, { games: 100 }).games).toBe(100);
+  expect(checkGame(game, { maxTurns: 0, effort: 0.01 }).turns).toBe(0);
   expect(checkGame(game, { maxTurns: 15, effort: 0.1 }).finished).toBe(0);
 });
 

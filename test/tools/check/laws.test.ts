@@ -270,7 +270,8 @@ describe('a message', () => {
     const seats = Array.from({ length: 9 }, (_, index) => `seat${index}`);
     const game = solo({ participants: () => seats, commands: ['far'.repeat(100)], play: () => fail('lost') });
     const lines = faultOf(game).message.split('\n');
-    expect(lines[1]).toMatch(/^ {2}turn 0: seat0 "farfar.{100,130}and 3 more$/);
+    const cut = '"farfarfarfarfa…arfarfarfarfar"';
+    expect(lines[1]).toBe(`  turn 0: seat0 ${cut}, seat1 ${cut}, seat2 ${cut}, seat3 ${cut}, and 5 more`);
   });
 
   it('says so when a list is only too large', () => {

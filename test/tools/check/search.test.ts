@@ -49,6 +49,12 @@ describe('the defaults find a bug of one game in 10,000', () => {
   it.each([
     ['not_json', 'a NaN', (state) => (state.gold = state.armed ? NaN : 0), {}],
     ['leaks_random', 'a leak', () => {}, { observe: ({ armed }) => (armed ? createRandom(1) : null) }],
+    [
+      'leaks_random',
+      'a leak in a list',
+      () => {},
+      { legalCommands: ({ armed }) => [0, 1, 2, 3, 4, armed ? createRandom(1) : 5] },
+    ],
     ['threw', 'a broken view', () => {}, { observe: ({ armed }) => (armed ? armed.view.name : null) }],
     ['threw', 'a stranger', () => {}, { participants: ({ turn, armed }) => (turn < 10 ? [armed ? 'x' : 'hero'] : []) }],
     [

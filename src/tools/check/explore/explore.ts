@@ -241,6 +241,8 @@ class Expedition {
   /** Counts a trial, and keeps a failed one, with its turns from the first. */
   private conclude(trial: Trial, from: Node | undefined): void {
     const { result } = this;
+    // One that plays no turn, as under `maxTurns: 0`, must still use something up.
+    if (trial.turns.length === 0) this.subject.budget.spend(READ_EFFORT);
     this.turns += Math.max(1, trial.turns.length);
     result.turns += trial.turns.length;
     if (trial.isOver && !this.hasEnded) result.finished++;
