@@ -21,7 +21,7 @@ it('gives changeSecrets the state, and takes one or nothing from it', () => {
     },
   });
   checkGame(highCard, { config, changeSecrets: (state) => ({ ...state }) });
-  checkGame(highCard, { config, changeSecrets: (state: HighCardState, _seat: 'a' | 'b') => state });
+  checkGame(highCard, { config, changeSecrets: (state: HighCardState, seat: 'a' | 'b') => void state.hands[seat] });
   // @ts-expect-error A part of the state is no state.
   checkGame(highCard, { config, changeSecrets: (state) => state.unplayed });
 });
