@@ -79,6 +79,16 @@ describe('a damaged pause', () => {
     ['paused.once[0].step must be a step that has run, but is 3', (p) => (p.once[0].step = 3)],
     ['paused.nextWave[1] repeats aura:board,', (p) => p.nextWave.push({ ...p.thisWave[0], parentStep: 2 })],
     ['paused.trace[0].duplicates must be absent unless the trace is full', (p) => (p.tracing = true)],
+    ['paused.trace[0].parentStep must be absent, but is 0', (p) => (p.trace[0].parentStep = 0)],
+    ['paused.parentStep must be a step of the wave before, but is 9', (p) => (p.parentStep = 9)],
+    ['paused.duplicates[0].parentStep must be a step that has run, but is 3', (p) => (p.duplicates[0].parentStep = 3)],
+    ['paused.trace[2].wave must be in order, up to paused.waves, but is 2', (p) => (p.trace[2].wave = 2)],
+    [
+      'paused.trace[2].wave must be in order, up to paused.waves, but is 0',
+      (p) => ((p.trace[1].wave = 1), (p.trace[1].parentStep = 0), (p.trace[2].wave = 0)),
+    ],
+    ['paused.duplicates must be absent from a "repeat" job', (p) => (p.policy = 'repeat')],
+    ['paused.waves must be an integer from 0 to paused.steps, but is 4', (p) => (p.waves = 4)],
     ['paused.deferred[1] must be an object, but is undefined', (p) => p.deferred.length++],
   ])('%s', (message, damage) => {
     const paused = stored();
