@@ -24,7 +24,7 @@ export interface Secrets {
 }
 
 /** A smaller seed's digits may be in a view by chance. */
-const LONG_SEED = 2 ** 32;
+const LONG_SEED = 4_294_967_296;
 
 /** The effort of comparing the answers to a few commands. */
 const ANSWERS_EFFORT = 200;
