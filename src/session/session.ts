@@ -70,7 +70,7 @@ export function changeSession<State, Command, Config>(
   if (session.config !== undefined) next.config = session.config;
   if (typeof openedAt === 'number') next.openedAt = openedAt;
   if (interrupts !== undefined) next.interrupts = interrupts;
-  return next as typeof session;
+  return next;
 }
 
 /** What happened at one revision: a batch, an interrupt, both, or only the loss of some intents. */
