@@ -63,12 +63,11 @@ async function ageing(): Promise<Row[]> {
   });
 }
 
-async function growth(): Promise<Row[]> {
+async function bytesWritten(): Promise<Row[]> {
   const rows = [];
   for (const [name, setup] of sizes) {
-    const { time, written } = await costPerTurn(setup, 1, Math.ceil(4000 / (setup.seats + setup.scenery / 20) ** 1.5));
-    const perByte = formatTime(time / written);
-    rows.push({ host: name, 'a turn': formatTime(time), 'bytes written': Math.round(written), 'per byte': perByte });
+    const { written } = await costPerTurn(setup, 1, 1);
+    rows.push({ host: name, 'bytes written a turn': Math.round(written) });
   }
   return rows;
 }
@@ -82,7 +81,9 @@ export default {
       .slice(1)
       .map(([name, setup]) => ({ name: `session, ${name}`, sides: { quiesce: () => throughSession(setup) } })),
     { name: 'session, 100 kB state, a tile changes', sides: { quiesce: () => throughSession(large, erodingSkirmish) } },
-    { name: 'host in memory, 100 kB state', sides: { quiesce: () => throughHost(large) } },
+    ...sizes
+      .slice(1)
+      .map(([name, setup]) => ({ name: `host in memory, ${name}`, sides: { quiesce: () => throughHost(setup) } })),
     {
       name: 'host in memory, 100 kB state, a tile changes',
       sides: { quiesce: () => throughHost(large, memoryStore(), erodingSkirmish) },
@@ -94,5 +95,5 @@ export default {
     replayCase(100),
     replayCase(10_000),
   ],
-  report: async () => [await ageing(), await growth()],
+  report: async () => [await ageing(), await bytesWritten()],
 } satisfies Suite;
