@@ -50,3 +50,24 @@ it('tries the newest command first, so that sending a bad one again and again co
   const batches = resolveTurn.mock.calls.map(([, intents]) => intents.map(({ command }) => command).join(''));
   expect(batches).toEqual(['229', '111', '119']);
 });
+
+it('lists in order the seats that an interrupt outdates and those at fault, and voids nothing', () => {
+  const table = sit();
+  table.send('a', POISON);
+  table.send('b', 1);
+  expect(table.send('c', 'resign').turn.dropped).toEqual(['a']);
+  expect(table.status('a')).not.toHaveProperty('voided');
+
+  const crowd = sit({
+    ...council,
+    create: () => ({ playing: ['a', 'b', 'c', 'd'], cap: POISON, log: [] }),
+    resolveInterrupt: (state) => ({ ...state, playing: ['a', 'b'] }),
+  });
+  for (const [seat, bid] of [
+    ['a', POISON],
+    ['b', 1],
+    ['c', 1],
+  ])
+    crowd.send(seat, bid);
+  expect(crowd.send('d', 'wave').turn.dropped).toEqual(['a', 'c']);
+});

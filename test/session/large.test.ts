@@ -22,6 +22,7 @@ const EDITS = {
     at.y = y;
   },
   grow: ({ map }) => map[8].at.z.push(4),
+  shrink: ({ map }) => map[11].at.z.pop(),
   scalarForObject: ({ map }) => (map[9].at = 0),
   objectForScalar: ({ map }) => (map[10].x = {}),
   alias: ({ map }) => (map[1].at = map[2].at),

@@ -107,3 +107,21 @@ it.each([
   expect(() => readSession(tally, { ...start(), ...fields }, 'a')).toThrow(message);
   expect(() => submitToSession(tally, { ...start(), ...fields }, at(0, 'a'))).toThrow(message);
 });
+
+it('asks for the commands of only the seats that act', () => {
+  const legalCommands = (_, seat) => (seat === 'watcher' ? expect.unreachable() : [{ add: 1 }]);
+  expect(play(WHOLE_GAME, { ...tally, legalCommands }).session.revision).toBe(3);
+});
+
+it('leaves room in a view for the seats that are awaited', () => {
+  const seats = Array.from({ length: 200 }, (_, index) => `${index}`.padEnd(128, 'x'));
+  const game = (length) => ({
+    ...tally,
+    seats: () => seats,
+    participants: () => seats,
+    legalCommands: (_, seat) => [seat === seats[0] ? 'x'.repeat(length) : ''],
+  });
+  const fitting = game(2 ** 20 - 28_000);
+  expect(parseTurnResult(readSession(fitting, start(fitting), seats[0])).kind).toBe('turn');
+  expect(() => start(game(2 ** 20 - 26_000))).toThrow('legalCommands is too large');
+});

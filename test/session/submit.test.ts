@@ -211,3 +211,14 @@ describe('isolation', () => {
     expect(pair[0]).not.toBe(pair[1]);
   });
 });
+
+it.each([[[[1], 2]], [7], [null]])('plays a game whose state is %j', (state) => {
+  const game = {
+    ...tally,
+    create: () => state,
+    participants: () => ['a'],
+    observe: (seen) => seen,
+    resolveTurn: (same) => same,
+  };
+  expect(play([at(0, 'a'), at(1, 'a')], game).session.state).toStrictEqual(state);
+});
