@@ -13,6 +13,10 @@ export function isCount(value: unknown, least: number = 0): value is number {
   return Number.isSafeInteger(value) && (value as number) >= least;
 }
 
+export function isDuration(value: unknown): boolean {
+  return Number.isFinite(value) && (value as number) >= 0;
+}
+
 /** Returns `value`, or throws a `RangeError`. Both bounds are included. */
 export function checkCount(value: unknown, name: string, least: number = 0, most: number = Infinity): number {
   if (isCount(value, least) && value <= most) return value;

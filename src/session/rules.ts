@@ -3,7 +3,7 @@
  * through these, so they agree on what a sound game is. The state passed in is the game's to change: pass a copy.
  */
 import { describeValue, printable } from '../base/describe.js';
-import { assertArray, dismissPromise, mustBe } from '../base/guards.js';
+import { assertArray, dismissPromise, isDuration, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson, type FieldCopier } from '../base/json/copy.js';
 import { equalJson } from '../base/json/equal.js';
@@ -172,10 +172,6 @@ export function readTimeoutMs(game: AnyGame, state: unknown): number | undefined
   if (timeoutMs === undefined || isDuration(timeoutMs)) return timeoutMs;
   dismissPromise(timeoutMs);
   throw new TypeError(mustBe('timeoutMs()', 'a finite number from 0, or undefined', timeoutMs));
-}
-
-export function isDuration(value: unknown): boolean {
-  return Number.isFinite(value) && (value as number) >= 0;
 }
 
 /** `undefined` if the game answers `true`. What it threw, if it did, is the `cause`. */

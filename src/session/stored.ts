@@ -1,12 +1,12 @@
 /** Checks on sessions and replays that come back from storage. */
 import { describeError, describeValue } from '../base/describe.js';
-import { assertArray, assertRecord, assertText, isCount, mustBe } from '../base/guards.js';
+import { assertArray, assertRecord, assertText, isCount, isDuration, mustBe } from '../base/guards.js';
 import { assertRevision } from '../protocol/cursor.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js';
 import { copyIntent } from '../protocol/submission.js';
 import { turnStart } from './receipts.js';
-import { checkSeed, isDuration } from './rules.js';
+import { checkSeed } from './rules.js';
 import { NEWEST_FORMAT, type Receipt, type Session } from './session.js';
 
 /** Every format from 1 to `known` passes. */

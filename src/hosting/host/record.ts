@@ -1,8 +1,7 @@
 /** The texts that a host stores: a session with its clock, under a format version, and one for each revision. */
 import { describeError, describeValue } from '../../base/describe.js';
-import { checkCount, mustBe } from '../../base/guards.js';
+import { checkCount, isDuration, mustBe } from '../../base/guards.js';
 import { readRecord } from '../../session/replay.js';
-import { isDuration } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';
 

@@ -1,4 +1,4 @@
-import { assertFunction, assertKnownOptions, checkCount, mustBe } from '../../base/guards.js';
+import { assertFunction, assertKnownOptions, checkCount, isDuration, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { checkJson } from '../../base/json/copy.js';
 import { equalJson } from '../../base/json/equal.js';
@@ -7,7 +7,6 @@ import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
 import type { GameDefinition } from '../../protocol/game.js';
 import { assertHasCommands } from '../../session/direct/calls.js';
-import { isDuration } from '../../session/rules.js';
 import { assertHasScores, type Bot, type BotView } from './bot.js';
 import { Search } from './search.js';
 
