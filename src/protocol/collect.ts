@@ -3,7 +3,7 @@ import { hasOwn, setOwn } from '../base/json/value.js';
 import { admit, type Seats } from './admit.js';
 import type { CollectedIntent } from './game.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';
-import { type IntentWindow, type TurnProgress, windowProgress } from './window.js';
+import { type IntentWindow, progressOf, type TurnProgress } from './window.js';
 
 /** The window to keep, with who is still awaited or else the whole batch in lexical order of seat. */
 export type IntentCollectionResult<Command = unknown> =
@@ -24,8 +24,9 @@ export function collectIntent<Command>(
   submission: CommandSubmission<Command>,
 ): IntentCollectionResult<Command> {
   const intent = admit(window, seatsOf(window), submission);
-  const next = intent === undefined ? window : withIntent(window, intent);
-  const { submittedParticipants, awaitingParticipants } = windowProgress(next);
+  const isIn = (seat: string): boolean => seat === intent?.participantId || hasOwn(window.intents, seat);
+  const { submittedParticipants, awaitingParticipants } = progressOf(window.participants, isIn);
+  const next = intent === undefined ? window : withIntent(window, intent, submittedParticipants);
   if (awaitingParticipants.length > 0) {
     return { status: 'pending', window: next, submittedParticipants, awaitingParticipants };
   }
@@ -36,13 +37,14 @@ function seatsOf<Command>({ participants, intents }: IntentWindow<Command>): Sea
   return { get: (seat) => (!participants.includes(seat) ? undefined : hasOwn(intents, seat) ? intents[seat] : null) };
 }
 
-function withIntent<Command>(window: IntentWindow<Command>, intent: CollectedIntent<Command>): IntentWindow<Command> {
+function withIntent<Command>(
+  window: IntentWindow<Command>,
+  intent: CollectedIntent<Command>,
+  submitted: readonly string[],
+): IntentWindow<Command> {
   const { sessionId, turnId, revision, participants, intents } = window;
   // In order of seat, so that the window's JSON does not tell, or depend on, who was first.
   const next: Record<string, CollectedIntent<Command>> = {};
-  for (const seat of participants) {
-    if (seat === intent.participantId) setOwn(next, seat, intent);
-    else if (hasOwn(intents, seat)) setOwn(next, seat, intents[seat]!);
-  }
+  for (const seat of submitted) setOwn(next, seat, seat === intent.participantId ? intent : intents[seat]!);
   return { sessionId, turnId, revision, participants, intents: next };
 }
