@@ -2,7 +2,6 @@
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import type { SessionError } from './error.js';
-import { lend } from './loan.js';
 import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
 import { readParticipants } from './rules.js';
 import {
@@ -13,18 +12,20 @@ import {
   type Session,
   type TurnRecord,
 } from './session.js';
+import { playOn, readingCopy } from './state/copies.js';
 import { checkViews } from './view.js';
 
-/** Plays a whole batch. The caller checks the views on `copy`, a disposable copy of the new state. */
+/** Plays a whole batch. The caller checks the views on `copy`, the reading copy of the new state. */
 export function resolveBatch(
   game: AnyGame,
   session: Session,
   intents: readonly CollectedIntent[],
 ): Advance & { copy: unknown } {
   const { revision } = session;
-  const { state, digest, copy } = lend(session.state, 'resolveTurn', (lent) =>
+  const { state, digest } = playOn(session.state, 'resolveTurn', (lent) =>
     game.resolveTurn(lent, intents.map(cloneIntent)),
   );
+  const copy = readingCopy(state);
   const participants = readParticipants(game, copy, session.seats);
   const turn = { revision, intents: intents.map(cloneIntent), digest };
   const next = changeSession(session, { revision: revision + 1, openedAt: null, voided: false, participants, state });

@@ -3,13 +3,13 @@
  * stand-ins for the other seats. Nobody is at fault unless the stand-ins resolve by themselves.
  */
 import { describeValue } from '../base/describe.js';
-import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { resolveSoundly } from './advance.js';
 import { SessionError } from './error.js';
 import { openIntentOf, openIntents, seatsOf } from './receipts.js';
 import { readDefaultCommand, readLegalCommands } from './rules.js';
 import type { Session } from './session.js';
+import { readingCopy } from './state/copies.js';
 
 /** The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. */
 export function seatsAtFault(game: AnyGame, session: Session, newest?: CollectedIntent): string[] {
@@ -40,7 +40,7 @@ export function standInFor(game: AnyGame, session: Session, copy: unknown, seat:
 }
 
 function standInsFor(game: AnyGame, session: Session): CollectedIntent[] {
-  const copy = cloneJson(session.state);
+  const copy = readingCopy(session.state);
   return session.participants.map((seat) => {
     const standIn = standInFor(game, session, copy, seat);
     // The seat's real time, since a flag that fell could end the game before the bad command was reached.

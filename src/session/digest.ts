@@ -4,12 +4,10 @@
  *
  * Stored replays hold these digests, so any change here is a new replay format.
  */
-import { hasOwn, isContainer, isRecord } from '../base/json/value.js';
+import { hasOwn } from '../base/json/value.js';
+import type { Run, Tree } from './state/tree.js';
 
-/** A top-level field's term in the sum. It depends on nothing else in the state. */
-export type FieldDigest = Readonly<Hash>;
-
-interface Hash {
+export interface Hash {
   high: number;
   low: number;
 }
@@ -25,66 +23,113 @@ const OBJECT = 8;
 const END = 9;
 
 /** Sixteen hexadecimal digits. `state` is already known to be plain JSON. */
-export function digestState(state: unknown, knownDigestOf?: (field: object) => FieldDigest | undefined): string {
+export function digestState(state: unknown): string {
   const hash: Hash = { high: 0, low: 0 };
-  if (isRecord(state)) addObject(hash, state, knownDigestOf);
-  else addValue(hash, state);
-  finish(hash);
-  return hex(hash.high) + hex(hash.low);
+  addValue(hash, state);
+  return toText(hash);
 }
 
-export function digestField(key: string, field: unknown): FieldDigest {
-  const hash: Hash = { high: 0, low: 0 };
-  addWords(hash, OBJECT, 0);
-  addField(hash, key, field);
-  return hash;
+/** `digestState(tree.value)`, reading only the runs that are new, or that come after a change in an array. */
+export function digestTree(tree: Tree): string {
+  return toText(afterTree({ high: 0, low: 0 }, tree));
+}
+
+function afterTree(before: Hash, { value, runs }: Tree): Hash {
+  const start = copyOf(before);
+  if (Array.isArray(value)) {
+    addWords(start, ARRAY, value.length);
+    return runs.reduce(afterRun, start);
+  }
+  addWords(start, OBJECT, 0);
+  return runs.reduce((sum, run) => plus(sum, afterRun(start, run)), start);
+}
+
+/** For a run of items, the hash after them. For a run of fields, the sum of their terms. */
+function afterRun(before: Hash, run: Run): Hash {
+  const { keys, values, tree, digested } = run;
+  if (digested?.before.high === before.high && digested.before.low === before.low) return digested.after;
+  let after = copyOf(before);
+  if (keys !== undefined) {
+    after = { high: 0, low: 0 };
+    for (let index = 0; index < keys.length; index++) {
+      let term = copyOf(before);
+      addText(term, STRING, keys[index]!);
+      if (tree) term = afterTree(term, tree);
+      else addValue(term, values[index]);
+      after = plus(after, finished(term));
+    }
+  } else if (tree) after = afterTree(before, tree);
+  else addItems(after, values);
+  run.digested = { before, after };
+  return after;
 }
 
 function addValue(hash: Hash, value: unknown): void {
-  if (typeof value === 'number') {
-    if ((value | 0) === value) addWords(hash, INTEGER, value | 0);
-    else addText(hash, NUMBER, String(value));
-  } else if (typeof value === 'string') addText(hash, STRING, value);
+  if (isInteger(value)) addWords(hash, INTEGER, value);
+  else if (typeof value === 'number') addText(hash, NUMBER, String(value));
+  else if (typeof value === 'string') addText(hash, STRING, value);
   else if (typeof value === 'boolean') addWords(hash, value ? TRUE : FALSE, 0);
   else if (value === null) addWords(hash, NULL, 0);
   else if (Array.isArray(value)) {
     addWords(hash, ARRAY, value.length);
-    for (let index = 0; index < value.length; index++) addValue(hash, value[index]);
+    addItems(hash, value);
   } else addObject(hash, value as Record<string, unknown>);
 }
 
-function addObject(
-  hash: Hash,
-  object: Record<string, unknown>,
-  knownDigestOf?: (field: object) => FieldDigest | undefined,
-): void {
-  addWords(hash, OBJECT, 0);
-  const { high: startHigh, low: startLow } = hash;
-  let high = startHigh;
-  let low = startLow;
-  for (const key in object) {
-    if (!hasOwn(object, key)) continue;
-    const value = object[key];
-    hash.high = startHigh;
-    hash.low = startLow;
-    const term = (knownDigestOf && isContainer(value) && knownDigestOf(value)) || addField(hash, key, value);
-    high = (high + term.high) | 0;
-    low = (low + term.low) | 0;
+// The two loops keep the hash in variables and mix integers in place, which halves the time of a digest.
+function addItems(hash: Hash, array: readonly unknown[]): void {
+  let { high, low } = hash;
+  for (let index = 0; index < array.length; index++) {
+    const value = array[index];
+    if (isInteger(value)) {
+      high = mixHigh(mixHigh(high, INTEGER), value);
+      low = mixLow(mixLow(low, INTEGER), value);
+    } else {
+      hash.high = high;
+      hash.low = low;
+      addValue(hash, value);
+      ({ high, low } = hash);
+    }
   }
   hash.high = high;
   hash.low = low;
 }
 
-function addField(hash: Hash, key: string, value: unknown): Hash {
-  addText(hash, STRING, key);
-  addValue(hash, value);
-  finish(hash);
-  return hash;
+function addObject(hash: Hash, object: Record<string, unknown>): void {
+  addWords(hash, OBJECT, 0);
+  let { high: sumHigh, low: sumLow } = hash;
+  const keyHigh = mixHigh(sumHigh, STRING);
+  const keyLow = mixLow(sumLow, STRING);
+  for (const key in object) {
+    if (!hasOwn(object, key)) continue;
+    let high = mixHigh(keyHigh, key.length);
+    let low = mixLow(keyLow, key.length);
+    for (let at = 0; at < key.length; at++) {
+      const unit = key.charCodeAt(at);
+      high = mixHigh(high, unit);
+      low = mixLow(low, unit);
+    }
+    const value = object[key];
+    if (isInteger(value)) {
+      high = mixHigh(mixHigh(high, INTEGER), value);
+      low = mixLow(mixLow(low, INTEGER), value);
+    } else {
+      hash.high = high;
+      hash.low = low;
+      if (typeof value === 'string') addText(hash, STRING, value);
+      else addValue(hash, value);
+      ({ high, low } = hash);
+    }
+    sumHigh = (sumHigh + finishHigh(high, low)) | 0;
+    sumLow = (sumLow + finishLow(high, low)) | 0;
+  }
+  hash.high = sumHigh;
+  hash.low = sumLow;
 }
 
 function addText(hash: Hash, tag: number, text: string): void {
-  addWords(hash, tag, text.length);
-  let { high, low } = hash;
+  let high = mixHigh(mixHigh(hash.high, tag), text.length);
+  let low = mixLow(mixLow(hash.low, tag), text.length);
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     high = mixHigh(high, unit);
@@ -99,10 +144,29 @@ function addWords(hash: Hash, tag: number, word: number): void {
   hash.low = mixLow(mixLow(hash.low, tag), word);
 }
 
+function isInteger(value: unknown): value is number {
+  return typeof value === 'number' && (value | 0) === value;
+}
+
+function copyOf({ high, low }: Hash): Hash {
+  return { high, low };
+}
+
+function plus(a: Hash, b: Hash): Hash {
+  return { high: (a.high + b.high) | 0, low: (a.low + b.low) | 0 };
+}
+
+function finished({ high, low }: Hash): Hash {
+  return { high: finishHigh(high, low), low: finishLow(high, low) };
+}
+
 // Without more rounds, two properties that swap small values could keep their sum.
-function finish(hash: Hash): void {
-  addWords(hash, END, hash.high ^ hash.low);
-  addWords(hash, END, 0);
+function finishHigh(high: number, low: number): number {
+  return mixHigh(mixHigh(mixHigh(mixHigh(high, END), high ^ low), END), 0);
+}
+
+function finishLow(high: number, low: number): number {
+  return mixLow(mixLow(mixLow(mixLow(low, END), high ^ low), END), 0);
 }
 
 function mixHigh(lane: number, word: number): number {
@@ -113,6 +177,11 @@ function mixHigh(lane: number, word: number): number {
 function mixLow(lane: number, word: number): number {
   const product = Math.imul(lane ^ word, 0x85ebca6b);
   return product ^ (product >>> 13);
+}
+
+function toText(hash: Hash): string {
+  const { high, low } = finished(hash);
+  return hex(high) + hex(low);
 }
 
 function hex(word: number): string {

@@ -1,5 +1,4 @@
 /** A seat's two requests. Guards come first; then a new session is computed, and the given one is never changed. */
-import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import {
   checkProtocol,
@@ -16,11 +15,11 @@ import { annotate, carryOver, resolveBatch } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
 import { SessionError } from './error.js';
 import { playInterrupt } from './interrupt.js';
+import { progressAfter } from './progress.js';
 import {
   acts,
-  countOpenIntents,
   cursorOf,
-  openIntentOf,
+  isOpen,
   openIntents,
   openInterrupts,
   receiptOf,
@@ -29,6 +28,7 @@ import {
 } from './receipts.js';
 import { checkLegal, illegalCommand, isInterrupt, wasSent } from './rules.js';
 import { changeSession, NEWEST_FORMAT, type Receipt, type Session, type TurnRecord } from './session.js';
+import { readingCopy } from './state/copies.js';
 import { checkSameGame, checkSessionOutline } from './stored.js';
 import { checkViews, type SessionResult, viewOf } from './view.js';
 
@@ -82,22 +82,27 @@ export function acceptSubmission(
   checkSession(game, session);
   checkProtocol(submission);
   checkSessionId(session.sessionId, submission);
-  checkSeat(session, submission.participantId);
+  const isActing = checkSeat(session, submission.participantId);
   const { participantId: seat, submissionId, command } = readIntent(submission);
   const receipt: Receipt = { participantId: seat, submissionId, command, revision: session.revision };
-  if (isRetry(session, submission, receipt)) return { session, result: viewOf(game, session, seat) };
+  const last = receiptOf(session, seat);
+  if (isRetry(session, submission, receipt, last)) return { session, result: viewOf(game, session, seat) };
   if (session.participants.length === 0) throw new SessionError('game_over', 'the game is over');
   checkTurn(cursorOf(session, session.revision), submission);
   if (timeLeftMs !== undefined && game.timeoutMs !== undefined) receipt.timeLeftMs = timeLeftMs;
 
-  const copy = cloneJson(session.state);
+  // Not made for a refusal that needs no rule.
+  let copy = game.legalInterrupts && readingCopy(session.state);
   if (isInterrupt(game, copy, receipt)) return acceptInterrupt(game, session, receipt);
-  checkAwaited(session, seat);
+  if (!isActing) throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
+  if (isOpen(session, last)) throw conflictingIntent(last!);
+  copy ??= readingCopy(session.state);
   checkLegal(game, copy, receipt);
   const format = receipt.timeLeftMs === undefined ? session.format : NEWEST_FORMAT;
   const accepted = changeSession(session, { format, receipts: withReceipt(session.receipts, receipt) });
-  return countOpenIntents(accepted) < session.participants.length
-    ? { session: accepted, result: viewOf(game, accepted, seat, copy) }
+  const progress = progressAfter(session, seat, accepted);
+  return progress.awaitingParticipants.length > 0
+    ? { session: accepted, result: viewOf(game, accepted, seat, copy, progress) }
     : completeBatch(game, accepted, receipt);
 }
 
@@ -139,16 +144,21 @@ function checkSession(game: AnyGame, session: Session): void {
   checkSameGame(game, session, 'session');
 }
 
-export function checkSeat(session: Session, participantId: string): void {
-  if (typeof participantId === 'string' && (acts(session, participantId) || session.seats.includes(participantId)))
-    return;
+/** Whether the seat acts in the open turn. Throws if it is no seat. */
+export function checkSeat(session: Session, participantId: string): boolean {
+  if (typeof participantId === 'string' && acts(session, participantId)) return true;
+  if (session.seats.includes(participantId)) return false;
   throw unknownParticipant(participantId, 'session');
 }
 
 /** Throws if an id that the session remembers comes back with another command or on a later revision. */
-function isRetry(session: Session, submission: CommandSubmission, intent: CollectedIntent): boolean {
+function isRetry(
+  session: Session,
+  submission: CommandSubmission,
+  intent: CollectedIntent,
+  last: Receipt | undefined,
+): boolean {
   const { participantId, submissionId } = intent;
-  const last = receiptOf(session, participantId);
   const earlier =
     last?.submissionId === submissionId
       ? last
@@ -157,12 +167,4 @@ function isRetry(session: Session, submission: CommandSubmission, intent: Collec
   const isLater = typeof submission.revision === 'number' && submission.revision > earlier.revision;
   if (isLater || !isSameIntent(earlier, intent)) throw conflictingIntent(earlier);
   return isForTurn(cursorOf(session, earlier.revision), submission);
-}
-
-function checkAwaited(session: Session, seat: string): void {
-  if (!acts(session, seat)) {
-    throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
-  }
-  const submitted = openIntentOf(session, seat);
-  if (submitted !== undefined) throw conflictingIntent(submitted);
 }

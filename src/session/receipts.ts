@@ -1,7 +1,6 @@
 /** Receipts are kept in order of seat, so those of the open turn are its batch as it stands. */
 import { makeTurnId, type SessionCursor } from '../protocol/cursor.js';
 import type { CollectedIntent } from '../protocol/game.js';
-import type { TurnProgress } from '../protocol/window.js';
 import { changeSession, type Receipt, type Session } from './session.js';
 
 export function cursorOf({ sessionId }: Session, revision: number): SessionCursor {
@@ -21,7 +20,11 @@ export function turnStart({ openedAt, revision }: Session): number {
 /** The seat's intent in the open turn, if it has one. */
 export function openIntentOf(session: Session, seat: string): Receipt | undefined {
   const receipt = receiptOf(session, seat);
-  return receipt !== undefined && receipt.revision >= turnStart(session) ? receipt : undefined;
+  return isOpen(session, receipt) ? receipt : undefined;
+}
+
+export function isOpen(session: Session, receipt: Receipt | undefined): boolean {
+  return receipt !== undefined && receipt.revision >= turnStart(session);
 }
 
 export function withReceipt<Command>(
@@ -58,36 +61,12 @@ export function seatsOf(intents: readonly CollectedIntent[]): string[] {
   return intents.map(seatOf);
 }
 
-/** Both lists are made at their full length, since growing them took most of a submission among many seats. */
-export function sessionProgress(session: Session): TurnProgress {
-  const { receipts, participants } = session;
-  const start = turnStart(session);
-  const submitted = new Array<string>(countOpenIntents(session));
-  for (let index = 0, found = 0; found < submitted.length; index++) {
-    const { participantId, revision } = receipts[index]!;
-    if (revision >= start) submitted[found++] = participantId;
-  }
-  const awaiting = new Array<string>(participants.length - submitted.length);
-  for (let index = 0, found = 0; found < awaiting.length; index++) {
-    const seat = participants[index]!;
-    if (index - found === submitted.length || submitted[index - found] !== seat) awaiting[found++] = seat;
-  }
-  return { submittedParticipants: submitted, awaitingParticipants: awaiting };
-}
-
-export function countOpenIntents(session: Session): number {
-  const start = turnStart(session);
-  let count = 0;
-  for (const { revision } of session.receipts) if (revision >= start) count++;
-  return count;
-}
-
 export function acts({ participants }: Session, seat: string): boolean {
-  return participants[positionOf(participants, seat, itself)] === seat;
+  return participants[placeOf(participants, seat)] === seat;
 }
 
-export function awaitedSeats(session: Session): string[] {
-  return sessionProgress(session).awaitingParticipants;
+export function placeOf(seats: readonly string[], seat: string): number {
+  return positionOf(seats, seat, itself);
 }
 
 const itself = (seat: string): string => seat;

@@ -5,7 +5,7 @@
 import { describeValue, printable } from '../base/describe.js';
 import { assertArray, dismissPromise, isDuration, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
-import { copyJson, type FieldCopier } from '../base/json/copy.js';
+import { copyJson } from '../base/json/copy.js';
 import { equalJson } from '../base/json/equal.js';
 import { type JsonRules, nestedIn, type Room, STATE, WIRE } from '../base/json/rules.js';
 import { isRandomState, type RandomState } from '../mechanics/random/state.js';
@@ -68,9 +68,9 @@ export function resolveInterruptState<State>(
 }
 
 // A copy, because the game may still hold the original, and must play on from just what a store would give back.
-export function keepState<State>(state: State, source: string, copyField?: FieldCopier): State {
+function keepState<State>(state: State, source: string): State {
   checkReturnedState(state, source);
-  return copyJson(state, 'state', STATE, undefined, copyField);
+  return copyJson(state, 'state', STATE);
 }
 
 export function checkReturnedState(state: unknown, source: string): void {

@@ -1,5 +1,4 @@
 /** A seat is shown what the game's rules return for it, who acts, and its own receipt. Nothing else leaves a session. */
-import { cloneJson } from '../base/json/clone.js';
 import { checkJson, copyJson } from '../base/json/copy.js';
 import { type JsonRules, nestedIn, type Room, WIRE } from '../base/json/rules.js';
 import {
@@ -10,9 +9,12 @@ import {
   type TurnResult,
 } from '../protocol/envelope.js';
 import type { AnyGame } from '../protocol/game.js';
-import { acts, cursorOf, openIntentOf, openInterrupts, receiptOf, sessionProgress } from './receipts.js';
+import type { TurnProgress } from '../protocol/window.js';
+import { lengthOfIds, sessionProgress } from './progress.js';
+import { acts, cursorOf, isOpen, openInterrupts, receiptOf } from './receipts.js';
 import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session } from './session.js';
+import { readingCopy } from './state/copies.js';
 
 /** A seat's last accepted intent, as that seat is shown it. */
 export interface SeatReceipt<Command = unknown> {
@@ -64,11 +66,12 @@ export function viewOf(
   game: AnyGame,
   session: Session,
   seat: string,
-  copy: unknown = cloneJson(session.state),
+  copy: unknown = readingCopy(session.state),
+  progress: TurnProgress = sessionProgress(session),
 ): SessionResult {
   const observation = readObservation(game, copy, seat);
-  const progress = sessionProgress(session);
-  const hasSubmitted = openIntentOf(session, seat) !== undefined;
+  const receipt = receiptOf(session, seat);
+  const hasSubmitted = isOpen(session, receipt);
   const status = statusOf(session, progress.awaitingParticipants.slice());
   const room = { lengthLeft: lengthForCommands(session) };
   if (!hasSubmitted && acts(session, seat)) {
@@ -80,7 +83,6 @@ export function viewOf(
     const offered = readLegalInterrupts(game, copy, seat, room).filter((command) => !wasSent(sent, seat, command));
     if (offered.length > 0) status.legalInterrupts = offered;
   }
-  const receipt = receiptOf(session, seat);
   if (receipt !== undefined) status.receipt = showReceipt(receipt, room);
 
   const cursor = cursorOf(session, session.revision);
@@ -97,7 +99,7 @@ export function pastView(
   seat: string,
   { revision, state, voided }: Pick<Session, 'revision' | 'state' | 'voided'>,
 ): SessionResult {
-  const copy = cloneJson(state);
+  const copy = readingCopy(state);
   const participants = readParticipants(game, copy, session.seats);
   return withStatus(
     envelope('turn', cursorOf(session, revision), readObservation(game, copy, seat)),
@@ -108,11 +110,12 @@ export function pastView(
 /** Throws unless every seat but `except` can be shown this turn: a view that cannot be read would lock its seat out. */
 export function checkViews(game: AnyGame, session: Session, copy: unknown, except?: string): void {
   const lengthLeft = lengthForCommands(session);
+  const allAct = session.participants.length === session.seats.length;
   for (const seat of session.seats) {
     if (seat === except) continue;
     readObservation(game, copy, seat, checkJson);
     const room = { lengthLeft };
-    if (acts(session, seat)) readLegalCommands(game, copy, seat, room, checkJson);
+    if (allAct || acts(session, seat)) readLegalCommands(game, copy, seat, room, checkJson);
     if (session.participants.length > 0) readLegalInterrupts(game, copy, seat, room, checkJson);
   }
 }
@@ -134,9 +137,7 @@ export function lengthForCommands({
   version,
   participants,
 }: Pick<Session, 'game' | 'version' | 'participants'>): number {
-  let length = WIRE.maxLength - RESERVED_LENGTH - game.length - version.length;
-  for (const seat of participants) length -= seat.length + 3;
-  return length;
+  return WIRE.maxLength - RESERVED_LENGTH - game.length - version.length - lengthOfIds(participants);
 }
 
 function showReceipt({ submissionId, revision, command }: Receipt, room: Room): SeatReceipt {

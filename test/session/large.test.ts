@@ -1,84 +1,331 @@
-/** A large field that a turn leaves alone is shared with the state before. Nothing else may show that. */
+/** A large state shares with the one before it what a turn left alone. Nothing else may show that. */
 import fc from 'fast-check';
-import { freeze } from 'immer';
-import { verifyReplay } from 'quiesce';
-import { expect, it } from 'vitest';
-import { deepFreeze, thrownBy, throughJson } from '../support.js';
+import { freeze, produce } from 'immer';
+import {
+  createHost,
+  createSubmission,
+  GameRegistry,
+  memoryStore,
+  readSession,
+  submitToSession,
+  verifyReplay,
+} from 'quiesce';
+import { describe, expect, it } from 'vitest';
+import { thrownBy, throughJson } from '../support.js';
 import { sit } from './council.js';
 
-const tiles = () => Array.from({ length: 60 }, (_, x) => ({ x, at: { y: 1, z: [2, 3] } }));
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const unit = (id) => ({ id, at: { x: id / 2, path: [1, 2] }, name: `unit ${id}`, seen: id % 2 === 0, aim: null });
+
+const create = () => ({
+  round: 0,
+  world: { units: times(50, unit), grid: times(30, (y) => times(30, (x) => (x * y) % 3)) },
+  byId: Object.fromEntries(times(40, (id) => [id % 8 === 0 ? id : `u${id}`, unit(id)])),
+  cells: times(1100, () => 0),
+  floors: times(2, () => times(16, unit)),
+  log: times(80, (line) => `line ${line} of the "log"`),
+});
+
+function containersOf(value, found = []) {
+  if (typeof value !== 'object' || value === null) return found;
+  found.push(value);
+  for (const item of Object.values(value)) if (typeof item === 'object') containersOf(item, found);
+  return found;
+}
+const pick = (items, choice) => items[choice % items.length];
+
+/** Odd choices pick among the large arrays and objects, which would otherwise be rare. */
+function placeIn(state, choice) {
+  const all = containersOf(state);
+  const large = all.filter(
+    (holder) => holder === state || holder === state.world || (holder.length ?? Object.keys(holder).length) > 12,
+  );
+  return pick(choice % 2 === 0 ? all : large, choice >> 1);
+}
+
+const define = (holder, key, value) =>
+  Object.defineProperty(holder, key, { value, writable: true, enumerable: true, configurable: true });
+const set = (make) => (holder, key, choice, state) => define(holder, key, make(holder[key], choice, state));
+const remove = (holder, key, count) => (Array.isArray(holder) ? holder.splice(+key, count) : delete holder[key]);
+const insert = (holder, key, values) =>
+  Array.isArray(holder)
+    ? holder.splice(+key, 0, ...values)
+    : values.forEach((value, index) => define(holder, index === 0 ? '__proto__' : `${key}+${index}`, value));
 
 const EDITS = {
   nothing: () => {},
-  value: ({ map }) => map[59].x++,
-  deepValue: ({ map }) => map[7].at.z[0]++,
-  addKey: ({ map }) => (map[3].at.extra = 1),
-  addUndefined: ({ map }) => (map[3].gone = undefined),
-  removeKey: ({ map }) => delete map[3].at.extra,
-  removeLastKey: ({ map }) => delete map[4].at.z,
-  reorder: ({ map: [{ at }] }) => {
-    const { y } = at;
-    delete at.y;
-    at.y = y;
+  scalar: set((_, choice) => pick([0, -0, 1, 0.5, '1', '', true, false, null], choice)),
+  empty: set((_, choice) => pick([[], {}], choice)),
+  large: set((_, choice) => pick([times(30, unit), 'x'.repeat(3000), { inner: times(700, () => 7) }], choice)),
+  rebuild: set(throughJson),
+  otherKind: set((value) => (Array.isArray(value) ? { ...value } : Object.values(value ?? {}))),
+  addUndefined: (holder, key) => Array.isArray(holder) || (holder[`${key}?`] = undefined),
+  remove: (holder, key) => remove(holder, key, 1),
+  removeMany: (holder, key, choice) => remove(holder, key, choice % 40),
+  insert: (holder, key, choice) => insert(holder, key, times(1 + (choice % 12), unit)),
+  append: (holder, _, choice) => insert(holder, Object.keys(holder).length, [choice]),
+  rename(holder, key) {
+    if (Array.isArray(holder)) return;
+    const entries = Object.entries(holder);
+    for (const [name] of entries) delete holder[name];
+    for (const [name, value] of entries) define(holder, name === key ? `${key}'` : name, value);
   },
-  grow: ({ map }) => map[8].at.z.push(4),
-  shrink: ({ map }) => map[11].at.z.pop(),
-  scalarForObject: ({ map }) => (map[9].at = 0),
-  objectForScalar: ({ map }) => (map[10].x = {}),
-  alias: ({ map }) => (map[1].at = map[2].at),
-  aliasAcross: (state) => (state.spare = state.map),
-  swap: (state) => ([state.map, state.spare] = [state.spare, state.map]),
-  rebuild: (state) => (state.map = tiles()),
-  freeze: (state) => freeze(state.spare, true),
+  reorder(holder, key) {
+    const value = holder[key];
+    if (Array.isArray(holder)) holder.reverse();
+    else if (delete holder[key]) define(holder, key, value);
+  },
+  alias: (holder, key, choice) => define(holder, key, pick(Object.values(holder), choice)),
+  everything: (_, __, ___, state) => containersOf(state).forEach((holder) => Array.isArray(holder) && holder.push(1)),
 };
 
-const gameOf = (edits) => ({
+function edit(state, [name, place, entry, choice]) {
+  const holder = placeIn(state, place);
+  EDITS[name](holder, pick(Object.keys(holder), entry) ?? '0', choice, state);
+  return state;
+}
+
+const RETURNS = {
+  itself: (state) => state,
+  frozen: (state) => freeze(state, true),
+  immer: (state) => produce(state, (draft) => void (draft.round = 1)),
+  copy: (state) => structuredClone(state),
+  thrown() {
+    throw new Error('halfway');
+  },
+};
+
+const show = (state) => {
+  const all = containersOf(state);
+  return { text: JSON.stringify(state), aliases: all.length - new Set(all).size };
+};
+
+const gameOf = (members = {}) => ({
   id: 'large',
   version: '1',
-  create: () => ({ map: tiles(), spare: tiles() }),
+  create,
   participants: () => ['a'],
-  observe: ({ map, spare }) => ({
-    text: JSON.stringify(map),
-    keys: Object.keys(map[3]),
-    shares: map[1].at === map[2].at || map === spare,
-    last: spare.reverse()[0].x,
-  }),
-  legalCommands: () => Object.keys(edits),
+  observe: show,
+  legalCommands: () => [{ edits: [], returns: 'itself' }],
   isCommandLegal: () => true,
-  resolveTurn: (state, [{ command }]) => (edits[command](state), state),
+  resolveTurn: (state, [{ command }]) => RETURNS[command.returns](command.edits.reduce(edit, state)),
+  ...members,
 });
 
-it('plays, shows and digests as a game that is saved whole at every turn', () => {
-  const game = gameOf(EDITS);
-  const edit = fc.oneof(fc.constant('nothing'), fc.constantFrom(...Object.keys(EDITS)));
-  const property = fc.property(fc.array(edit, { maxLength: 12 }), (commands) => {
-    const table = sit(game);
-    let plain = game.create();
-    for (const command of commands) {
-      const { result, session } = table.send('a', command);
-      plain = throughJson(game.resolveTurn(plain, [{ command }]));
-      expect(JSON.stringify(deepFreeze(session).state)).toBe(JSON.stringify(plain));
-      expect(result.turn).toEqual(game.observe(throughJson(plain)));
-    }
-    expect(verifyReplay(game, table.replay()).ok).toBe(true);
+const choice = fc.noBias(fc.nat(9999));
+const anyEdit = fc.tuple(fc.constantFrom(...Object.keys(EDITS)), choice, choice, choice);
+const anyCommand = (...returns) =>
+  fc.record({ edits: fc.array(anyEdit, { maxLength: 2 }), returns: fc.constantFrom(...returns) });
+const STILL = { edits: [], returns: 'itself' };
+
+/** The plain model: a game that is saved whole at every turn. */
+const modelTurn = (text, command) => JSON.stringify(command.edits.reduce(edit, JSON.parse(text)));
+
+/** A table whose state has been played on, as in the middle of a game. */
+function warmTable(game, command = STILL) {
+  const table = sit(game);
+  for (let turn = 0; turn < 2; turn++) table.send('a', command);
+  return table;
+}
+
+describe('any turns on a large state', () => {
+  const turns = fc.array(anyCommand('itself', 'frozen', 'copy'), { minLength: 4, maxLength: 8 });
+
+  it('store, show and digest what the model does', () => {
+    const game = gameOf();
+    const property = fc.property(turns, (commands) => {
+      const table = warmTable(game);
+      let text = JSON.stringify(create());
+      for (const command of commands) {
+        const { result, session } = table.send('a', command);
+        text = modelTurn(text, command);
+        expect(show(freeze(session.state, true))).toEqual({ text, aliases: 0 });
+        expect(result.turn).toEqual({ text, aliases: 0 });
+      }
+      expect(verifyReplay(game, table.replay()).ok).toBe(true);
+    });
+    fc.assert(property, { numRuns: 40 });
   });
-  fc.assert(property, { numRuns: 150 });
+
+  it('are written by a host as the model writes them', async () => {
+    const property = fc.asyncProperty(turns, async (commands) => {
+      const [registry, store] = [new GameRegistry(), memoryStore()];
+      registry.register(gameOf({ observe: () => null }));
+      const host = createHost({ registry, store });
+      await host.create({ game: 'large', version: '1', sessionId: 's' });
+      const seat = host.seat('s', 'a');
+      let text = JSON.stringify(create());
+      for (const [turn, command] of [STILL, STILL, ...commands].entries()) {
+        await seat.submit(createSubmission(await seat.read(), 'a', `id${turn}`, command));
+        text = modelTurn(text, command);
+        expect((await store.load('s')).text.split('"state":')[1]).toBe(`${text}}}`);
+      }
+    });
+    await fc.assert(property, { numRuns: 20 });
+  });
+
+  it('change no session, whatever the rules spoil or keep, and whichever session is played on', () => {
+    const step = fc.record({
+      command: anyCommand('itself', 'itself', 'frozen', 'immer', 'thrown'),
+      spoil: anyEdit,
+      from: fc.constantFrom('newest', 'newest', 'newest', 'newest', 'older', 'reloaded'),
+    });
+    const property = fc.property(fc.array(step, { minLength: 3, maxLength: 6 }), (steps) => {
+      let spoil = ['nothing', 0, 0, 0];
+      let kept = [];
+      const spoilAll = () => kept.forEach((state) => Object.isFrozen(state) || edit(state, spoil));
+      const game = gameOf({
+        observe(state) {
+          const shown = show(state);
+          kept = [...kept.slice(-2), edit(state, spoil)];
+          return shown;
+        },
+        isCommandLegal: (state) => Boolean(edit(state, spoil)),
+        resolveTurn(state, intents) {
+          spoilAll();
+          if (intents[0].command.returns === 'itself') kept.push(state);
+          return gameOf().resolveTurn(state, intents);
+        },
+      });
+      const sessions = [{ session: warmTable(game).session, text: JSON.stringify(create()) }];
+      for (const { command, from, spoil: next } of steps) {
+        spoil = next;
+        const { session, text } = sessions.at(from === 'older' && sessions.length > 1 ? -2 : -1);
+        const submission = createSubmission(readSession(game, session, 'a'), 'a', `at${session.revision}`, command);
+        const submit = () => submitToSession(game, from === 'reloaded' ? throughJson(session) : session, submission);
+        if (command.returns === 'thrown') expect(thrownBy(submit).code).toBe('resolution_failed');
+        else {
+          const outcome = submit();
+          const model = JSON.stringify(gameOf().resolveTurn(JSON.parse(text), [{ command }]));
+          expect(outcome.result.turn.text).toBe(model);
+          sessions.push({ session: outcome.session, text: model });
+        }
+        spoilAll();
+        for (const { session, text } of sessions) {
+          expect(JSON.stringify(session.state)).toBe(text);
+          expect(readSession(game, session, 'a').turn).toEqual({ text, aliases: 0 });
+        }
+      }
+    });
+    fc.assert(property, { numRuns: 20 });
+  });
 });
 
-it('shares the field that a turn left alone, and no other', () => {
-  const table = sit(gameOf(EDITS));
-  const before = table.send('a', 'nothing').session.state;
-  const after = table.send('a', 'value').session.state;
-  expect([after.spare === before.spare, after.map === before.map]).toEqual([true, false]);
+/** Its commands name these changes. */
+const scripted = (changes, members) =>
+  gameOf({
+    observe: () => null,
+    resolveTurn: (state, [{ command }]) => changes[command]?.(state)?.next ?? state,
+    ...members,
+  });
+
+/** How many of the arrays and objects after a change are not shared with the state before it. */
+function countNew(table, command) {
+  const before = new Set(containersOf(table.session.state));
+  return containersOf(table.send('a', command).session.state).filter((part) => !before.has(part)).length;
+}
+
+describe('sharing', () => {
+  const huge = () => ({
+    world: { list: times(600, unit) },
+    byId: Object.fromEntries(times(600, (id) => [`u${id}`, unit(id)])),
+  });
+  const everything = (state) => containersOf(state).forEach((part) => 'id' in part && part.id++);
+
+  it.each([
+    ['a nested item changes', ({ world }) => world.list[300].at.x++],
+    ['items are removed here and there', ({ world }) => [400, 100].forEach((at) => world.list.splice(at, 3))],
+    ['the oldest make way for new ones', ({ world }) => world.list.push(...world.list.splice(0, 8))],
+    ['a long stretch is removed', ({ world }) => world.list.splice(100, 200)],
+    ['an item is added in front', ({ world }) => world.list.unshift(unit(0))],
+    ['a key is removed and another added', ({ byId }) => (delete byId.u7, (byId.extra = unit(0)))],
+    ['the state is built anew', (state) => ({ next: structuredClone(state) })],
+  ])('leaves little to copy when %s', (_, change) => {
+    expect(countNew(warmTable(scripted({ change }, { create: huge }), 'still'), 'change')).toBeLessThan(200);
+  });
+
+  it('goes on after a turn that changed everything, and comes back after many', () => {
+    const table = warmTable(scripted({ everything }, { create: huge }), 'still');
+    table.send('a', 'still');
+    table.send('a', 'everything');
+    expect(countNew(table, 'still')).toBe(0);
+    for (let turn = 0; turn < 6; turn++) table.send('a', 'everything');
+    expect(times(3, () => countNew(table, 'still') === 0)).toEqual([false, false, true]);
+  });
 });
 
-it.each([
-  [({ map }) => (map[5].x = NaN), 'state.map[5].x is NaN'],
-  [({ map }) => delete map[5].at.z[0], 'state.map[5].at.z[0] is a hole'],
-  [({ map }) => (map[5] = Object.assign(new (class Tile {})(), map[5])), 'state.map[5] is a Tile'],
-  [(state) => (state.text = 'x'.repeat(2 ** 24 - 2000)), 'state is too large'],
-])('still refuses what is not fit to store in case %#', (spoil, cause) => {
-  const table = sit(gameOf({ nothing() {}, spoil }));
-  table.send('a', 'nothing');
-  expect(thrownBy(() => table.send('a', 'spoil')).cause.message).toContain(cause);
+describe('the copy that rules read', () => {
+  it('is a new object wherever it changed, so what they remember by identity stays true', () => {
+    const texts = new WeakMap();
+    const isStale = (part) =>
+      (texts.get(part) ?? texts.set(part, JSON.stringify(part)).get(part)) !== JSON.stringify(part);
+    const change = ({ world, byId, floors }) =>
+      void (world.units[9].at.x++, world.grid[3][3]++, byId.u9.id++, floors[1][2].id++);
+    const table = warmTable(scripted({ change }, { observe: (state) => containersOf(state).some(isStale) }), 'change');
+    expect(times(3, () => table.send('a', 'change').result.turn)).toEqual([false, false, false]);
+  });
+
+  it.each([
+    ['all of it', (state) => freeze(state, true)],
+    ['what an Immer recipe leaves alone', (state) => produce(state, ({ world }) => void world.units[0].id++)],
+    ['one list', (state) => Object.freeze(state.world.units)],
+  ])('may be sorted by one after another has frozen %s', (_, spoil) => {
+    const observe = ({ world }) => world.units.reverse()[0].at.path.reverse();
+    const table = warmTable(scripted({}, { observe, isCommandLegal: (state) => Boolean(spoil(state)) }), 'still');
+    expect(table.send('a', 'still').result.turn).toEqual([2, 1]);
+  });
+});
+
+describe('the checks on a large state', () => {
+  const nest = (levels, inner) => (levels === 0 ? inner : [nest(levels - 1, inner)]);
+  const cycle = ({ world }) => (world.units[5].at = world);
+  class Unit {}
+
+  it.each([
+    [({ world }) => (world.units[5].id = NaN), 'state.world.units[5].id is NaN'],
+    [({ world }) => delete world.units[5].at.path[0], 'state.world.units[5].at.path[0] is a hole'],
+    [({ cells }) => (cells.length = 2 ** 32 - 1), 'state is too large'],
+    [({ world }) => Object.setPrototypeOf(world.units[5], Unit.prototype), 'state.world.units[5] is a Unit'],
+    [
+      ({ world }) => (world.units[5] = Object.create(world.units[5])),
+      'state.world.units[5] is an object with a prototype',
+    ],
+    [({ world }) => Object.setPrototypeOf(world, Unit.prototype), 'state.world is a Unit'],
+    [(state) => Object.setPrototypeOf(state, Unit.prototype), 'state is a Unit'],
+    [cycle, 'state.world.units[5].at refers back to state.world'],
+    [({ world }) => (world.units[5] = nest(126, 0)), 'is nested more than 128 levels deep'],
+    [
+      ({ log }) => log.push(...Array(1000).fill(Array(1000).fill(Array(1000).fill('x'.repeat(99))))),
+      'state is too large',
+    ],
+  ])('refuse what is not fit to store in case %#', (spoil, cause) => {
+    const table = warmTable(scripted({ spoil }), 'still');
+    expect(thrownBy(() => table.send('a', 'spoil')).cause.message).toContain(cause);
+  });
+
+  it('draw the limits just where they are for a reloaded session', () => {
+    // Booleans count as four characters, and the log's quotes are not counted as escaped.
+    const counted = JSON.stringify({ ...create(), text: '' })
+      .replaceAll('false', 'true')
+      .replaceAll('\\', '').length;
+    const fill = (more) => (state) => (state.text = 'x'.repeat(2 ** 24 - counted + more));
+    const game = scripted({ full: fill(0), over: fill(1), deep: ({ world }) => (world.units[5] = nest(125, 0)) });
+    const accepts = (command, reload) => {
+      const table = warmTable(game, 'still');
+      table.session = reload(table.session);
+      try {
+        return Boolean(table.send('a', command));
+      } catch {
+        return false;
+      }
+    };
+    for (const reload of [(session) => session, throughJson]) {
+      expect(['full', 'over', 'deep'].map((command) => accepts(command, reload))).toEqual([true, false, true]);
+    }
+  });
+
+  it('let a turn return any JSON', () => {
+    const table = warmTable(scripted({ end: () => ({ next: 'over' }) }), 'still');
+    expect(table.send('a', 'end').session.state).toBe('over');
+  });
 });

@@ -8,16 +8,9 @@
 import { describeValue } from '../describe.js';
 import { type Fault, faultToError, TOO_DEEP, TOO_LONG, whyNotJson } from './fault.js';
 import { type JsonRules, type Problem, type Room, VALUE } from './rules.js';
-import { hasOwn, isContainer, isPlain, isRecord, type JsonObject, type JsonValue, setOwn } from './value.js';
-
-/**
- * Stands between a walk and each top-level field that is an array or an object. It returns what `copy` does, or else a
- * checked value of its own, whose length it takes from `room`.
- */
-export type FieldCopier = (key: string, field: object, room: Room, copy: (field: object) => unknown) => unknown;
+import { hasOwn, isPlain, isRecord, type JsonObject, type JsonValue, setOwn } from './value.js';
 
 interface Walk extends Room {
-  readonly copyField: FieldCopier | undefined;
   readonly rules: JsonRules;
   readonly copies: boolean;
   fault: Fault | undefined;
@@ -45,25 +38,12 @@ export function checkJson<Value>(value: Value, label: string, rules: JsonRules, 
 }
 
 /** A checked copy that keeps key order, turns `-0` into `0`, and splits an object that is held twice. */
-export function copyJson<Value>(
-  value: Value,
-  label: string,
-  rules: JsonRules,
-  room?: Room,
-  copyField?: FieldCopier,
-): Value {
-  return run(value, label, rules, true, room, copyField) as Value;
+export function copyJson<Value>(value: Value, label: string, rules: JsonRules, room?: Room): Value {
+  return run(value, label, rules, true, room) as Value;
 }
 
-function run(
-  value: unknown,
-  label: string,
-  rules: JsonRules,
-  copies: boolean,
-  room?: Room,
-  copyField?: FieldCopier,
-): unknown {
-  const walk: Walk = { rules, copies, copyField, lengthLeft: room?.lengthLeft ?? rules.maxLength, fault: undefined };
+function run(value: unknown, label: string, rules: JsonRules, copies: boolean, room?: Room): unknown {
+  const walk: Walk = { rules, copies, lengthLeft: room?.lengthLeft ?? rules.maxLength, fault: undefined };
   const result = visit(value, 0, walk);
   if (walk.fault !== undefined) throw faultToError(walk.fault, label, rules);
   if (room !== undefined) room.lengthLeft = walk.lengthLeft;
@@ -102,25 +82,21 @@ function visitObject(object: Record<string, unknown>, depth: number, walk: Walk)
     if (!hasOwn(object, key)) continue;
     const value = object[key];
     if (value === undefined && walk.rules.dropsUndefined) continue;
-    walk.lengthLeft -= key.length + 4;
-    const item = depth === 1 ? visitField(key, value, walk) : visit(value, depth, walk);
+    walk.lengthLeft -= keyLength(key);
+    const item = visit(value, depth, walk);
     if (item === undefined) return blame(object, key, walk);
     if (walk.copies) setOwn(result, key, item);
   }
   return spend(1, walk) ? result : undefined;
 }
 
-function visitField(key: string, value: unknown, walk: Walk): unknown {
-  const { copyField } = walk;
-  return copyField && isContainer(value) ? copyThrough(copyField, key, value, walk) : visit(value, 1, walk);
-}
-
-// Apart, so that a walk without a copier makes no closure.
-function copyThrough(copyField: FieldCopier, key: string, value: object, walk: Walk): unknown {
-  return copyField(key, value, walk, (field) => visit(field, 1, walk));
+/** What a key counts towards the limit. An array counts 1 for each item instead, and either counts 1 for itself. */
+export function keyLength(key: string): number {
+  return key.length + 4;
 }
 
 function numberLength(value: number): number {
+  if (value >= 0 && value < 10 && (value | 0) === value) return 1;
   if (!Number.isSafeInteger(value)) return String(value).length;
   let length = value < 0 ? 2 : 1;
   for (let power = 10; power <= Math.abs(value); power *= 10) length++;

@@ -4,10 +4,11 @@
  * none can be left out.
  */
 import { hasOwn, isContainer } from '../../base/json/value.js';
+import { treeOf } from '../../session/state/copies.js';
+import type { Run, Tree } from '../../session/state/tree.js';
 import type { HostRecord } from './record.js';
 
 const SHORT_LENGTH = 256;
-const LONG_FIELD_LENGTH = 1024;
 /** The record is at depth 0, and its session at 1. */
 const SESSION_FIELD_DEPTH = 2;
 
@@ -34,7 +35,9 @@ function write(
   last: Written | undefined,
   depth: number,
 ): Written {
-  if (!isContainer(value) || !isWorthSplitting(key, value, last, depth)) {
+  const tree = key === 'state' ? treeOf(value) : undefined;
+  if (tree !== undefined) return { key, label, value, json: writeTree(tree), parts: undefined };
+  if (!isContainer(value) || !isWorthSplitting(key, last, depth)) {
     const json = typeof value === 'number' ? `${value}` : JSON.stringify(value);
     return { key, label, value, json, parts: undefined };
   }
@@ -45,13 +48,23 @@ function write(
   return { key, label, value, json: json + (isArray ? ']' : '}'), parts };
 }
 
-/** Part by part is quicker for what is short, and for a state with long fields, such as a map. Not for many parts. */
-function isWorthSplitting(key: string | undefined, value: object, last: Written | undefined, depth: number): boolean {
+/** Part by part is quicker for what is short, but not for many parts. */
+function isWorthSplitting(key: string | undefined, last: Written | undefined, depth: number): boolean {
   if (depth < SESSION_FIELD_DEPTH || (depth === SESSION_FIELD_DEPTH && key === 'receipts')) return true;
-  if (last === undefined) return false;
-  if (last.json.length < SHORT_LENGTH) return true;
-  const isState = depth === SESSION_FIELD_DEPTH && !Array.isArray(value);
-  return isState && last.json.length > LONG_FIELD_LENGTH * Object.keys(value).length;
+  return last !== undefined && last.json.length < SHORT_LENGTH;
+}
+
+/** A large state, of which only the new runs are written. */
+function writeTree({ value, runs }: Tree): string {
+  let json = '';
+  for (const run of runs) json += (json && ',') + (run.json ??= writeRun(run));
+  return Array.isArray(value) ? `[${json}]` : `{${json}}`;
+}
+
+function writeRun({ keys, values, tree }: Run): string {
+  if (keys === undefined) return tree ? writeTree(tree) : JSON.stringify(values).slice(1, -1);
+  if (tree) return `${JSON.stringify(keys[0])}:${writeTree(tree)}`;
+  return keys.map((key, index) => `${JSON.stringify(key)}:${JSON.stringify(values[index])}`).join();
 }
 
 function writeFields(object: Record<string, unknown>, old: readonly Written[] | undefined, depth: number): Written[] {
