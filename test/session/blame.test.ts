@@ -49,6 +49,19 @@ it('tries the newest command first, so that sending a bad one again and again co
   expect(thrownBy(() => table.send('c', POISON)).code).toBe('resolution_failed');
   const batches = resolveTurn.mock.calls.map(([, intents]) => intents.map(({ command }) => command).join(''));
   expect(batches).toEqual(['229', '111', '119']);
+  expect(resolveTurn.mock.calls[1][1][0]).toStrictEqual({ participantId: 'a', submissionId: 'default:0', command: 1 });
+});
+
+it('tries each command alone once, and names every seat at fault', () => {
+  const resolveTurn = vi.fn(council.resolveTurn);
+  const table = sit({ ...council, resolveTurn });
+  table.send('a', POISON);
+  table.send('b', POISON);
+  expect(table.send('c', 2).failure).toMatchObject({
+    name: 'SessionError',
+    message: expect.stringContaining('"a", "b" were dropped'),
+  });
+  expect(resolveTurn).toHaveBeenCalledTimes(5);
 });
 
 it('lists in order the seats that an interrupt outdates and those at fault, and voids nothing', () => {

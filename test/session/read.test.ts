@@ -68,6 +68,13 @@ describe('startSession', () => {
     expect([session.state.order.length, session.config.order.length, config.order.length]).toEqual([2, 3, 3]);
   });
 
+  it('has its own list of seats, and no receipt yet', () => {
+    const seats = ['b', 'a'];
+    const session = start({ ...tally, seats: () => seats });
+    seats.pop();
+    expect(session).toMatchObject({ seats: ['b', 'a'], receipts: [] });
+  });
+
   it('seats the first participants by default, and needs no config', () => {
     const game = { ...tally, seats: undefined, create: (_, seed) => tally.create(config, seed) };
     const session = startSession(game, { sessionId: 's', seed: -0 });
@@ -81,6 +88,8 @@ describe('startSession', () => {
     [{}, { config: { order: new Set() } }, 'config.order is a Set'],
     [{ version: 1 }, {}, 'game.version must be a non-blank string'],
     [{ create: () => ({ order: [], at: new Date() }) }, {}, 'state.at is a Date'],
+    [{ create() {} }, {}, 'create returned undefined'],
+    [{ seats: undefined, participants: () => [] }, {}, 'participants() is empty at the start'],
     [{ seats: () => [] }, {}, 'seats() is empty at the start'],
     [{ seats: () => ['a'] }, {}, 'participants() names "b", who has no seat; define seats()'],
     [{ observe: (state) => ({ all: [state] }) }, {}, 'observation.all[0].random is a random state'],
@@ -99,6 +108,12 @@ it.each([
   [{ format: 3 }, 'session has format 3, which is newer than the 2 that this release reads; upgrade quiesce'],
   [{ format: undefined }, 'session.format must be an integer from 1 to 2, but is undefined'],
   [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"'],
+  [{ format: 0 }, 'session.format must be an integer from 1 to 2, but is 0'],
+  [{ format: '3' }, 'session.format must be an integer from 1 to 2, but is "3"'],
+  [{ sessionId: '' }, 'session.sessionId must be a non-blank string'],
+  [{ revision: -1 }, 'session.revision must be a safe integer'],
+  [{ seats: 'ab' }, 'session.seats must be an array'],
+  [{ participants: 'ab' }, 'session.participants must be an array'],
   [{ state: undefined }, 'session.state is missing'],
   [{ interrupts: {} }, 'session.interrupts must be an array'],
   [{ openedAt: 0 }, 'session.openedAt must be an earlier revision, but is 0'],
@@ -124,4 +139,8 @@ it('leaves room in a view for the seats that are awaited', () => {
   const fitting = game(2 ** 20 - 28_000);
   expect(parseTurnResult(readSession(fitting, start(fitting), seats[0])).kind).toBe('turn');
   expect(() => start(game(2 ** 20 - 26_000))).toThrow('legalCommands is too large');
+});
+
+it('says so when the session was not awaited', () => {
+  expect(() => readSession(tally, Promise.resolve(start()), 'a')).toThrow('session is a promise; await it first');
 });

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { canonicalJson, createReplay, verifyReplay } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { deepFreeze, throughJson } from '../support.js';
-import { afterResolving, at, play, tally, WHOLE_GAME } from './tally.js';
+import { sit } from './council.js';
+import { afterResolving, at, config, play, tally, WHOLE_GAME } from './tally.js';
 
 const { session, turns } = play(WHOLE_GAME);
 const replay = deepFreeze(throughJson(createReplay(session, turns)));
@@ -25,6 +26,8 @@ it.each([
   [(copy) => (copy.turns[1] = null), 1, 'a turn record must be an object'],
   [(copy) => (copy.turns[1].intents = [null]), 1, 'an intent must be an object'],
   [(copy) => (copy.turns[1].defaulted = 'a'), 1, 'defaulted must be an array'],
+  [(copy) => (copy.turns[1].intents = {}), 1, 'intents must be an array'],
+  [(copy) => (copy.format = 0), 0, 'replay.format must be'],
   [(copy) => delete copy.turns, 0, 'replay.turns must be an array'],
   [(copy) => (copy.format = 3), 0, 'upgrade quiesce'],
   [(copy) => (copy.game = 'other'), 0, 'replay belongs to "other"'],
@@ -39,6 +42,27 @@ it('names the turn that throws', () => {
     if (state.total > 3) throw new Error('too many');
   });
   expect(verifyReplay(game, replay)).toEqual({ ok: false, revision: 1, reason: 'too many' });
+});
+
+it('gives what a legality check threw', () => {
+  const isCommandLegal = () => {
+    throw new Error('no such unit');
+  };
+  expect(verifyReplay({ ...tally, isCommandLegal }, replay).reason).toMatch(/is not legal .* now: no such unit$/);
+});
+
+it('has the config only if the session has, and a list of turns of its own', () => {
+  expect(createReplay(session, turns).config).toEqual(config);
+  expect(createReplay(session, turns).turns).not.toBe(turns);
+  const table = sit();
+  table.send('a', 1);
+  expect([Object.keys(table.session), Object.keys(table.replay())].flat()).not.toContain('config');
+  expect(Object.keys(table.session)).not.toContain('interrupts');
+});
+
+it('needs the newer format if any intent has a reading of the clock', () => {
+  const [first, second] = turns[0].intents;
+  expect(createReplay(session, [{ ...turns[0], intents: [first, { ...second, timeLeftMs: 5 }] }]).format).toBe(2);
 });
 
 it('takes defaults as recorded, legal or not', () => {

@@ -222,3 +222,13 @@ it.each([[[[1], 2]], [7], [null]])('plays a game whose state is %j', (state) => 
   };
   expect(play([at(0, 'a'), at(1, 'a')], game).session.state).toStrictEqual(state);
 });
+
+it('has as the cause of a refusal what a rule threw, the check before its reason, and otherwise none', () => {
+  const fail = (message) => () => {
+    throw new Error(message);
+  };
+  const causeOf = (rules) => thrownBy(() => play([at(0, 'a', 9)], { ...tally, ...rules })).cause?.message;
+  expect(causeOf({})).toBeUndefined();
+  expect(causeOf({ whyIllegal: fail('reason') })).toBe('reason');
+  expect(causeOf({ whyIllegal: fail('reason'), isCommandLegal: fail('check') })).toBe('check');
+});

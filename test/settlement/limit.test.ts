@@ -95,3 +95,9 @@ describe('SettlementLimitError', () => {
     });
   });
 });
+
+it('sees no loop in two jobs whose kinds and keys only join alike', () => {
+  const long = '1'.repeat(11);
+  const { message } = overrun({ [`1:${long}`]: [`${long}:`] }, { maxSteps: 1 });
+  expect(message).toContain('no loop was found');
+});

@@ -166,3 +166,8 @@ describe('misuse', () => {
     expect(() => kept[method](once)).toThrow('job a:a came after its settlement had ended');
   });
 });
+
+it('gives an empty trace with a pause when the trace is off', () => {
+  const { trace, paused } = settle([job('ask:a')], (_, { pause }) => pause(), { trace: false });
+  expect([trace, paused.trace]).toEqual([[], []]);
+});

@@ -59,6 +59,7 @@ describe('a damaged pause', () => {
     ['paused must be an object, but is undefined', undefined],
     ['paused must be an object, but is "{}"', '{}'],
     ['paused.format must be 1, but is undefined; pass the "paused" property of the result', { paused: {} }],
+    ['paused.format must be 1, but is undefined', {}],
     ['paused.format must be 1, but is 2; a later release saved it', { format: 2 }],
   ])('%s', (message, paused) => {
     expect(refusal(paused)).toBe(message);
@@ -88,6 +89,11 @@ describe('a damaged pause', () => {
       (p) => ((p.trace[1].wave = 1), (p.trace[1].parentStep = 0), (p.trace[2].wave = 0)),
     ],
     ['paused.duplicates must be absent from a "repeat" job', (p) => (p.policy = 'repeat')],
+    ['paused.steps must be an integer from 0, but is -1', (p) => (p.steps = -1)],
+    ['paused.tracing must be a boolean or "full", but is "on"', (p) => (p.tracing = 'on')],
+    ['paused.kind must be a string, but is 1', (p) => (p.kind = 1)],
+    ['paused.key must be a string, but is 1', (p) => (p.key = 1)],
+    ['paused.policy must be "repeat", "coalesce" or "once", but is "Once"', (p) => (p.policy = 'Once')],
     ['paused.waves must be an integer from 0 to paused.steps, but is 4', (p) => (p.waves = 4)],
     ['paused.deferred[1] must be an object, but is undefined', (p) => p.deferred.length++],
   ])('%s', (message, damage) => {

@@ -16,6 +16,11 @@ async function hosted(game, options) {
 
 it.each([
   [(session) => (session.voided = 0), 'session.voided must be a boolean'],
+  [(session) => (session.game = 1), 'session.game must be a non-blank string'],
+  [(session) => (session.version = 1), 'session.version must be a non-blank string'],
+  [(session) => session.seats.push('a'), 'session.seats has "a" twice'],
+  [(session) => (session.receipts = [null]), 'session.receipts[0] is not of a seat'],
+  [(session) => (session.receipts[0].revision = -1), 'session.receipts[0].revision must be a safe integer'],
   [(session) => session.participants.push('z'), 'session.participants[3] is not of a seat'],
   [(session) => session.participants.reverse(), 'session.participants is not in order of seat'],
   [(session) => (session.receipts[0].revision = 2), 'session.receipts[0].revision does not fit the open turn'],
