@@ -70,15 +70,6 @@ export const skirmish: GameDefinition<Setup, Skirmish, { round: number; you: Fig
   resolveTurn: fight,
 };
 
-/** The same, but each turn also changes one tile, so that no part of the state is left as it was. */
-export const erodingSkirmish: typeof skirmish = {
-  ...skirmish,
-  resolveTurn(state, orders) {
-    state.scenery[(state.round * 7919) % state.scenery.length]!.x++;
-    return fight(state, orders);
-  },
-};
-
 /** This many seats steer one fighter, so that the state does not grow with them. */
 export function crowdOf(count: number): typeof skirmish {
   const seats = Array.from({ length: count }, (_, seat) => `p${seat}`);

@@ -1,18 +1,18 @@
 import { createReplay, memoryStore, type SessionStore, startSession, submitToSession, verifyReplay } from 'quiesce';
 import type { Case, Row, Suite } from '../harness/suite.js';
 import { formatTime } from '../harness/table.js';
+import { LARGE_GAMES } from '../sessions/large.js';
 import { throughPeer } from '../sessions/peer.js';
 import { submissionFor, throughHost, throughSession } from '../sessions/players.js';
-import { crowdOf, erodingSkirmish, type Setup, skirmish } from '../sessions/skirmish.js';
+import { crowdOf, type Setup, skirmish } from '../sessions/skirmish.js';
 
 const duel: Setup = { seats: 2, scenery: 0 };
-const large: Setup = { seats: 2, scenery: 3100 };
 const sizes: [name: string, setup: Setup][] = [
   ['2 seats', duel],
   ['10 seats', { seats: 10, scenery: 0 }],
   ['100 seats', { seats: 100, scenery: 0 }],
   ['1,000 seats', { seats: 1000, scenery: 0 }],
-  ['100 kB state', large],
+  ['100 kB state', { seats: 2, scenery: 3100 }],
   ['1 MB state', { seats: 2, scenery: 30_000 }],
 ];
 
@@ -80,14 +80,17 @@ export default {
     ...sizes
       .slice(1)
       .map(([name, setup]) => ({ name: `session, ${name}`, sides: { quiesce: () => throughSession(setup) } })),
-    { name: 'session, 100 kB state, a tile changes', sides: { quiesce: () => throughSession(large, erodingSkirmish) } },
+    ...Object.entries(LARGE_GAMES).map(([change, game]) => ({
+      name: `session, 100 kB state, ${change}`,
+      sides: { quiesce: () => throughSession(duel, game) },
+    })),
     ...sizes
       .slice(1)
       .map(([name, setup]) => ({ name: `host in memory, ${name}`, sides: { quiesce: () => throughHost(setup) } })),
-    {
-      name: 'host in memory, 100 kB state, a tile changes',
-      sides: { quiesce: () => throughHost(large, memoryStore(), erodingSkirmish) },
-    },
+    ...Object.entries(LARGE_GAMES).map(([change, game]) => ({
+      name: `host in memory, 100 kB state, ${change}`,
+      sides: { quiesce: () => throughHost(duel, memoryStore(), game) },
+    })),
     ...[10, 100, 1000].map((seats) => ({
       name: `session, ${seats} seats, fixed state`,
       sides: { quiesce: () => throughSession(duel, crowdOf(seats)) },
