@@ -128,6 +128,192 @@ function warmTable(game, command = STILL) {
   return table;
 }
 
+/** Its commands name these changes. */
+const scripted = (changes, members) =>
+  gameOf({
+    observe: () => null,
+    resolveTurn: (state, [{ command }]) => changes[command]?.(state)?.next ?? state,
+    ...members,
+  });
+
+/** How many of the arrays and objects after a change are not shared with the state before it. */
+function countNew(table, command) {
+  const before = new Set(containersOf(table.session.state));
+  return containersOf(table.send('a', command).session.state).filter((part) => !before.has(part)).length;
+}
+
+describe('a change from any value to any other', () => {
+  const line = (index) => `line ${index}`.padEnd(40);
+  const lines = times(30, line);
+  const byKey = (keyOf) => Object.fromEntries(lines.map((text, index) => [keyOf(index), text]));
+  const VALUES = [
+    ...[0, 1, '', '0', 'a', true, false, null, [], {}, [0], [0, 0], [[0]], [[], 0], [[], [0]], [1, 0]],
+    ...[{ a: 0 }, { b: 0 }, { a: 0, b: 0 }, { b: 0, a: 0 }, { a: {}, b: 0 }, { a: { b: 0 } }, ['a', 0]],
+    ...[lines, lines.slice(0, 23), [...lines, [0]], byKey(String), byKey((index) => `k${index}`)],
+    byKey((index) => (index === 5 ? 'other' : `k${index}`)),
+  ].map((value) => JSON.stringify(value));
+
+  const PLACES = {
+    'an item of a list': (value) => [[value, 1], ...lines.map((text) => [text, text, text])],
+    'a field of an item': (value) => [{ value, last: 1 }, ...times(90, line)],
+    'the last field of an item': (value) => [{ value }, ...times(90, line)],
+    'a field of the state': (value) => ({ value, rest: times(90, line) }),
+  };
+  const put = (state, value) => (state[0]?.length ? (state[0][0] = value) : ((state[0] ?? state).value = value));
+
+  it.each(Object.entries(PLACES))('is stored if it is played, and undone if a reader makes it: %s', (_, around) => {
+    let spoil = () => {};
+    const game = gameOf({
+      create: () => around(0),
+      observe: (state) => [JSON.stringify(state), spoil(state)][0],
+      resolveTurn: (state, [{ command }]) => (put(state, JSON.parse(command)), state),
+    });
+    const table = warmTable(game, '0');
+    const wrong = [];
+    for (const before of VALUES) {
+      for (const after of VALUES) {
+        table.send('a', before);
+        spoil = (state) => put(state, JSON.parse(after));
+        table.read('a');
+        spoil = (state) => containersOf(state[0] ?? state.value).forEach((part) => (part[0] = 'spoilt'));
+        const shown = table.read('a').turn;
+        spoil = () => {};
+        const texts = [
+          shown,
+          JSON.stringify(table.session.state),
+          JSON.stringify(table.send('a', after).session.state),
+        ];
+        const expected = [before, before, after].map((text) => JSON.stringify(around(JSON.parse(text))));
+        if (texts.some((text, index) => text !== expected[index])) wrong.push([before, after]);
+      }
+    }
+    expect(wrong.slice(0, 3)).toEqual([]);
+  });
+});
+
+describe('sharing', () => {
+  const huge = () => ({
+    world: { list: times(600, unit) },
+    byId: Object.fromEntries(times(600, (id) => [`u${id}`, unit(id)])),
+  });
+  const everything = (state) => containersOf(state).forEach((part) => 'id' in part && part.id++);
+
+  it.each([
+    ['a nested item changes', ({ world }) => world.list[300].at.x++],
+    ['items are removed here and there', ({ world }) => [400, 100].forEach((at) => world.list.splice(at, 3))],
+    ['the oldest make way for new ones', ({ world }) => world.list.push(...world.list.splice(0, 8))],
+    ['a long stretch is removed', ({ world }) => world.list.splice(100, 150)],
+    ['an item is added in front', ({ world }) => world.list.unshift(unit(0))],
+    ['a key is removed and another added', ({ byId }) => (delete byId.u7, (byId.extra = unit(0)))],
+    ['the state is built anew', (state) => ({ next: structuredClone(state) })],
+  ])('leaves little to copy when %s', (_, change) => {
+    const table = warmTable(scripted({ change }, { create: huge }), 'still');
+    expect(Math.max(countNew(table, 'change'), countNew(table, 'change'))).toBeLessThan(200);
+  });
+
+  it('goes on after a turn that changed everything, and comes back after many', () => {
+    const table = warmTable(scripted({ everything }, { create: huge }), 'still');
+    table.send('a', 'still');
+    table.send('a', 'everything');
+    expect(countNew(table, 'still')).toBe(0);
+    for (let turn = 0; turn < 6; turn++) table.send('a', 'everything');
+    expect(times(3, () => countNew(table, 'still') === 0)).toEqual([false, false, true]);
+  });
+});
+
+describe('the copy that rules read', () => {
+  it('is kept from one call to the next, but for lists of primitives and what holds them', () => {
+    const seen = [];
+    const table = warmTable(scripted({}, { observe: (state) => seen.push(state) }), 'still');
+    table.read('a');
+    const [last, now] = seen.slice(-2);
+    const isKept = (find) => find(last) === find(now);
+    const kept = [({ byId }) => byId, ({ floors }) => floors, ({ world }) => world.units];
+    const sliced = [({ cells }) => cells, ({ world }) => world.grid[0], ({ world }) => world];
+    expect([kept.map(isKept), sliced.some(isKept)]).toEqual([[true, true, true], false]);
+  });
+
+  it('is a new object wherever it changed, so what they remember by identity stays true', () => {
+    const texts = new WeakMap();
+    const isStale = (part) =>
+      (texts.get(part) ?? texts.set(part, JSON.stringify(part)).get(part)) !== JSON.stringify(part);
+    const change = ({ world, byId, floors }) =>
+      void (world.units[9].at.x++, world.grid[3][3]++, byId.u9.id++, floors[1][2].id++);
+    const table = warmTable(scripted({ change }, { observe: (state) => containersOf(state).some(isStale) }), 'change');
+    expect(times(3, () => table.send('a', 'change').result.turn)).toEqual([false, false, false]);
+  });
+
+  it('holds no object twice, although a reader has put one in the place of its equal', () => {
+    const isCommandLegal = ({ world: { units } }) => (units[1].at.path = units[2].at.path) !== null;
+    const table = warmTable(scripted({}, { observe: show, isCommandLegal }), 'still');
+    expect(table.send('a', 'still').result.turn.aliases).toBe(0);
+  });
+
+  it.each([
+    ['all of it', (state) => freeze(state, true)],
+    ['what an Immer recipe leaves alone', (state) => produce(state, ({ world }) => void world.units[0].id++)],
+    ['one list', (state) => Object.freeze(state.world.units)],
+  ])('may be sorted by one after another has frozen %s', (_, spoil) => {
+    const observe = ({ world }) => world.units.reverse()[0].at.path.reverse();
+    const table = warmTable(scripted({}, { observe, isCommandLegal: (state) => Boolean(spoil(state)) }), 'still');
+    expect(table.send('a', 'still').result.turn).toEqual([2, 1]);
+  });
+});
+
+describe('the checks on a large state', () => {
+  const nest = (levels, inner) => (levels === 0 ? inner : [nest(levels - 1, inner)]);
+  const cycle = ({ world }) => (world.units[5].at = world);
+  class Unit {}
+
+  it.each([
+    [({ world }) => (world.units[5].id = NaN), 'state.world.units[5].id is NaN'],
+    [({ world }) => delete world.units[5].at.path[0], 'state.world.units[5].at.path[0] is a hole'],
+    [({ cells }) => (cells.length = 2 ** 32 - 1), 'state is too large'],
+    [({ world }) => Object.setPrototypeOf(world.units[5], Unit.prototype), 'state.world.units[5] is a Unit'],
+    [
+      ({ world }) => (world.units[5] = Object.create(world.units[5])),
+      'state.world.units[5] is an object with a prototype',
+    ],
+    [({ world }) => Object.setPrototypeOf(world, Unit.prototype), 'state.world is a Unit'],
+    [(state) => Object.setPrototypeOf(state, Unit.prototype), 'state is a Unit'],
+    [cycle, 'state.world.units[5].at refers back to state.world'],
+    [({ world }) => (world.units[5] = nest(126, 0)), 'is nested more than 128 levels deep'],
+    [
+      ({ log }) => log.push(...Array(1000).fill(Array(1000).fill(Array(1000).fill('x'.repeat(99))))),
+      'state is too large',
+    ],
+  ])('refuse what is not fit to store in case %#', (spoil, cause) => {
+    const table = warmTable(scripted({ spoil }), 'still');
+    expect(thrownBy(() => table.send('a', 'spoil')).cause.message).toContain(cause);
+  });
+
+  it('draw the limits just where they are for a reloaded session', () => {
+    // Booleans count as four characters, and the log's quotes are not counted as escaped.
+    const counted = JSON.stringify({ ...create(), text: '' })
+      .replaceAll('false', 'true')
+      .replaceAll('\\', '').length;
+    const fill = (more) => (state) => (state.text = 'x'.repeat(2 ** 24 - counted + more));
+    const game = scripted({ full: fill(0), over: fill(1), deep: ({ world }) => (world.units[5] = nest(125, 0)) });
+    const accepts = (command, reload) => {
+      const table = warmTable(game, 'still');
+      table.session = reload(table.session);
+      try {
+        return Boolean(table.send('a', command));
+      } catch {
+        return false;
+      }
+    };
+    for (const reload of [(session) => session, throughJson]) {
+      expect(['full', 'over', 'deep'].map((command) => accepts(command, reload))).toEqual([true, false, true]);
+    }
+  });
+
+  it('let a turn return any JSON', () => {
+    const table = warmTable(scripted({ end: () => ({ next: 'over' }) }), 'still');
+    expect(table.send('a', 'end').session.state).toBe('over');
+  });
+});
+
 describe('any turns on a large state', () => {
   const turns = fc.array(anyCommand('itself', 'frozen', 'copy'), { minLength: 4, maxLength: 8 });
 
@@ -208,124 +394,5 @@ describe('any turns on a large state', () => {
       }
     });
     fc.assert(property, { numRuns: 20 });
-  });
-});
-
-/** Its commands name these changes. */
-const scripted = (changes, members) =>
-  gameOf({
-    observe: () => null,
-    resolveTurn: (state, [{ command }]) => changes[command]?.(state)?.next ?? state,
-    ...members,
-  });
-
-/** How many of the arrays and objects after a change are not shared with the state before it. */
-function countNew(table, command) {
-  const before = new Set(containersOf(table.session.state));
-  return containersOf(table.send('a', command).session.state).filter((part) => !before.has(part)).length;
-}
-
-describe('sharing', () => {
-  const huge = () => ({
-    world: { list: times(600, unit) },
-    byId: Object.fromEntries(times(600, (id) => [`u${id}`, unit(id)])),
-  });
-  const everything = (state) => containersOf(state).forEach((part) => 'id' in part && part.id++);
-
-  it.each([
-    ['a nested item changes', ({ world }) => world.list[300].at.x++],
-    ['items are removed here and there', ({ world }) => [400, 100].forEach((at) => world.list.splice(at, 3))],
-    ['the oldest make way for new ones', ({ world }) => world.list.push(...world.list.splice(0, 8))],
-    ['a long stretch is removed', ({ world }) => world.list.splice(100, 200)],
-    ['an item is added in front', ({ world }) => world.list.unshift(unit(0))],
-    ['a key is removed and another added', ({ byId }) => (delete byId.u7, (byId.extra = unit(0)))],
-    ['the state is built anew', (state) => ({ next: structuredClone(state) })],
-  ])('leaves little to copy when %s', (_, change) => {
-    expect(countNew(warmTable(scripted({ change }, { create: huge }), 'still'), 'change')).toBeLessThan(200);
-  });
-
-  it('goes on after a turn that changed everything, and comes back after many', () => {
-    const table = warmTable(scripted({ everything }, { create: huge }), 'still');
-    table.send('a', 'still');
-    table.send('a', 'everything');
-    expect(countNew(table, 'still')).toBe(0);
-    for (let turn = 0; turn < 6; turn++) table.send('a', 'everything');
-    expect(times(3, () => countNew(table, 'still') === 0)).toEqual([false, false, true]);
-  });
-});
-
-describe('the copy that rules read', () => {
-  it('is a new object wherever it changed, so what they remember by identity stays true', () => {
-    const texts = new WeakMap();
-    const isStale = (part) =>
-      (texts.get(part) ?? texts.set(part, JSON.stringify(part)).get(part)) !== JSON.stringify(part);
-    const change = ({ world, byId, floors }) =>
-      void (world.units[9].at.x++, world.grid[3][3]++, byId.u9.id++, floors[1][2].id++);
-    const table = warmTable(scripted({ change }, { observe: (state) => containersOf(state).some(isStale) }), 'change');
-    expect(times(3, () => table.send('a', 'change').result.turn)).toEqual([false, false, false]);
-  });
-
-  it.each([
-    ['all of it', (state) => freeze(state, true)],
-    ['what an Immer recipe leaves alone', (state) => produce(state, ({ world }) => void world.units[0].id++)],
-    ['one list', (state) => Object.freeze(state.world.units)],
-  ])('may be sorted by one after another has frozen %s', (_, spoil) => {
-    const observe = ({ world }) => world.units.reverse()[0].at.path.reverse();
-    const table = warmTable(scripted({}, { observe, isCommandLegal: (state) => Boolean(spoil(state)) }), 'still');
-    expect(table.send('a', 'still').result.turn).toEqual([2, 1]);
-  });
-});
-
-describe('the checks on a large state', () => {
-  const nest = (levels, inner) => (levels === 0 ? inner : [nest(levels - 1, inner)]);
-  const cycle = ({ world }) => (world.units[5].at = world);
-  class Unit {}
-
-  it.each([
-    [({ world }) => (world.units[5].id = NaN), 'state.world.units[5].id is NaN'],
-    [({ world }) => delete world.units[5].at.path[0], 'state.world.units[5].at.path[0] is a hole'],
-    [({ cells }) => (cells.length = 2 ** 32 - 1), 'state is too large'],
-    [({ world }) => Object.setPrototypeOf(world.units[5], Unit.prototype), 'state.world.units[5] is a Unit'],
-    [
-      ({ world }) => (world.units[5] = Object.create(world.units[5])),
-      'state.world.units[5] is an object with a prototype',
-    ],
-    [({ world }) => Object.setPrototypeOf(world, Unit.prototype), 'state.world is a Unit'],
-    [(state) => Object.setPrototypeOf(state, Unit.prototype), 'state is a Unit'],
-    [cycle, 'state.world.units[5].at refers back to state.world'],
-    [({ world }) => (world.units[5] = nest(126, 0)), 'is nested more than 128 levels deep'],
-    [
-      ({ log }) => log.push(...Array(1000).fill(Array(1000).fill(Array(1000).fill('x'.repeat(99))))),
-      'state is too large',
-    ],
-  ])('refuse what is not fit to store in case %#', (spoil, cause) => {
-    const table = warmTable(scripted({ spoil }), 'still');
-    expect(thrownBy(() => table.send('a', 'spoil')).cause.message).toContain(cause);
-  });
-
-  it('draw the limits just where they are for a reloaded session', () => {
-    // Booleans count as four characters, and the log's quotes are not counted as escaped.
-    const counted = JSON.stringify({ ...create(), text: '' })
-      .replaceAll('false', 'true')
-      .replaceAll('\\', '').length;
-    const fill = (more) => (state) => (state.text = 'x'.repeat(2 ** 24 - counted + more));
-    const game = scripted({ full: fill(0), over: fill(1), deep: ({ world }) => (world.units[5] = nest(125, 0)) });
-    const accepts = (command, reload) => {
-      const table = warmTable(game, 'still');
-      table.session = reload(table.session);
-      try {
-        return Boolean(table.send('a', command));
-      } catch {
-        return false;
-      }
-    };
-    for (const reload of [(session) => session, throughJson]) {
-      expect(['full', 'over', 'deep'].map((command) => accepts(command, reload))).toEqual([true, false, true]);
-    }
-  });
-
-  it('let a turn return any JSON', () => {
-    const table = warmTable(scripted({ end: () => ({ next: 'over' }) }), 'still');
-    expect(table.send('a', 'end').session.state).toBe('over');
   });
 });

@@ -60,7 +60,7 @@ function follow(cut: Cut, before: Tree): boolean {
 
 /** Whether the entries from `index` are those of the run; or, if it is of a large value, may have been made from that. */
 function isAt({ keys, values, done }: Cut, run: Run, index: number): boolean {
-  if (index < done || index + run.values.length > values.length) return false;
+  if (index < done) return false;
   if (run.keys?.some((key, at) => key !== keys![index + at])) return false;
   if (run.tree) return run.length >= RUN_LENGTH && canCut(values[index]);
   return matches(values, index, run.values.length, run.tape, false);
