@@ -68,7 +68,7 @@ function matchItems(
 
 function matchFields(object: Record<string, unknown>, tape: Tape, at: number, areLent: boolean): number {
   for (const key in object) {
-    if (tape[at++] !== key || !hasOwn(object, key)) return -1;
+    if (tape[at++] !== key) return -1;
     const value = object[key];
     const was = tape[at++];
     if (typeof value === 'number') {
@@ -83,8 +83,7 @@ function matchFields(object: Record<string, unknown>, tape: Tape, at: number, ar
 }
 
 function matchContainer(value: object, was: unknown, tape: Tape, at: number, areLent: boolean): number {
-  if (typeof was !== 'object' || was === null) return -1;
-  if (areLent ? value !== was : !isPlain(value)) return -1;
+  if (areLent ? value !== was : !isContainer(was) || !isPlain(value)) return -1;
   if (!Array.isArray(value)) return matchFields(value as Record<string, unknown>, tape, at, areLent);
   return value.length === tape[at] ? matchItems(value, 0, value.length, tape, at + 1, areLent) : -1;
 }
