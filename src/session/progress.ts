@@ -8,10 +8,9 @@ import type { Session } from './session.js';
 
 const MANY_SEATS = 32;
 
-/** The progress of the sessions that have these very receipts, in a turn that opened at `start`. */
+/** The progress of the sessions that have these very receipts. */
 interface Tally extends TurnProgress {
   receipts: Session['receipts'];
-  readonly start: number;
   readonly idsLength: number;
 }
 
@@ -24,7 +23,7 @@ export function sessionProgress(session: Session): TurnProgress {
   if (participants.length < MANY_SEATS) return countProgress(session);
   let tally = tallyOf(session);
   if (tally === undefined) {
-    tally = { ...countProgress(session), receipts, start: turnStart(session), idsLength: lengthOfIds(participants) };
+    tally = { ...countProgress(session), receipts, idsLength: lengthOfIds(participants) };
     tallies.set(participants, tally);
   }
   return {
@@ -57,7 +56,7 @@ export function lengthOfIds(participants: readonly string[]): number {
 
 function tallyOf(session: Session): Tally | undefined {
   const tally = tallies.get(session.participants);
-  return tally?.receipts === session.receipts && tally.start === turnStart(session) ? tally : undefined;
+  return tally?.receipts === session.receipts ? tally : undefined;
 }
 
 /** Receipts and participants are both in order of seat. */
@@ -68,7 +67,7 @@ function countProgress(session: Session): TurnProgress {
   const awaiting: string[] = [];
   let next = 0;
   for (const seat of session.participants) {
-    if (next < submitted.length && submitted[next] === seat) next++;
+    if (submitted[next] === seat) next++;
     else awaiting.push(seat);
   }
   return { submittedParticipants: submitted, awaitingParticipants: awaiting };

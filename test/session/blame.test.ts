@@ -84,3 +84,10 @@ it('lists in order the seats that an interrupt outdates and those at fault, and 
     crowd.send(seat, bid);
   expect(crowd.send('d', 'wave').turn.dropped).toEqual(['a', 'c']);
 });
+
+it('makes no search when one seat acts', () => {
+  const resolveTurn = vi.fn(council.resolveTurn);
+  const table = sit({ ...council, resolveTurn, participants: () => ['a'] });
+  expect(thrownBy(() => table.send('a', POISON)).code).toBe('resolution_failed');
+  expect(resolveTurn).toHaveBeenCalledTimes(1);
+});

@@ -323,7 +323,8 @@ describe('any turns on a large state', () => {
       const table = warmTable(game);
       let text = JSON.stringify(create());
       for (const command of commands) {
-        const { result, session } = table.send('a', command);
+        const { result, session, turn } = table.send('a', command);
+        expect(turn.digest).toHaveLength(16);
         text = modelTurn(text, command);
         expect(show(freeze(session.state, true))).toEqual({ text, aliases: 0 });
         expect(result.turn).toEqual({ text, aliases: 0 });

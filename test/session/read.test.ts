@@ -138,9 +138,25 @@ it('leaves room in a view for the seats that are awaited', () => {
   });
   const fitting = game(2 ** 20 - 28_000);
   expect(parseTurnResult(readSession(fitting, start(fitting), seats[0])).kind).toBe('turn');
+  const command = { add: 1, extra: 'x'.repeat(2 ** 20 - 27_000) };
+  const { result } = submitToSession(fitting, start(fitting), { ...at(0, seats[1]), command });
+  expect(result.extensions.session.receipt).not.toHaveProperty('command');
+  expect(result.extensions.session.awaiting).not.toBe(result.awaitingParticipants);
   expect(() => start(game(2 ** 20 - 26_000))).toThrow('legalCommands is too large');
 });
 
 it('says so when the session was not awaited', () => {
   expect(() => readSession(tally, Promise.resolve(start()), 'a')).toThrow('session is a promise; await it first');
+});
+
+it('asks for no interrupts once the game is over, and says that no turn was voided', () => {
+  const legalInterrupts = ({ order }) => (order.length === 0 ? expect.unreachable() : []);
+  const { read } = play(WHOLE_GAME, { ...tally, legalInterrupts, resolveInterrupt: (state) => state });
+  expect(read('a').extensions.session).not.toHaveProperty('voided');
+});
+
+it('says why a seat cannot submit', () => {
+  expect(() => play([at(0, 'watcher')])).toThrow('seat "watcher" does not act in turn 0');
+  expect(() => play([at(0, 'z')])).toThrow('participantId "z" is not a seat in this session');
+  expect(() => play([...WHOLE_GAME, at(3, 'a')])).toThrow('the game is over');
 });
