@@ -11,7 +11,13 @@ import { readDefaultCommand, readLegalCommands } from './rules.js';
 import type { Session } from './session.js';
 import { readingCopy } from './state/copies.js';
 
-/** The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. */
+/** So few intents are tried one by one. */
+const FEW = 16;
+
+/**
+ * The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. With
+ * `newest`, the turn stays open and can be searched again, so a crowd is halved and the halves that resolve are spared.
+ */
 export function seatsAtFault(game: AnyGame, session: Session, newest?: CollectedIntent): string[] {
   let standIns: CollectedIntent[];
   try {
@@ -20,8 +26,9 @@ export function seatsAtFault(game: AnyGame, session: Session, newest?: Collected
   } catch {
     return [];
   }
-  const failsAlone = (intent: CollectedIntent): boolean => {
-    const batch = standIns.map((standIn) => (standIn.participantId === intent.participantId ? intent : standIn));
+  const fail = (group: readonly CollectedIntent[]): boolean => {
+    const bySeat = new Map(group.map((intent) => [intent.participantId, intent]));
+    const batch = standIns.map((standIn) => bySeat.get(standIn.participantId) ?? standIn);
     try {
       resolveSoundly(game, session, batch);
       return false;
@@ -29,8 +36,21 @@ export function seatsAtFault(game: AnyGame, session: Session, newest?: Collected
       return true;
     }
   };
-  if (newest !== undefined && failsAlone(newest)) return [];
-  return seatsOf(openIntents(session).filter((intent) => intent !== newest && failsAlone(intent)));
+  const atFault = (group: readonly CollectedIntent[]): string[] => seatsOf(group.filter((intent) => fail([intent])));
+  if (newest === undefined) return atFault(openIntents(session));
+  if (fail([newest])) return [];
+
+  const earlier = openIntents(session).filter((intent) => intent !== newest);
+  const suspects = new Set(narrow(earlier, fail));
+  const found = atFault([...suspects]);
+  // One command may cover for another in its half.
+  return found.length > 0 ? found : atFault(earlier.filter((intent) => !suspects.has(intent)));
+}
+
+function narrow(group: CollectedIntent[], fail: (group: CollectedIntent[]) => boolean): CollectedIntent[] {
+  if (group.length <= FEW) return group;
+  const middle = group.length >> 1;
+  return [group.slice(0, middle), group.slice(middle)].filter(fail).flatMap((half) => narrow(half, fail));
 }
 
 /** What is played for a seat in place of its own choice. */

@@ -1,5 +1,5 @@
 import { verifyReplay } from 'quiesce';
-import { expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { nested, thrownBy } from '../support.js';
 import { council, POISON, sit } from './council.js';
 
@@ -90,4 +90,34 @@ it('makes no search when one seat acts', () => {
   const table = sit({ ...council, resolveTurn, participants: () => ['a'] });
   expect(thrownBy(() => table.send('a', POISON)).code).toBe('resolution_failed');
   expect(resolveTurn).toHaveBeenCalledTimes(1);
+});
+
+describe('in a crowd', () => {
+  const seats = Array.from({ length: 129 }, (_, seat) => `p${100 + seat}`);
+
+  /** The seats that are dropped once all have bid, and how often the turn was resolved. */
+  function search(bids, resolve = council.resolveTurn) {
+    const resolveTurn = vi.fn(resolve);
+    const table = sit({ ...council, create: () => ({ ...council.create(), playing: seats }), resolveTurn });
+    const outcomes = seats.map((seat) => table.send(seat, bids[seat] ?? 2));
+    return [outcomes.at(-1).turn.dropped, resolveTurn.mock.calls.length];
+  }
+
+  it('halves the intents until sixteen are left', () => {
+    expect(search({ p170: POISON })).toEqual([['p170'], 3 + 6 + 16]);
+    expect(search({ p100: POISON, p227: POISON })).toEqual([['p100', 'p227'], 3 + 10 + 32]);
+  });
+
+  it('blames no commands that fail only together', () => {
+    expect(search({ p100: 3, p101: 3, p200: POISON })[0]).toEqual(['p200']);
+  });
+
+  it('tries every intent alone if the halves hide the one at fault', () => {
+    const resolve = (state, intents) => {
+      const has = (bid) => intents.some(({ command }) => command === bid);
+      if (has(4) && (!has(5) || has(6))) throw new Error('4 needs 5, which 6 cancels');
+      return state;
+    };
+    expect(search({ p100: 4, p101: 5, p200: 6 }, resolve)).toEqual([['p100'], 3 + 2 + 128]);
+  });
 });

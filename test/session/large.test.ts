@@ -219,6 +219,19 @@ describe('sharing', () => {
     for (let turn = 0; turn < 6; turn++) table.send('a', 'everything');
     expect(times(3, () => countNew(table, 'still') === 0)).toEqual([false, false, true]);
   });
+
+  it('freezes all that is shared, since a change to it would be seen by some rules and not by others', () => {
+    const table = warmTable(scripted({ change: ({ world }) => world.units[9].at.path.push([]) }), 'still');
+    const { state } = table.send('a', 'change').session;
+    expect(() => state.world.units[30].id++).toThrow(TypeError);
+    expect(containersOf(state).filter((part) => !Object.isFrozen(part))).toEqual([]);
+  });
+
+  it('plays on from a state that is put into a copy of the session', () => {
+    const table = warmTable(scripted({}, { observe: ({ round }) => round }), 'still');
+    table.session = { ...table.session, state: { ...table.session.state, round: 7 } };
+    expect([table.read('a').turn, ...times(3, () => table.send('a', 'still').result.turn)]).toEqual([7, 7, 7, 7]);
+  });
 });
 
 describe('the copy that rules read', () => {
@@ -257,6 +270,30 @@ describe('the copy that rules read', () => {
     const observe = ({ world }) => world.units.reverse()[0].at.path.reverse();
     const table = warmTable(scripted({}, { observe, isCommandLegal: (state) => Boolean(spoil(state)) }), 'still');
     expect(table.send('a', 'still').result.turn).toEqual([2, 1]);
+  });
+
+  it.each([
+    ['the state', (state) => [state]],
+    ['a large object', ({ byId }) => [byId]],
+    ['every unit', ({ world }) => world.units],
+  ])('is plain again after one has given a class to %s', (_, find) => {
+    class Rich {}
+    const isCommandLegal = (state) => find(state).every((part) => Object.setPrototypeOf(part, Rich.prototype));
+    const table = warmTable(scripted({}, { observe: (state) => state, isCommandLegal }), 'still');
+    expect(table.send('a', 'still').result.turn).toEqual(create());
+  });
+
+  it.each([
+    ['a field', ({ byId }) => [byId[0].at, 'x']],
+    ['an item', ({ world }) => [world.units[0].at.path, 0]],
+  ])('has 0 again after one has negated it in %s', (_, find) => {
+    const observe = (state) => {
+      const [holder, key] = find(state);
+      return Math.atan2((holder[key] = -holder[key]), -1);
+    };
+    const zero = ({ world }) => (world.units[0].at.path[0] = 0);
+    const table = warmTable(scripted({ zero }, { observe }), 'zero');
+    expect(times(2, () => table.read('a').turn)).toEqual([-Math.PI, -Math.PI]);
   });
 });
 

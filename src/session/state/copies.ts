@@ -10,7 +10,7 @@ import { digestState, digestTree } from '../digest.js';
 import { checkReturnedState } from '../rules.js';
 import { mend } from './mend.js';
 import { reconcile } from './reconcile.js';
-import type { Tree } from './tree.js';
+import { cloneTree, type Tree } from './tree.js';
 
 /** A tree costs more than it saves below this length of JSON, and when turns change more than this share of it. */
 const LARGE = 3072;
@@ -34,7 +34,11 @@ export function treeOf(stored: unknown): Tree | undefined {
 /** A copy of `stored` for the rules that only read. They may spoil it, or keep it. */
 export function readingCopy(stored: unknown): unknown {
   const tree = treeOf(stored);
-  return tree ? mend(tree) : cloneJson(stored);
+  return tree ? mend(tree) : cloneStored(stored);
+}
+
+function cloneStored(stored: unknown): unknown {
+  return cloneJson(stored, !Object.isExtensible(stored));
 }
 
 /** Lets `rule` play on a copy of `stored`. Throws unless what it returns is fit to store. */
@@ -43,9 +47,9 @@ export function playOn(
   ruleName: string,
   rule: (copy: unknown) => unknown,
 ): { state: unknown; digest: string } {
-  const returned = rule(cloneJson(stored));
-  checkReturnedState(returned, ruleName);
   const before = known.get(stored as object);
+  const returned = rule(before?.tree ? cloneTree(before.tree) : cloneStored(stored));
+  checkReturnedState(returned, ruleName);
   const age = before ? before.age + 1 : 0;
   const isTrial = TRIALS.includes(age % 256);
   const cut = before?.tree || isTrial ? reconcile(returned, before?.tree) : undefined;

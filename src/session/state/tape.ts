@@ -56,7 +56,7 @@ function matchItems(
     const value = values[index];
     const was = tape[at++];
     if (typeof value === 'number') {
-      if (typeof was !== 'number' || value !== was) return -1;
+      if (typeof was !== 'number' || value !== was || Object.is(value, -0)) return -1;
     } else if (typeof value === 'string') {
       if (typeof was !== 'string' || value !== was) return -1;
     } else if (typeof value !== 'object' || value === null) {
@@ -72,7 +72,7 @@ function matchFields(object: Record<string, unknown>, tape: Tape, at: number, ar
     const value = object[key];
     const was = tape[at++];
     if (typeof value === 'number') {
-      if (typeof was !== 'number' || value !== was) return -1;
+      if (typeof was !== 'number' || value !== was || Object.is(value, -0)) return -1;
     } else if (typeof value === 'string') {
       if (typeof was !== 'string' || value !== was) return -1;
     } else if (typeof value !== 'object' || value === null) {

@@ -1,9 +1,10 @@
 /**
  * A large state is cut into runs: neighbouring entries of one array or object, about `RUN_LENGTH` of JSON together. A
  * state shares with the one before it each run that the turn left alone, and so all the work that was done on that run.
+ * That work would be wrong if the stored values were changed afterwards, so they are frozen.
  */
 import { cloneJson } from '../../base/json/clone.js';
-import { isContainer, setOwn } from '../../base/json/value.js';
+import { hasOwn, isContainer, setOwn } from '../../base/json/value.js';
 import type { Hash } from '../digest.js';
 import { record, type Tape } from './tape.js';
 
@@ -34,8 +35,8 @@ export interface Run extends Entries {
   readonly length: number;
   /** Of its only value, if that is large. It then has no tape. */
   readonly tree: Tree | undefined;
-  /** Whether the values are all primitives, or all arrays of primitives. */
-  readonly holds: 'primitives' | 'rows' | undefined;
+  /** Copies the values, if they are all primitives or all arrays of primitives. */
+  readonly slice: (() => readonly unknown[]) | undefined;
   /** What is lent for `values`, and a record of how that was when new. */
   copies: readonly unknown[];
   tape: Tape;
@@ -46,7 +47,7 @@ export interface Run extends Entries {
 
 export function createTree(keys: Tree['keys'], runs: readonly Run[]): Tree {
   return {
-    value: assemble(keys, runs, 'values'),
+    value: Object.freeze(assemble(keys, runs, (run) => run.values)),
     keys,
     runs,
     count: runs.reduce((count, run) => count + run.values.length, 0),
@@ -56,13 +57,31 @@ export function createTree(keys: Tree['keys'], runs: readonly Run[]): Tree {
 }
 
 export function createRun(keys: Run['keys'], values: Run['values'], length: number, tree?: Tree): Run {
-  const holds = tree ? undefined : isRow(values) ? 'primitives' : values.every(isRow) ? 'rows' : undefined;
-  const run: Run = { keys, values, length, tree, holds, copies: [], tape: [], digested: undefined, json: undefined };
-  if (tree === undefined) renewCopies(run);
+  const slice = tree ? undefined : slicerOf(values);
+  const run: Run = { keys, values, length, tree, slice, copies: [], tape: [], digested: undefined, json: undefined };
+  if (tree === undefined) {
+    renewCopies(run);
+    values.forEach(freeze);
+  }
   return run;
 }
 
-function isRow(value: unknown): boolean {
+function freeze(value: unknown): void {
+  if (!isContainer(value)) return;
+  if (Array.isArray(value)) value.forEach(freeze);
+  else for (const key in value) if (hasOwn(value, key)) freeze(value[key]);
+  Object.freeze(value);
+}
+
+function slicerOf(values: Run['values']): Run['slice'] {
+  if (!values.some(isContainer)) return () => values;
+  if (!values.every(isRow)) return undefined;
+  // Not the stored rows, which are frozen and so slow to copy.
+  const rows = values.map((row) => row.slice());
+  return () => rows.map((row) => row.slice());
+}
+
+function isRow(value: unknown): value is unknown[] {
   return Array.isArray(value) && !value.some(isContainer);
 }
 
@@ -85,9 +104,16 @@ export function entriesOf(container: object): Entries {
   return { keys, values };
 }
 
-/** A new array or object of the runs' values or copies. */
-export function assemble(keys: Tree['keys'], runs: readonly Run[], of: 'values' | 'copies'): object {
-  const values = ([] as unknown[]).concat(...runs.map((run) => run[of]));
+/** `cloneJson(tree.value)`, without listing the keys of large objects or visiting the items of flat lists. */
+export function cloneTree({ keys, runs }: Tree): object {
+  return assemble(keys, runs, ({ tree, slice, values }) =>
+    tree ? [cloneTree(tree)] : (slice?.() ?? cloneJson(values, true)),
+  );
+}
+
+/** A new array or object, with these values for each run. */
+export function assemble(keys: Tree['keys'], runs: readonly Run[], valuesOf: (run: Run) => Run['values']): object {
+  const values = ([] as unknown[]).concat(...runs.map(valuesOf));
   if (keys === undefined) return values;
   const object: Record<string, unknown> = {};
   for (let index = 0; index < keys.length; index++) setOwn(object, keys[index]!, values[index]);
