@@ -112,6 +112,12 @@ describe('in a crowd', () => {
     expect(search({ p100: 3, p101: 3, p200: POISON })[0]).toEqual(['p200']);
   });
 
+  it('tries each intent alone only once if nobody is at fault', () => {
+    const resolveTurn = vi.fn(council.resolveTurn);
+    expect(() => search({ p100: 3, p101: 3 }, resolveTurn)).toThrow('nothing was committed');
+    expect(resolveTurn).toHaveBeenCalledTimes(3 + 6 + 128);
+  });
+
   it('tries every intent alone if the halves hide the one at fault', () => {
     const resolve = (state, intents) => {
       const has = (bid) => intents.some(({ command }) => command === bid);
@@ -120,4 +126,11 @@ describe('in a crowd', () => {
     };
     expect(search({ p100: 4, p101: 5, p200: 6 }, resolve)).toEqual([['p100'], 3 + 2 + 128]);
   });
+});
+
+it('blames nobody if the stand-ins fail, although the newest command would cure that', () => {
+  const table = sit({ ...council, defaultCommand: (_, seat) => (seat === 'c' ? POISON : 1) });
+  table.send('a', 3);
+  table.send('b', 3);
+  expect(thrownBy(() => table.send('c', 1)).code).toBe('resolution_failed');
 });

@@ -211,6 +211,19 @@ describe('sharing', () => {
     expect(Math.max(countNew(table, 'change'), countNew(table, 'change'))).toBeLessThan(200);
   });
 
+  it.each([
+    ['texts, flags and nulls in lists', { list: times(400, () => ['text', true, null]) }],
+    ['a field that is undefined', { ...huge(), gone: undefined }],
+  ])('is not put off by %s', (_, state) => {
+    const table = warmTable(scripted({ again: () => ({ next: state }) }), 'again');
+    expect(countNew(table, 'again')).toBe(0);
+  });
+
+  it('is not tried on a small state', () => {
+    const table = warmTable(scripted({}, { create: () => ({ units: times(20, unit) }) }), 'still');
+    expect(Object.isFrozen(table.send('a', 'still').session.state)).toBe(false);
+  });
+
   it('goes on after a turn that changed everything, and comes back after many', () => {
     const table = warmTable(scripted({ everything }, { create: huge }), 'still');
     table.send('a', 'still');
@@ -349,6 +362,19 @@ describe('the checks on a large state', () => {
     const table = warmTable(scripted({ end: () => ({ next: 'over' }) }), 'still');
     expect(table.send('a', 'end').session.state).toBe('over');
   });
+});
+
+it('neither stores, digests nor freezes what every object inherits', () => {
+  const play = () => warmTable(scripted({}), 'still').send('a', 'still');
+  const [clean, inherited] = [play(), {}];
+  let polluted;
+  Object.prototype.inherited = inherited;
+  try {
+    polluted = play();
+  } finally {
+    delete Object.prototype.inherited;
+  }
+  expect([polluted, Object.isFrozen(inherited)]).toStrictEqual([clean, false]);
 });
 
 describe('any turns on a large state', () => {

@@ -160,3 +160,14 @@ it('says why a seat cannot submit', () => {
   expect(() => play([at(0, 'z')])).toThrow('participantId "z" is not a seat in this session');
   expect(() => play([...WHOLE_GAME, at(3, 'a')])).toThrow('the game is over');
 });
+
+it('leaves out of a view the properties that are undefined', () => {
+  const game = { ...tally, observe: () => ({ hand: undefined, total: 0 }) };
+  expect(readSession(game, start(game), 'a').turn).toStrictEqual({ total: 0 });
+});
+
+it.each(['id', 'version'])("leaves room in a view for the game's %s", (field) => {
+  const game = { ...tally, legalCommands: () => ['x'.repeat(2 ** 20 - 2000)] };
+  expect(start(game).revision).toBe(0);
+  expect(() => start({ ...game, [field]: 'x'.repeat(2000) })).toThrow('legalCommands is too large');
+});

@@ -176,3 +176,19 @@ describe('setDeadline', () => {
     }
   });
 });
+
+it.each([
+  ['no clock', timedCouncil, 1],
+  ['a clock', clocked, 2],
+])('stores an intent of a game with %s in the oldest format that holds it', async (_, game, format) => {
+  const { store, send } = await table({ game, turnTimeoutMs: 100 });
+  await send('a', 1);
+  expect(JSON.parse((await store.load('s')).text).session.format).toBe(format);
+});
+
+it('opens a new turn after voiding one that carries nothing', async () => {
+  const { host, store, send } = await table({ game: timedCouncil });
+  await send('a', 1);
+  await host.voidTurn('s', 0);
+  expect(JSON.parse((await store.load('s')).text).session).not.toHaveProperty('openedAt');
+});

@@ -137,3 +137,10 @@ it('refuses a stranger, and a range that is none', async () => {
   await expect(history({ from: 0, limit: 101 })).rejects.toThrow('limit must be an integer from 1 to 100');
   await expect(history({ from: 0, to: 1 })).rejects.toThrow('history has no option "to"');
 });
+
+it('does not call an earlier revision over because the game now is', async () => {
+  const { host, submit } = await table();
+  for (const submission of WHOLE_GAME) await submit(submission);
+  const views = await host.seat('s', 'a').history({ from: 0 });
+  expect(views.map(({ extensions }) => extensions.session.over)).toEqual([false, false, false, true]);
+});
