@@ -41,6 +41,13 @@ export class Budget {
     this.spent += effort;
   }
 
+  /** Hands over the effort that is left. */
+  leaveTo(heir: Budget): void {
+    if (this.isSpent) return;
+    heir.limit += this.limit - this.spent;
+    this.limit = this.spent;
+  }
+
   /** The rules' own time can only be guessed: up to a point, a richer frame has more rules for each of its values. */
   spendOnQuickTurn(frame: Frame): void {
     if (this.quickTurns++ % TURNS_PER_MEASURE === 0) {

@@ -6,10 +6,10 @@ import { createState } from '../../session/rules.js';
 import { checkBorrowedCommands } from './borrowed.js';
 import { checkInvariant, drawSample, type Frame, readWholeFrame, SAMPLES_PER_STATE, watchPurity } from './frame.js';
 import { checkClone, checkUnsaved, playInMemory, startInMemory } from './in-memory.js';
-import type { Player } from './players.js';
+import { type Player, playExactly, within } from './players.js';
 import { checkRepeatable, checkSecondGame } from './repeat.js';
 import { checkSecretsAreKept, checkSeedIsHidden } from './secrets.js';
-import { type Moment, openTrial, type Origin, type Subject, type Trial } from './trial.js';
+import { hasFailed, type Moment, openTrial, type Origin, type Subject, type Trial } from './trial.js';
 import { Prober } from './unlisted.js';
 import { asViolation } from './violation.js';
 
@@ -73,6 +73,13 @@ export function examine(subject: Subject, origin: Origin, player: Player, scruti
   }
   // Judged last: where another law is broken, two states may differ for that reason.
   return trial.violation ? trial : { ...trial, ...accepted };
+}
+
+/** A quick trial is examined if, since `ambient.reads` was `readsBefore`, it read `Math.random` or the clock as others do not. */
+export function examineIfAmbient(subject: Subject, origin: Origin, quick: Trial, readsBefore: number): Trial {
+  if (hasFailed(quick) || !subject.ambient.isSuspectSince(readsBefore)) return quick;
+  const examined = examine(subject, origin, within(subject, playExactly(subject.game, quick.turns)));
+  return hasFailed(examined) ? examined : quick;
 }
 
 /** Each sample is legal, and drawing it changes nothing. */

@@ -5,9 +5,9 @@
 import { createRandom } from '../../mechanics/random/seed.js';
 import { Budget, now } from './budget.js';
 import { diagnose, reexamine } from './diagnose.js';
-import { examine } from './examine.js';
+import { examine, examineIfAmbient } from './examine.js';
 import { explore } from './explore/explore.js';
-import { drawSeed, playAtRandom, playExactly, within } from './players.js';
+import { drawSeed, playAtRandom, within } from './players.js';
 import { checkSecondGame } from './repeat.js';
 import { report } from './report.js';
 import { shrink } from './shrink.js';
@@ -30,9 +30,17 @@ interface Part {
 }
 
 /** Effort in the units of `Budget`, and a share of the time. A higher lead spends them sooner. */
-const EXAMINING = { effort: 2_500_000, share: 0.2, lead: 1 };
-const EXPLORING = { effort: 30_000_000, share: 0.5, lead: 3 };
-const SKIMMING = { effort: 20_000_000, share: 0.3, lead: 1 };
+const EXAMINING = { effort: 2_500_000, share: 0.18, lead: 1 };
+const EXPLORING = { effort: 21_000_000, share: 0.5, lead: 3 };
+const SKIMMING = { effort: 20_000_000, share: 0.32, lead: 1 };
+
+/**
+ * The quick pass pays by playing thousands of games. If they have cost more than this each, once it has spent this share
+ * of its effort, it leaves the rest to exploration.
+ */
+const COSTLY_GAME = 4000;
+const TRIAL_SHARE = 0.3;
+
 const DIAGNOSING_EFFORT = 5_000_000;
 const SHRINKING_EFFORT = 5_000_000;
 
@@ -66,15 +74,26 @@ function takeTurns(
   result: CheckGameResult,
   timeLeft: () => number,
 ): FailedTrial | undefined {
+  /** What parts that are ahead of their time have saved, for one that is behind. */
+  let spareMs = 0;
   const begin = ({ effort, share, lead }: typeof EXAMINING, activity: typeof explore): Part => {
-    const budget = new Budget(effort * plan.effort, share * timeLeft());
+    const timeMs = share * timeLeft();
+    const budget = new Budget(effort * plan.effort, timeMs);
     const steps = activity({ ...subject, budget }, plan, result);
-    return { budget, lead, step: () => budget.timed(() => steps.next().value) };
+    const step = (): FailedTrial | undefined => {
+      budget.timeLeftMs += spareMs;
+      const failure = budget.timed(() => steps.next().value);
+      spareMs = Math.max(0, budget.timeLeftMs - timeMs * Math.max(0, 1 - budget.spent / budget.limit));
+      budget.timeLeftMs -= spareMs;
+      return failure;
+    };
+    return { budget, lead, step };
   };
   const examining = begin(EXAMINING, examineGames);
   let failure = examining.step();
   if (!failure && examining.budget.isSpent && result.finished === 0) failure = finishFirstGame(subject, plan, result);
-  const parts = [examining, begin(EXPLORING, explore), begin(SKIMMING, skimGames)];
+  const exploring = begin(EXPLORING, explore);
+  const parts = [examining, exploring, begin(SKIMMING, (...terms) => skimGames(...terms, exploring.budget))];
   const progress = ({ budget, lead }: Part): number => (budget.spent / budget.limit) ** lead;
   while (!failure) {
     const open = parts.filter(({ budget }) => !budget.isSpent);
@@ -97,15 +116,24 @@ function* examineGames(subject: Subject, { seed: first, maxTurns }: Plan, result
   }
 }
 
-function* skimGames(subject: Subject, { seed: first, maxTurns }: Plan, result: CheckGameResult): Activity {
+function* skimGames(
+  subject: Subject,
+  { seed: first, maxTurns }: Plan,
+  result: CheckGameResult,
+  heir: Budget,
+): Activity {
   const { budget } = subject;
   const seeds = createRandom(`quick ${first}`);
+  let games = 0;
   for (;;) {
     // Several games to a step, so that taking turns costs little beside the shortest games.
     const until = budget.spent + 20_000;
     let failure: FailedTrial | undefined;
-    do failure = count(skimGame(subject, drawSeed(seeds), maxTurns), result);
-    while (!failure && budget.spent < until && !budget.isSpent);
+    do {
+      failure = count(skimGame(subject, drawSeed(seeds), maxTurns), result);
+      games++;
+    } while (!failure && budget.spent < until && !budget.isSpent);
+    if (budget.spent > Math.max(TRIAL_SHARE * budget.limit, COSTLY_GAME * games)) budget.leaveTo(heir);
     yield failure;
   }
 }
@@ -116,15 +144,12 @@ function finishFirstGame(subject: Subject, { seed, maxTurns }: Plan, result: Che
   return count(skimGame(subject, seed, maxTurns), result);
 }
 
-/** Plays a game quickly, and again in memory. It is examined if it read `Math.random` or the clock, as others do not. */
+/** Plays a game quickly, and again in memory. */
 function skimGame(subject: Subject, seed: number, maxTurns: number): Trial {
-  const { game, ambient } = subject;
-  const readsBefore = ambient.reads;
+  const readsBefore = subject.ambient.reads;
   const trial = skim(subject, { seed }, within(subject, playAtRandom(subject, seed), maxTurns));
   trial.violation ??= checkSecondGame(subject, { seed }, trial);
-  if (hasFailed(trial) || !ambient.isSuspectSince(readsBefore)) return trial;
-  const examined = examine(subject, { seed }, within(subject, playExactly(game, trial.turns)));
-  return hasFailed(examined) ? examined : trial;
+  return examineIfAmbient(subject, { seed }, trial, readsBefore);
 }
 
 function count(trial: Trial, result: CheckGameResult): FailedTrial | undefined {

@@ -6,8 +6,8 @@ import { commandsOf, faultOf, solo } from './helpers.js';
 
 const corpus = [...tuned, ...heldOut];
 
-/** The defaults find these only from some seeds, or never. `npm run bench -- explore` shows how often. */
-const OUT_OF_REACH = ['island', 'warehouse', 'market', 'tiles', 'flags'];
+/** The defaults find these only from a few seeds. `npm run bench -- explore-seeds` shows how often. */
+const OUT_OF_REACH = ['warehouse', 'fireworks'];
 
 describe('the corpus', () => {
   it.each(corpus.filter(({ id }) => !OUT_OF_REACH.includes(id)))('has its fault found in $id', (game) => {
@@ -64,6 +64,39 @@ describe('every law holds deep in the game too', () => {
     const { replay } = faultOf(deep({ legalInterrupts: () => ['peek'], resolveInterrupt }));
     expect(replay.turns.map(({ interrupt, intents }) => (interrupt ?? intents[0]).command)).toEqual([...CODE, 'peek']);
   });
+});
+
+it.each([
+  ['one text', (cells) => cells.join('')],
+  ['rows of text', (cells) => cells.join('').match(/.{13}/g)],
+  ['a list of cells', (cells) => cells],
+])('finds the way through three locked doors on a board kept as %s', (_, keep) => {
+  const start = [
+    '#############',
+    '#@..#...#..a#',
+    '#.#...#...#.#',
+    '#A#########C#',
+    '#...#..b#.#.#',
+    '#.#...#.#.#.#',
+    '#.#B#####...#',
+    '#.#.....c#$.#',
+    '#############',
+  ].flatMap((row) => [...row]);
+  const game = solo({
+    commands: [-13, 1, 13, -1],
+    turns: 200,
+    start: () => ({ board: keep(start) }),
+    play(state, step) {
+      const cells = [...[state.board].flat().join('')];
+      const at = cells.indexOf('@');
+      const ahead = cells[at + step];
+      if (ahead === '$') throw new Error('the treasure');
+      if (!'.abc'.includes(ahead)) return;
+      [cells[at], cells[at + step]] = ['.', '@'];
+      state.board = keep(cells.map((cell) => (cell === ahead.toUpperCase() ? '.' : cell)));
+    },
+  });
+  expect(faultOf(game, { effort: 0.2 }).cause).toEqual(new Error('the treasure'));
 });
 
 it('does not explore when games is set, nor past maxTurns', () => {

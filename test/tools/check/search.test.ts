@@ -174,6 +174,13 @@ describe('the budget', () => {
     expect(checkGame(slow, { games: 100 })).toMatchObject({ games: 100, cutShort: false });
   });
 
+  it('lets one kind of play use the time that the others do not need', () => {
+    // Only the thorough trial calls `scores`, and its own share of the time is under a second.
+    const slow = solo({ scores: () => (vi.advanceTimersByTime(0.1), { hero: 0 }) });
+    expect(checkGame(slow, { effort: 0.2 })).toEqual(checkGame(solo({}), { effort: 0.2 }));
+    expect(performance.now()).toBeGreaterThan(0.2 * 1000);
+  });
+
   it('multiplies the work and its cap by effort', () => {
     const [less, more] = [0.02, 0.08].map((effort) => checkGame(solo({}), { effort }));
     expect([less.cutShort, Math.round(more.turns / less.turns)]).toEqual([false, 4]);

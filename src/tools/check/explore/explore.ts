@@ -1,259 +1,218 @@
 /**
- * Exploration remembers states that showed something new, returns to them, and plays on from there: first each listed
- * command once, then longer and longer at random. `reader.ts` and `variables.ts` say what is new, and `archive.ts`
- * where to return.
+ * Exploration plays a game in sweeps. A sweep takes a few states one turn further, by several commands each, keeps those
+ * that show the most that is new, and goes on from them. Sweeps start from the first turn, ever wider, and from the rarest
+ * facts found so far. `reader.ts` says what a fact is, and `novelty.ts` what is new.
  */
-import { cloneJson } from '../../../base/json/clone.js';
-import { randomInt, randomPick } from '../../../mechanics/random/draw.js';
+import { shuffle } from '../../../mechanics/random/draw.js';
 import { createRandom } from '../../../mechanics/random/seed.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import type { TurnRecord } from '../../../session/session.js';
-import { examine } from '../examine.js';
-import { type Frame, includesJson, viewOf } from '../frame.js';
-import { drawSeed, type Opening, type Player, playAtRandom, playExactly, within } from '../players.js';
-import { checkSecondGame } from '../repeat.js';
-import { skim } from '../skim.js';
-import {
-  type Activity,
-  type CheckGameResult,
-  type FailedTrial,
-  hasFailed,
-  type Plan,
-  type Subject,
-  type Trial,
-} from '../trial.js';
-import { Archive, type Node, Region, roundsOf } from './archive.js';
+import { effortOf } from '../budget.js';
+import { drawSeed } from '../players.js';
+import type { Activity, CheckGameResult, FailedTrial, Plan, Subject } from '../trial.js';
+import { scramble, type Snapshot } from './facts.js';
+import { Landmarks } from './landmarks.js';
+import { type Appraisal, Novelty } from './novelty.js';
+import { type Form, Openings, type Try } from './openings.js';
 import { StateReader } from './reader.js';
-import { type Fact } from './variables.js';
+import type { Focus } from './variables.js';
+import { type Place, type Step, type Way, Ways } from './ways.js';
 
-/** Random turns from the start, which show what is noise. Nothing is filed in their first half. */
-const SURVEY_TURNS = 256;
+/** How many states the first sweep keeps in each round, and how much wider each one from the first turn is. */
+const FIRST_WIDTH = 10;
+const WIDENING = 1.5;
 
-/** How many turns a region gets before the choice is made again. */
-const TURNS_PER_VISIT = 16;
+/** The share of the turns that goes to those sweeps. */
+const FIRST_TURN_SHARE = 0.5;
 
-/** The most turns that play goes on without anything new. */
-const MOST_PATIENCE = 32;
+/** A return to a landmark is this much wider each time, and lasts this many rounds. */
+const RETURN_WIDTH = 8;
+const RETURN_ROUNDS = 100;
 
-/** The share of the effort that goes to putting new regions under every law. */
+/** A sweep is made no wider than would keep this many values in a round. */
+const MOST_VALUES = 200_000;
+
+/** The best quarter of a round's states are left in many ways, and the others in few. */
+const MANY_OPENINGS = 16;
+const FEW_OPENINGS = 4;
+
+/** A first sight of a variable's value is a discovery if the variable is worth more than this. */
+const LEAST_WORTH = 0.1;
+
+/** The effort of a glance, for each unit of its state's. */
+const GLANCE_EFFORT = 0.3;
+
+/** How far back to look for the last time that the same seats acted. */
+const PAST_KEPT = 6;
+
+/** The share of the effort that goes to putting landmarks under every law. */
 const EXAMINING_SHARE = 0.1;
 
-/** The effort of reading a state, apart from its size, and of each fact that changed in it. */
-const READ_EFFORT = 40;
-const FACT_EFFORT = 12;
+/** A game is left for a new seed when it has gone this many turns, and twice as many as before, without a discovery. */
+const STALE_TURNS = 5000;
 
-/** A game is left for a new seed when it has gone this many turns, and as many again as before, without a discovery. */
-const STALE_TURNS = 3000;
+/** A state that was played on from, and how. */
+interface Past {
+  actors: number;
+  facts: Snapshot;
+  turn: TurnRecord;
+}
 
-/** Or when its saved states hold about this many bytes. */
-const MOST_BYTES = 80e6;
+/** What a sweep knows of a state. */
+interface Node {
+  facts: Snapshot;
+  actors: number;
+  /** The latest first. */
+  past: readonly Past[];
+}
+
+interface Kept extends Node {
+  place: Place;
+}
+
+interface Candidate extends Node, Appraisal {
+  step: Step;
+  form: Form | undefined;
+  /** Once the step is confirmed. */
+  place: Place | undefined;
+}
+
+type Steps = Generator<FailedTrial | undefined, void>;
 
 export function* explore(subject: Subject, { seed, maxTurns }: Plan, result: CheckGameResult): Activity {
   const random = createRandom(`explore ${seed}`);
-  for (;;) yield* new Expedition(subject, drawSeed(random), maxTurns, random, result).steps();
+  for (;;) {
+    result.games++;
+    yield* new Expedition(subject, new Ways(subject, drawSeed(random), maxTurns, random, result), random).steps();
+  }
 }
 
 /** The exploration of one game, with the dice of one seed. */
 class Expedition {
   private readonly reader = new StateReader();
-  private archive: Archive | undefined;
-  private failure: FailedTrial | undefined;
-  private hasEnded = false;
-  private turns = 0;
+  private readonly novelty = new Novelty(this.reader.variables);
+  private readonly landmarks: Landmarks;
+  private readonly openings: Openings;
   private discoveredAt = 0;
-  private returns = 0;
-  private bytes = 0;
 
   constructor(
     private readonly subject: Subject,
-    private readonly seed: number,
-    private readonly maxTurns: number,
+    private readonly ways: Ways,
     private readonly random: RandomState,
-    private readonly result: CheckGameResult,
-  ) {}
+  ) {
+    this.landmarks = new Landmarks(this.reader.variables, random);
+    this.openings = new Openings(subject.game, random);
+  }
 
-  *steps(): Generator<FailedTrial | undefined, void> {
-    const { subject, seed } = this;
-    const { budget } = subject;
+  *steps(): Steps {
+    const { landmarks, ways } = this;
+    const { budget } = this.subject;
     const began = budget.spent;
+    let width = FIRST_WIDTH;
+    let fromFirstTurn = 0;
     let examining = 0;
-    this.result.games++;
-    const start = skim(subject, { seed }, (frame) => {
-      this.archive = new Archive(this.reader.variables, this.random, new Region(undefined, this.save(frame, 0)));
-      return undefined;
-    });
-    this.conclude(start, undefined);
-    yield this.failure;
-    const { archive } = this;
-    while (archive && this.turns < 2 * this.discoveredAt + STALE_TURNS && this.bytes < MOST_BYTES) {
-      if (this.turns < SURVEY_TURNS) this.playOn(archive.whole, archive.whole.entrance, true);
+    let sweeps = 0;
+    while (ways.turns < 3 * this.discoveredAt + STALE_TURNS) {
+      const { turns } = ways;
+      const landmark = fromFirstTurn > FIRST_TURN_SHARE * turns ? landmarks.chooseReturn() : undefined;
+      if (landmark)
+        yield* this.sweep(landmark.way, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
       else {
-        archive.lend((region) => {
-          const before = budget.spent;
-          if (examining < EXAMINING_SHARE * (before - began)) this.examineWayTo(region.entrance);
-          examining += budget.spent - before;
-          return this.visit(region);
-        });
+        yield* this.sweep(undefined, sweeps++ % 2 === 0 ? 'sober' : 'greedy', width, Infinity);
+        width *= WIDENING;
+        fromFirstTurn += ways.turns - turns;
       }
-      yield this.failure;
+      budget.spend(3 * landmarks.size);
+      for (const way of landmarks.unexamined()) {
+        const { spent } = budget;
+        if (ways.failure || examining > EXAMINING_SHARE * (spent - began)) break;
+        if (!way.isExamined) ways.examineEndOf(way);
+        examining += budget.spent - spent;
+      }
+      yield ways.failure;
     }
   }
 
-  /** Returns how many turns it played. */
-  private visit(region: Region): number {
-    const { turns: began } = this;
-    const { rounds } = region;
-    while (!this.failure && !this.subject.budget.isSpent && this.turns - began < TURNS_PER_VISIT) {
-      const node = this.archive!.choosePlace(region);
-      if (region.rounds < Infinity) region.rounds = roundsOf(node);
-      if (this.turns > began && (region.rounds > rounds || region.rounds === Infinity)) break;
-      const facts = this.playOn(region, node, false);
-      // Now and then the same state is left by a second way at once, to see what depends on the command.
-      if (this.failure || node.choices < 2 || (++this.returns > 100 && this.returns % 8 > 0)) continue;
-      const others = this.playOn(region, node, false);
-      if (facts && others) this.reader.variables.compare(facts, others);
-    }
-    return this.turns - began;
-  }
-
-  /** Plays on from a node for as long as that shows something new. Returns what its first turn made true. */
-  private playOn(region: Region, from: Node, isSurvey: boolean): readonly Fact[] | undefined {
-    const { subject, reader, seed } = this;
+  private *sweep(way: Way | undefined, focus: Focus, wanted: number, rounds: number): Steps {
+    const { reader, novelty, ways } = this;
     const { variables } = reader;
-    const archive = this.archive!;
-    const patience = isSurvey ? SURVEY_TURNS / 4 : Math.min(4 ** roundsOf(from), MOST_PATIENCE);
-    const player = playAtRandom(subject, seed, this.random, isSurvey ? undefined : this.nextOpening(region, from));
-    const turns: TurnRecord[] = [];
-    let regions = from.regions.includes(region) ? from.regions : [region, ...from.regions];
-    let lastNews = 0;
-    let firstFacts: readonly Fact[] | undefined;
-
-    const look = (frame: Frame, revision: number): void => {
-      this.read(frame, true);
-      firstFacts ??= variables.fresh;
-      if (variables.turns < SURVEY_TURNS / 2) return;
-      if (region.fact && region.holds && frame.participants.length > 1) region.steadyTurn = turns.at(-1);
-      const kept = regions.filter((one) => one.holds);
-      const wear = revision + variables.wear;
-      let node: Node | undefined;
-      const save = (): Node => (node ??= this.save(frame, revision, { parent: from, turns, wear, regions: kept }));
-      if (archive.file(region, kept, wear, save) && !isSurvey) lastNews = turns.length;
-      regions = kept;
-    };
-    const guide: Player = (frame, revision) => {
-      if (turns.length === 0) {
-        this.read(frame, false);
-        if (from === region.entrance) archive.refresh(region);
-      } else if (!turns.at(-1)!.interrupt) {
-        // Only after a batch, so that no saved game has interrupts that were already sent.
-        look(frame, revision);
-        if (turns.length - lastNews >= patience) return undefined;
-      }
-      const turn = player(frame, revision);
-      if (turn) turns.push(turn);
-      return turn;
-    };
-
-    const origin = { seed, saved: from };
-    const { discoveries } = archive;
-    const { reads } = subject.ambient;
-    let trial = skim(subject, origin, within(subject, guide, this.maxTurns));
-    if (archive.discoveries > discoveries) {
-      this.discoveredAt = this.turns;
-      trial.violation ??= checkSecondGame(subject, origin, trial);
-    }
-    if (!hasFailed(trial) && subject.ambient.isSuspectSince(reads)) {
-      trial = examine(subject, origin, within(subject, playExactly(subject.game, trial.turns)));
-    }
-    this.conclude(trial, from);
-    return firstFacts;
-  }
-
-  /**
-   * Each return plays the node's next listed command or interrupt. Meanwhile other seats mostly repeat a turn that
-   * stayed in the region, as one who holds a plate down while a friend walks on.
-   */
-  private nextOpening({ steadyTurn }: Region, node: Node): Opening {
-    const { random } = this;
-    // Nodes begin at different commands, or the first listed would be played far more than the last.
-    const number = (node.returns++ * 7919 + 31 * node.revision + node.turns.length) % node.choices;
-    return (table, frame, revision) => {
-      let left = number;
-      const commands = frame.participants.map((seat) => {
-        const listed = viewOf(frame, seat).legalCommands;
-        const isChosen = left >= 0 && left < listed.length;
-        left -= listed.length;
-        if (isChosen) return listed.at(left);
-        const steady = steadyTurn?.intents.find(({ participantId }) => participantId === seat)?.command;
-        if (steady !== undefined && randomInt(random, 0, 4) > 0 && includesJson(listed, steady)) return steady;
-        return listed.length > 0 ? randomPick(random, listed) : undefined;
+    const place = ways.follow(way);
+    if (!place) return;
+    const { state, participants } = place.frame;
+    novelty.beginSweep();
+    variables.beginSweep(focus);
+    reader.read(state);
+    let kept: Kept[] = [{ place, facts: variables.snapshot(), actors: hashOf(participants), past: [] }];
+    for (let round = 0; round < rounds && kept.length > 0 && !ways.failure; round++) {
+      variables.beginRound();
+      const width = Math.max(2, Math.min(wanted, MOST_VALUES / reader.size));
+      kept = novelty.choose(this.stepFrom(kept, width), width).flatMap((chosen) => {
+        const { step, form, facts, actors, past } = chosen;
+        if (form) form.kept++;
+        const end = chosen.place ?? ways.confirm(step);
+        return end ? [{ place: end, facts, actors, past }] : [];
       });
-      if (left < 0) return commands.includes(undefined) ? undefined : table.batch(frame, revision, commands);
-      const offer = table.interruptsOffered(frame)[left];
-      return offer && table.interrupt(revision, offer);
-    };
+      yield;
+    }
   }
 
-  private read({ state }: Frame, isTurn: boolean): void {
-    const { reader } = this;
-    reader.read(state, isTurn);
-    this.subject.budget.spend(READ_EFFORT + reader.size + FACT_EFFORT * reader.variables.fresh.length);
+  private stepFrom(kept: readonly Kept[], width: number): Candidate[] {
+    const { budget } = this.subject;
+    const effort = GLANCE_EFFORT * effortOf(kept[0]!.place.frame.state);
+    const candidates: Candidate[] = [];
+    for (const [rank, node] of kept.entries()) {
+      const { frame } = node.place;
+      const most = rank < width / 4 ? MANY_OPENINGS : FEW_OPENINGS;
+      let sibling: Snapshot | undefined;
+      for (const one of this.openings.from(frame, lastAlike(node.past, node.actors)?.turn, most)) {
+        if (budget.isSpent || this.ways.failure) return [];
+        budget.spend(effort);
+        const next = this.step(node, one, sibling);
+        if (next) candidates.push(next);
+        sibling = next?.facts ?? sibling;
+      }
+    }
+    return shuffle(this.random, candidates);
   }
 
-  private save(frame: Frame, revision: number, way?: Pick<Node, 'parent' | 'turns' | 'wear' | 'regions'>): Node {
-    const { seats, participants, timeoutMs } = frame;
-    // Beyond those that are listed, an opening is left to chance.
-    let choices = this.subject.game.sampleCommand ? 8 : 0;
-    const views = frame.views.map(({ legalCommands, legalInterrupts }) => {
-      choices += legalCommands.length + legalInterrupts.length;
-      return { observe: undefined, legalCommands, legalInterrupts };
-    });
-    this.bytes += 800 + 24 * this.reader.size + 48 * choices;
-    return {
-      frame: { state: cloneJson(frame.state), seats, participants, views, timeoutMs },
-      revision,
-      parent: way?.parent,
-      turns: way?.turns ?? [],
-      wear: way?.wear ?? 0,
-      regions: way?.regions ?? [],
-      choices,
-      returns: 0,
-      isExamined: way === undefined,
-    };
-  }
+  private step(from: Kept, { opening, form }: Try, sibling: Snapshot | undefined): Candidate | undefined {
+    const { subject, reader, novelty, ways } = this;
+    const { variables } = reader;
+    const step = ways.glance(from.place, opening);
+    if (!step) return undefined;
 
-  /** Puts the turns from its parent to a node, and one more, under every law. */
-  private examineWayTo(node: Node): void {
-    if (node.isExamined) return;
-    node.isExamined = true;
-    const { subject, seed } = this;
-    const { budget } = subject;
-    const before = budget.spent;
-    const way = playExactly(subject.game, turnsTo(node));
-    const onward = playAtRandom(subject, seed, this.random);
-    const player: Player = (frame, revision) => (revision < node.revision ? way : onward)(frame, revision);
-    const maxTurns = Math.min(this.maxTurns, node.revision + 1);
-    this.conclude(examine(subject, { seed, saved: node.parent }, within(subject, player, maxTurns)), node.parent);
-    // A unit of its effort takes about four times as long as one of the quick pass.
-    budget.spend(3 * (budget.spent - before));
-  }
+    const { way } = step;
+    reader.read(step.state);
+    const facts = variables.snapshot();
+    subject.budget.spend(reader.size + facts.length);
+    let isDiscovery = false;
+    for (const fact of variables.learn(from.facts, facts, sibling)) {
+      if (this.landmarks.note(fact, way) && fact.variable.worth > LEAST_WORTH) isDiscovery = true;
+    }
+    if (isDiscovery) this.discoveredAt = ways.turns;
+    const place = isDiscovery ? ways.confirm(step) : undefined;
+    if (way.isOver) return undefined;
 
-  /** Counts a trial, and keeps a failed one, with its turns from the first. */
-  private conclude(trial: Trial, from: Node | undefined): void {
-    const { result } = this;
-    // One that plays no turn, as under `maxTurns: 0`, must still use something up.
-    if (trial.turns.length === 0) this.subject.budget.spend(READ_EFFORT);
-    this.turns += Math.max(1, trial.turns.length);
-    result.turns += trial.turns.length;
-    if (trial.isOver && !this.hasEnded) result.finished++;
-    this.hasEnded ||= trial.isOver;
-    if (!hasFailed(trial)) return;
-    const stretches = [trial.turns];
-    for (let node = from; node; node = node.parent) stretches.push(turnsTo(node));
-    this.failure ??= { ...trial, turns: stretches.reverse().flat() };
+    const actors = hashOf(step.participants);
+    const past = [
+      { actors: from.actors, facts: from.facts, turn: way.turns.at(-1)! },
+      ...from.past.slice(0, PAST_KEPT - 1),
+    ];
+    const { looks } = novelty;
+    const { rare, from: start, to } = novelty.appraise(facts, (lastAlike(past, actors) ?? from).facts, actors);
+    subject.budget.spend(novelty.looks - looks);
+    return { facts, rare, from: start, to, score: 0, step, form, place, actors, past };
   }
 }
 
-function turnsTo({ turns, revision, parent }: Node): TurnRecord[] {
-  return turns.slice(0, revision - (parent?.revision ?? 0));
+function lastAlike(past: readonly Past[], actors: number): Past | undefined {
+  return past.find((one) => one.actors === actors);
+}
+
+function hashOf(participants: readonly string[]): number {
+  let hash = 0;
+  for (const seat of participants) {
+    for (let index = 0; index < seat.length; index++) hash = scramble(hash + seat.charCodeAt(index));
+  }
+  return hash;
 }

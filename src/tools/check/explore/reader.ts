@@ -4,28 +4,42 @@
  */
 import { isContainer } from '../../../base/json/value.js';
 import { isRandomState } from '../../../mechanics/random/state.js';
-import { Kind, Variable, Variables } from './variables.js';
+import { Census, Counts } from './counts.js';
+import { Kind, Variable } from './facts.js';
+import { Variables } from './variables.js';
 
 /** An object with more keys than this is a dictionary, whose other entries are items. */
 const MOST_FIELDS = 40;
 
-/** Items with more different values than this are not counted. */
-const MOST_COUNTED = 100;
+/** For the places in a list that grows and shrinks: enough for a few stacks, and too few for a shuffled deck. */
+const MOST_UNORDERED_FACTS = 300;
 
 /** Two numbers side by side with such names are a point, as `x, y`, `heroRow, heroCol` or `[3, 4]` are. */
 const COORDINATE = /^[a-z]$|^.[xy]$|[a-z][XY]$|_[xy]$|(?:^|_)(?:row|col|column|file|rank)$|(?:Row|Col|Column)$/;
+
+/** A text such as `#..@.x#` is read as a list of its characters, up to this many. */
+const LONGEST_DRAWING = 10_000;
+const CELLS = /([\W_0])\1\1/;
 
 /** A path, where the items of a list count as the same place. */
 class Field {
   readonly values: Kind;
   readonly points = new Kind('point');
-  readonly counts = new Kind('count');
-  readonly countOf = new Map<unknown, Variable>();
+  readonly census = new Census();
   private readonly fields = new Map<string, Field>();
   private items: Field | undefined;
+  /** `NaN` once its texts have differed in length. */
+  private textLength: number | undefined;
+  private hasCells = false;
 
   constructor(isOfItem: boolean) {
     this.values = new Kind(isOfItem ? 'item' : 'value');
+  }
+
+  /** Texts that are all of one length, and have shown empty cells or a wall, are a board or its rows. */
+  isDrawing(text: string): boolean {
+    if (text.length !== (this.textLength ??= text.length)) this.textLength = NaN;
+    return this.textLength <= LONGEST_DRAWING && (this.hasCells ||= CELLS.test(text));
   }
 
   /** A key with a digit in it is taken for an id or a cell. */
@@ -43,6 +57,7 @@ class Field {
 /** An exact path, and what was last read there. */
 class Slot {
   scalar: unknown;
+  drawing: string | undefined;
   /** The scalar, or the length of a list. */
   variable: Variable | undefined;
   point: Variable | undefined;
@@ -56,6 +71,7 @@ class Slot {
     readonly field: Field,
     readonly key: string | number,
     public index: number,
+    readonly parent?: Slot,
   ) {
     this.isCoordinate = typeof key === 'number' ? key < 2 : COORDINATE.test(key);
   }
@@ -66,26 +82,19 @@ export class StateReader {
   /** How many values the last state had. */
   size = 0;
   private readonly root = new Slot(new Field(false), '', 0);
-  private readonly recounts = new Map<Variable, number>();
+  private readonly counts = new Counts();
   private isFirst = true;
 
-  /** `isTurn` says that the state is one turn on from the last one read. */
-  read(state: unknown, isTurn: boolean): void {
-    const { variables, recounts } = this;
-    variables.open(isTurn);
+  read(state: unknown): void {
     this.size = 0;
     this.visit(this.root, state);
-    // Only now, so that a piece that moves does not change its count.
-    for (const [variable, count] of recounts) {
-      if (this.isFirst) variable.value = count;
-      else variables.set(variable, count);
-    }
-    if (recounts.size > 0) recounts.clear();
-    variables.close();
+    this.counts.settle(this.variables, this.isFirst);
     this.isFirst = false;
   }
 
   private visit(slot: Slot, value: unknown): void {
+    slot.drawing = typeof value === 'string' && slot.field.isDrawing(value) ? value : undefined;
+    if (slot.drawing) value = slot.drawing.split('');
     const scalar = isContainer(value) ? undefined : value;
     if (scalar !== slot.scalar && slot.field.values.role === 'item') {
       this.recount(slot, slot.scalar, -1);
@@ -93,16 +102,12 @@ export class StateReader {
     }
     slot.scalar = scalar;
     const own = Array.isArray(value) ? value.length : scalar;
-    if (own !== slot.variable?.value) {
-      // One that appears later than the first state is a change from absent.
-      slot.variable ??= new Variable(slot.field.values, this.isFirst ? own : undefined);
-      this.variables.set(slot.variable, own);
-    }
+    if (own !== undefined || slot.variable) slot.variable = this.set(slot.variable, slot.field.values, slot, own);
 
     let size = 0;
     if (Array.isArray(value)) {
       for (; size < value.length; size++) this.visitChild(slot, size, size, value[size]);
-      if (size !== slot.size && this.variables.isTurn) slot.field.at(0).values.isUnordered = true;
+      if (size !== slot.size && !this.isFirst) slot.field.at(0).values.mostFacts = MOST_UNORDERED_FACTS;
     } else if (isContainer(value) && !isRandomState(value)) {
       for (const key in value) this.visitChild(slot, key, size++, value[key]);
     }
@@ -116,7 +121,7 @@ export class StateReader {
   private visitChild(parent: Slot, key: string | number, index: number, value: unknown): void {
     const expected = parent.children?.[index];
     const child = expected?.key === key ? expected : bringForward(parent, key, index);
-    if (value !== child.scalar) this.visit(child, value);
+    if (value !== (child.drawing ?? child.scalar)) this.visit(child, value);
   }
 
   /** In a maze, neither x nor y alone is new when the way turns back. */
@@ -126,20 +131,22 @@ export class StateReader {
     if (!second.isCoordinate || !first.isCoordinate) return;
     const isPoint = typeof first.scalar === 'number' && typeof second.scalar === 'number';
     if (!isPoint && !second.point) return;
-    const [x, y] = [first.variable, second.variable];
-    const value = isPoint && !x!.isNoise && !y!.isNoise ? Number(x!.rounded) * 4099 + Number(y!.rounded) : undefined;
-    const { points } = second.field;
-    this.variables.set((second.point ??= new Variable(points, this.isFirst ? value : undefined)), value);
-    if (isPoint) x!.isRedundant = y!.isRedundant = value !== undefined && !points.isMuted;
+    const value = isPoint ? Number(first.variable!.rounded) * 4099 + Number(second.variable!.rounded) : undefined;
+    // Until fractions are rounded, every point would be a new one.
+    second.point = this.set(second.point, second.field.points, second, Number.isInteger(value) ? value : undefined);
   }
 
-  private recount({ field: { counts, countOf }, key }: Slot, value: unknown, change: number): void {
+  /** Returns the variable, which is made if need be. What is absent counts as 0, since a pack without rope has none. */
+  private set(known: Variable | undefined, kind: Kind, { parent }: Slot, value: unknown = 0): Variable {
+    const variable = known ?? new Variable(kind, this.isFirst ? value : 0, parent);
+    this.variables.set(variable, value);
+    return variable;
+  }
+
+  private recount({ field, key }: Slot, value: unknown, change: number): void {
     // A number in a named field, such as each unit's cell, says more by whose it is.
-    if (value === undefined || counts.isMuted || (typeof value === 'number' && typeof key === 'string')) return;
-    let variable = countOf.get(value);
-    if (!variable) countOf.set(value, (variable = new Variable(counts, 0)));
-    counts.isMuted = countOf.size > MOST_COUNTED;
-    this.recounts.set(variable, (this.recounts.get(variable) ?? (variable.value as number)) + change);
+    if (value === undefined || (typeof value === 'number' && typeof key === 'string')) return;
+    this.counts.add(field.census, value, change);
   }
 }
 
@@ -148,7 +155,7 @@ function bringForward(parent: Slot, key: string | number, index: number): Slot {
   const children = (parent.children ??= []);
   let child = typeof key === 'string' ? parent.byKey?.get(key) : undefined;
   if (!child) {
-    children.push((child = new Slot(parent.field.at(key), key, children.length)));
+    children.push((child = new Slot(parent.field.at(key), key, children.length, parent)));
     if (typeof key === 'string') (parent.byKey ??= new Map()).set(key, child);
   }
   const displaced = children[index]!;
