@@ -1,4 +1,4 @@
-import { verifyReplay } from 'quiesce';
+import { checkGame, verifyReplay } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
 import { POISON } from '../../session/council.js';
 import { at, tally, WHOLE_GAME } from '../../session/tally.js';
@@ -191,4 +191,14 @@ it('opens a new turn after voiding one that carries nothing', async () => {
   await send('a', 1);
   await host.voidTurn('s', 0);
   expect(JSON.parse((await store.load('s')).text).session).not.toHaveProperty('openedAt');
+});
+
+it('gives checkGame a replay whose times reach the rules', async () => {
+  const resolveTurn = (state, intents) => ({ ...state, log: intents.map(({ timeLeftMs }) => timeLeftMs ?? null) });
+  const game = { ...clocked, resolveTurn };
+  const { host, send } = await table({ game });
+  for (const seat of 'abc') await send(seat, 1);
+  const logs = [];
+  checkGame(game, { replay: await host.replay('s'), invariant: ({ log }) => void logs.push(log) });
+  expect(logs).toContainEqual([500, 500, 500]);
 });
