@@ -32,7 +32,7 @@ export function checkUnsaved(game: AnyGame, expected: Frame, step: () => unknown
   const shared = describeSharing(state);
   const advice =
     shared === undefined
-      ? 'Saving drops undefined properties and makes every object anew, so compare objects by id.'
+      ? 'Saving drops undefined properties and makes every object anew, so compare objects by id and cache nothing on them.'
       : `${shared} are one object, which saving splits in two; hold it once and refer to it by id.`;
   throw violation.revise('not_json', 'a game kept in memory plays differently from one saved and reloaded', advice);
 }

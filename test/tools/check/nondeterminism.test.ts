@@ -98,6 +98,19 @@ describe('memory outside the state', () => {
       message: expect.stringContaining('state.bag['),
     });
   });
+
+  const key = Symbol('cache');
+  const cache = new WeakMap();
+  it.each([
+    ['under a symbol', ({ bag, turn }) => (bag[key] ??= turn)],
+    ['under a name on a list', ({ bag, turn }) => (bag.firstSeen ??= turn)],
+    ['by identity', ({ bag, turn }) => cache.set(bag, cache.get(bag) ?? turn).get(bag)],
+  ])('finds a stale cache %s', (_, observe) => {
+    expect(faultOf(solo({ observe }))).toMatchObject({
+      code: 'not_json',
+      message: expect.stringContaining('cache nothing on them'),
+    });
+  });
 });
 
 it.each([
