@@ -5,7 +5,7 @@ import type { Row, Suite } from '../harness/suite.js';
 import { formatRatio } from '../harness/table.js';
 
 /** About what `checkGame` takes when it finds nothing. */
-const PEER_MS = 2200;
+const PEER_MS = 2500;
 
 function compare(game: PlantedGame, heading: string): Row {
   const ours = byCheckGame(game, 1);
