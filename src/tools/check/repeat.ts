@@ -32,10 +32,14 @@ export function checkRepeatable({ ambient, budget }: Subject, repeats: number, s
       ambient.reads > readsBefore
         ? `The rules call ${ambient.lastRead}; keep chance (createRandom) and time in the state.`
         : HIDDEN_INPUT_ADVICE;
-    throw difference.revise('nondeterministic', 'the same step, taken again, went another way', advice);
+    throw wentAnotherWay(difference, advice);
   }
   if (first instanceof Violation) throw first;
   return first;
+}
+
+export function wentAnotherWay(difference: Violation, advice: string = HIDDEN_INPUT_ADVICE): Violation {
+  return difference.revise('nondeterministic', 'the same step, taken again, went another way', advice);
 }
 
 function compareOutcomes(a: Frame | Violation, b: Frame | Violation): Violation | undefined {

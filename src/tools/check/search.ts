@@ -1,6 +1,7 @@
 /**
  * Three kinds of play take turns: fresh games under every law, fresh games under the quick pass, and exploration. Each
- * has its own effort, random numbers and share of the time, so that none changes or starves another.
+ * has its own effort, random numbers and share of the time, so that none starves another. What one does not need may
+ * pass to another.
  */
 import { createRandom } from '../../mechanics/random/seed.js';
 import { Budget, now } from './budget.js';

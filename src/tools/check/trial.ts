@@ -21,7 +21,7 @@ export interface Subject {
   budget: Budget;
 }
 
-/** A state to play on from, which has passed the quick checks. It is never changed, and need not keep its observations. */
+/** A state to play on from, which has passed the quick checks. It is never changed. */
 export interface SavedGame {
   frame: Frame;
   revision: number;

@@ -108,7 +108,6 @@ class Expedition {
     const { landmarks, ways } = this;
     const { budget } = this.subject;
     const began = budget.spent;
-    let width = FIRST_WIDTH;
     let fromFirstTurn = 0;
     let examining = 0;
     let sweeps = 0;
@@ -118,8 +117,8 @@ class Expedition {
       if (landmark)
         yield* this.sweep(landmark.way, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
       else {
-        yield* this.sweep(undefined, sweeps++ % 2 === 0 ? 'sober' : 'greedy', width, Infinity);
-        width *= WIDENING;
+        yield* this.sweep(undefined, sweeps % 2 === 0 ? 'sober' : 'greedy', FIRST_WIDTH * WIDENING ** sweeps, Infinity);
+        sweeps++;
         fromFirstTurn += ways.turns - turns;
       }
       budget.spend(3 * landmarks.size);

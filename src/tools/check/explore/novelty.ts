@@ -53,7 +53,7 @@ export class Novelty {
 
   constructor(private readonly variables: Variables) {}
 
-  /** Everything is news again. What has been learnt of topics and of rarity stays. */
+  /** Everything is news again. What has been learnt of rarity stays. */
   beginSweep(): void {
     this.sweep++;
   }

@@ -11,7 +11,7 @@ import { expectSameState } from '../difference.js';
 import { examine, examineIfAmbient } from '../examine.js';
 import { checkInvariant, readFrame } from '../frame.js';
 import { type Opening, type Player, playAtRandom, playExactly, within } from '../players.js';
-import { checkSecondGame, HIDDEN_INPUT_ADVICE } from '../repeat.js';
+import { checkSecondGame, wentAnotherWay } from '../repeat.js';
 import { skim } from '../skim.js';
 import {
   type CheckGameResult,
@@ -106,8 +106,7 @@ export class Ways {
     const player: Player = (_frame, revision) => way.turns[revision - from.revision];
     return this.reach(from, way, player, (trial) => {
       const violation = attempt(() => expectSameState(trial.state, state));
-      if (!(violation instanceof Violation)) return undefined;
-      return violation.revise('nondeterministic', 'the same step, taken again, went another way', HIDDEN_INPUT_ADVICE);
+      return violation instanceof Violation ? wentAnotherWay(violation) : undefined;
     });
   }
 
