@@ -66,10 +66,14 @@ describe('every law holds deep in the game too', () => {
   });
 });
 
+const flicker = (dice) => String.fromCharCode(randomInt(dice, 0x2580, 0x25ff));
+
 it.each([
   ['one text', (cells) => cells.join('')],
   ['rows of text', (cells) => cells.join('').match(/.{13}/g)],
   ['a list of cells', (cells) => cells],
+  // Whole texts then never come again, so only a reading cell by cell finds the way.
+  ['one text with flickering torches', (cells, dice) => cells.with(0, flicker(dice)).with(12, flicker(dice)).join('')],
 ])('finds the way through three locked doors on a board kept as %s', (_, keep) => {
   const start = [
     '#############',
@@ -85,7 +89,7 @@ it.each([
   const game = solo({
     commands: [-13, 1, 13, -1],
     turns: 200,
-    start: () => ({ board: keep(start) }),
+    start: (seed) => ({ board: keep(start, createRandom(seed)), dice: createRandom(seed) }),
     play(state, step) {
       const cells = [...[state.board].flat().join('')];
       const at = cells.indexOf('@');
@@ -93,7 +97,10 @@ it.each([
       if (ahead === '$') throw new Error('the treasure');
       if (!'.abc'.includes(ahead)) return;
       [cells[at], cells[at + step]] = ['.', '@'];
-      state.board = keep(cells.map((cell) => (cell === ahead.toUpperCase() ? '.' : cell)));
+      state.board = keep(
+        cells.map((cell) => (cell === ahead.toUpperCase() ? '.' : cell)),
+        state.dice,
+      );
     },
   });
   expect(faultOf(game, { effort: 0.2 }).cause).toEqual(new Error('the treasure'));
