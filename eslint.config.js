@@ -15,13 +15,15 @@ const below = {
   mechanics: ['base'],
   session: core,
   'tools/trace': session,
-  'tools/bots': session,
-  'tools/solve': session,
-  'tools/check': session,
+  'tools/direct': session,
+  'tools/bots': [...session, 'tools/direct'],
+  'tools/solve': [...session, 'tools/direct'],
+  'tools/check': [...session, 'tools/direct'],
   'hosting/stores': session,
   'hosting/client': session,
   'hosting/host': [...session, 'hosting/stores'],
   'hosting/http': [...session, 'hosting/host', 'hosting/client'],
+  'hosting/socket': [...session, 'hosting/host', 'hosting/client', 'hosting/http'],
 };
 
 const importsGoDown = {

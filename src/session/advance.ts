@@ -1,9 +1,11 @@
 /** The two steps by which a session gains a revision: its batch resolves, or its turn stays open without that. */
+import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import type { SessionError } from './error.js';
 import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
-import { readParticipants } from './rules.js';
+import { digestState } from './digest.js';
+import { readParticipants, resolveState } from './rules.js';
 import {
   type Advance,
   changeSession,
@@ -12,7 +14,6 @@ import {
   type Session,
   type TurnRecord,
 } from './session.js';
-import { playOn, readingCopy } from './state/copies.js';
 import { checkViews } from './view.js';
 
 /** Plays a whole batch. The caller checks the views on `copy`, the reading copy of the new state. */
@@ -22,10 +23,9 @@ export function resolveBatch(
   intents: readonly CollectedIntent[],
 ): Advance & { copy: unknown } {
   const { revision } = session;
-  const { state, digest } = playOn(session.state, 'resolveTurn', (lent) =>
-    game.resolveTurn(lent, intents.map(cloneIntent)),
-  );
-  const copy = readingCopy(state);
+  const state = resolveState(game, cloneJson(session.state), intents);
+  const digest = digestState(state);
+  const copy = cloneJson(state);
   const participants = readParticipants(game, copy, session.seats);
   const turn = { revision, intents: intents.map(cloneIntent), digest };
   const next = changeSession(session, { revision: revision + 1, openedAt: null, voided: false, participants, state });

@@ -2,6 +2,7 @@
  * A bad command costs only its sender. When a whole batch fails, an intent is at fault if it also fails alone, among
  * stand-ins for the other seats. Nobody is at fault unless the stand-ins resolve by themselves.
  */
+import { cloneJson } from '../base/json/clone.js';
 import { describeValue } from '../base/describe.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { resolveSoundly } from './advance.js';
@@ -9,7 +10,6 @@ import { SessionError } from './error.js';
 import { openIntentOf, openIntents, seatsOf } from './receipts.js';
 import { readDefaultCommand, readLegalCommands } from './rules.js';
 import type { Session } from './session.js';
-import { readingCopy } from './state/copies.js';
 
 /** So few intents are tried one by one. */
 const FEW = 16;
@@ -60,7 +60,7 @@ export function standInFor(game: AnyGame, session: Session, copy: unknown, seat:
 }
 
 function standInsFor(game: AnyGame, session: Session): CollectedIntent[] {
-  const copy = readingCopy(session.state);
+  const copy = cloneJson(session.state);
   return session.participants.map((seat) => {
     const standIn = standInFor(game, session, copy, seat);
     // The seat's real time, since a flag that fell could end the game before the bad command was reached.

@@ -5,9 +5,8 @@
  * Stored replays hold these digests, so any change here is a new replay format.
  */
 import { hasOwn } from '../base/json/value.js';
-import type { Run, Tree } from './state/tree.js';
 
-export interface Hash {
+interface Hash {
   high: number;
   low: number;
 }
@@ -26,42 +25,7 @@ const END = 9;
 export function digestState(state: unknown): string {
   const hash: Hash = { high: 0, low: 0 };
   addValue(hash, state);
-  return toText(hash);
-}
-
-/** `digestState(tree.value)`, reading only the runs that are new, or that come after a change in an array. */
-export function digestTree(tree: Tree): string {
-  return toText(afterTree({ high: 0, low: 0 }, tree));
-}
-
-function afterTree(before: Hash, { value, runs }: Tree): Hash {
-  const start = copyOf(before);
-  if (Array.isArray(value)) {
-    addWords(start, ARRAY, value.length);
-    return runs.reduce(afterRun, start);
-  }
-  addWords(start, OBJECT, 0);
-  return runs.reduce((sum, run) => plus(sum, afterRun(start, run)), start);
-}
-
-/** For a run of items, the hash after them. For a run of fields, the sum of their terms. */
-function afterRun(before: Hash, run: Run): Hash {
-  const { keys, values, tree, digested } = run;
-  if (digested?.before.high === before.high && digested.before.low === before.low) return digested.after;
-  let after = copyOf(before);
-  if (keys !== undefined) {
-    after = { high: 0, low: 0 };
-    for (let index = 0; index < keys.length; index++) {
-      let term = copyOf(before);
-      addText(term, STRING, keys[index]!);
-      if (tree) term = afterTree(term, tree);
-      else addValue(term, values[index]);
-      after = plus(after, finished(term));
-    }
-  } else if (tree) after = afterTree(before, tree);
-  else addItems(after, values);
-  run.digested = { before, after };
-  return after;
+  return hex(finishHigh(hash.high, hash.low)) + hex(finishLow(hash.high, hash.low));
 }
 
 function addValue(hash: Hash, value: unknown): void {
@@ -148,18 +112,6 @@ function isInteger(value: unknown): value is number {
   return typeof value === 'number' && (value | 0) === value;
 }
 
-function copyOf({ high, low }: Hash): Hash {
-  return { high, low };
-}
-
-function plus(a: Hash, b: Hash): Hash {
-  return { high: (a.high + b.high) | 0, low: (a.low + b.low) | 0 };
-}
-
-function finished({ high, low }: Hash): Hash {
-  return { high: finishHigh(high, low), low: finishLow(high, low) };
-}
-
 // Without more rounds, two properties that swap small values could keep their sum.
 function finishHigh(high: number, low: number): number {
   return mixHigh(mixHigh(mixHigh(mixHigh(high, END), high ^ low), END), 0);
@@ -177,11 +129,6 @@ function mixHigh(lane: number, word: number): number {
 function mixLow(lane: number, word: number): number {
   const product = Math.imul(lane ^ word, 0x85ebca6b);
   return product ^ (product >>> 13);
-}
-
-function toText(hash: Hash): string {
-  const { high, low } = finished(hash);
-  return hex(high) + hex(low);
 }
 
 function hex(word: number): string {

@@ -1,11 +1,11 @@
 /** At a deadline the awaited seats default. If that fails, so do the seats at fault, and failing that, all. */
+import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame } from '../protocol/game.js';
 import { annotate, resolveSoundly } from './advance.js';
 import { resolutionFailed, seatsAtFault, standInFor } from './blame.js';
 import { awaitedSeats } from './progress.js';
 import { openIntentOf, openIntents, seatsOf, withoutIntents } from './receipts.js';
 import type { Advance, Session } from './session.js';
-import { readingCopy } from './state/copies.js';
 
 /** Throws `resolution_failed` if not even the defaults alone resolve. Defaults make no receipt. */
 export function expireTurn(game: AnyGame, session: Session): Advance {
@@ -28,7 +28,7 @@ export function expireTurn(game: AnyGame, session: Session): Advance {
 
 function resolveWithDefaults(game: AnyGame, whole: Session, dropped: string[]): Advance {
   const session = withoutIntents(whole, dropped);
-  const copy = readingCopy(session.state);
+  const copy = cloneJson(session.state);
   const clock = game.timeoutMs && { timeLeftMs: 0 };
   const intents = session.participants.map(
     (seat) => openIntentOf(session, seat) ?? { ...standInFor(game, session, copy, seat), ...clock },

@@ -2,37 +2,37 @@
  * An interrupt commits at once, as one revision. Intents that were in are carried over if their seat still acts and
  * they are still legal, and if they then make a whole batch, it resolves in that same revision.
  */
+import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { annotate, carryOver, resolveSoundly } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
 import type { SessionError } from './error.js';
 import { acts, openIntents, seatsOf, withoutIntents } from './receipts.js';
-import { objectionTo, readParticipants } from './rules.js';
+import { digestState } from './digest.js';
+import { objectionTo, readParticipants, resolveInterruptState } from './rules.js';
 import { type Advance, changeSession, type Receipt, type Session } from './session.js';
-import { playOn, readingCopy } from './state/copies.js';
 import { checkViews } from './view.js';
 
 /** Throws if the interrupt itself fails. A batch that fails after it only loses intents. */
 export function playInterrupt(game: AnyGame, before: Session, receipt: Receipt): Advance {
-  const { state, digest } = playOn(before.state, 'resolveInterrupt', (lent) =>
-    game.resolveInterrupt!(lent, cloneIntent(receipt)),
-  );
-  const participants = readParticipants(game, readingCopy(state), before.seats);
+  const state = resolveInterruptState(game, cloneJson(before.state), receipt);
+  const digest = digestState(state);
+  const participants = readParticipants(game, cloneJson(state), before.seats);
   const interrupted = changeSession(before, {
     state,
     participants,
     interrupts: [...(before.interrupts ?? []), receipt],
   });
   const isOutdated = ({ participantId: seat, command }: Receipt): boolean =>
-    !acts(interrupted, seat) || objectionTo(game, readingCopy(state), seat, command) !== undefined;
+    !acts(interrupted, seat) || objectionTo(game, cloneJson(state), seat, command) !== undefined;
   const outdated = seatsOf(openIntents(before).filter(isOutdated));
   const session = withoutIntents(interrupted, outdated);
   const interrupt = cloneIntent(receipt);
 
   const stayOpen = (atFault: readonly string[], failure?: SessionError): Advance => {
     const next = carryOver(withoutIntents(session, atFault));
-    checkViews(game, next, readingCopy(state));
+    checkViews(game, next, cloneJson(state));
     const turn = { revision: session.revision, interrupt, intents: [], digest };
     return annotate({ session: next, turn }, { dropped: [...outdated, ...atFault].sort() }, failure);
   };

@@ -1,4 +1,5 @@
 /** A seat's two requests. Guards come first; then a new session is computed, and the given one is never changed. */
+import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import {
   checkProtocol,
@@ -28,7 +29,6 @@ import {
 } from './receipts.js';
 import { checkLegal, illegalCommand, isInterrupt, wasSent } from './rules.js';
 import { changeSession, NEWEST_FORMAT, type Receipt, type Session, type TurnRecord } from './session.js';
-import { readingCopy } from './state/copies.js';
 import { checkSameGame, checkSessionOutline } from './stored.js';
 import { checkViews, type SessionResult, viewOf } from './view.js';
 
@@ -37,7 +37,7 @@ export interface SubmitOutcome<State, Observation, Command, LegalCommand = Comma
   /** The session to keep; the very one that was given if the submission was a retry. */
   session: Session<State, Command, Config>;
   /** The reply, to send once the session is stored. */
-  result: SessionResult<Observation, LegalCommand, Command>;
+  result: SessionResult<Observation, Command, LegalCommand>;
   /** Present if this submission made a new revision. Store it with the session, in one atomic write. */
   turn?: TurnRecord<Command>;
   /** For the operator: why a batch failed, if other seats' intents were dropped for that. */
@@ -51,7 +51,7 @@ export function readSession<Config, State, Observation, Command, LegalCommand>(
   game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
   session: Session,
   participantId: string,
-): SessionResult<Observation, LegalCommand, Command>;
+): SessionResult<Observation, Command, LegalCommand>;
 export function readSession(game: AnyGame, session: Session, participantId: string): SessionResult {
   checkSession(game, session);
   checkSeat(session, participantId);
@@ -92,11 +92,11 @@ export function acceptSubmission(
   if (timeLeftMs !== undefined && game.timeoutMs !== undefined) receipt.timeLeftMs = timeLeftMs;
 
   // Not made for a refusal that needs no rule.
-  let copy = game.legalInterrupts && readingCopy(session.state);
+  let copy = game.legalInterrupts && cloneJson(session.state);
   if (isInterrupt(game, copy, receipt)) return acceptInterrupt(game, session, receipt);
   if (!isActing) throw new SessionError('not_your_turn', `seat "${seat}" does not act in turn ${session.revision}`);
   if (isOpen(session, last)) throw conflictingIntent(last!);
-  copy ??= readingCopy(session.state);
+  copy ??= cloneJson(session.state);
   checkLegal(game, copy, receipt);
   const format = receipt.timeLeftMs === undefined ? session.format : NEWEST_FORMAT;
   const accepted = changeSession(session, { format, receipts: withReceipt(session.receipts, receipt) });

@@ -1,4 +1,5 @@
 /** A seat is shown what the game's rules return for it, who acts, and its own receipt. Nothing else leaves a session. */
+import { cloneJson } from '../base/json/clone.js';
 import { checkJson, copyJson } from '../base/json/copy.js';
 import { type JsonRules, nestedIn, type Room, WIRE } from '../base/json/rules.js';
 import {
@@ -14,7 +15,6 @@ import { lengthOfIds, sessionProgress } from './progress.js';
 import { acts, cursorOf, isOpen, openInterrupts, receiptOf } from './receipts.js';
 import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session } from './session.js';
-import { readingCopy } from './state/copies.js';
 
 /** A seat's last accepted intent, as that seat is shown it. */
 export interface SeatReceipt<Command = unknown> {
@@ -45,13 +45,13 @@ interface CommonStatus<Command> {
 }
 
 /** What `extensions.session` tells a seat. `yourTurn` is true while its command is awaited. */
-export type SessionStatus<LegalCommand = unknown, Command = LegalCommand> = CommonStatus<Command> &
+export type SessionStatus<Command = unknown, LegalCommand = Command> = CommonStatus<Command> &
   ({ yourTurn: true; legalCommands: LegalCommand[] } | { yourTurn: false; legalCommands?: undefined });
 
 /** A `TurnResult` from a session or host, which always has `extensions.session`. */
-export type SessionResult<Observation = unknown, LegalCommand = unknown, Command = LegalCommand> = (
+export type SessionResult<Observation = unknown, Command = unknown, LegalCommand = Command> = (
   TurnEnvelope<Observation> | PendingEnvelope<Observation>
-) & { extensions: { session: SessionStatus<LegalCommand, Command> } };
+) & { extensions: { session: SessionStatus<Command, LegalCommand> } };
 
 type Status = CommonStatus<unknown> & { yourTurn: boolean; legalCommands?: unknown[] };
 
@@ -66,7 +66,7 @@ export function viewOf(
   game: AnyGame,
   session: Session,
   seat: string,
-  copy: unknown = readingCopy(session.state),
+  copy: unknown = cloneJson(session.state),
   progress: TurnProgress = sessionProgress(session),
 ): SessionResult {
   const observation = readObservation(game, copy, seat);
@@ -99,7 +99,7 @@ export function pastView(
   seat: string,
   { revision, state, voided }: Pick<Session, 'revision' | 'state' | 'voided'>,
 ): SessionResult {
-  const copy = readingCopy(state);
+  const copy = cloneJson(state);
   const participants = readParticipants(game, copy, session.seats);
   return withStatus(
     envelope('turn', cursorOf(session, revision), readObservation(game, copy, seat)),

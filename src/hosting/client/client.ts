@@ -30,10 +30,10 @@ export interface WatchOptions {
 }
 
 /** What `nextTurn` gives: the game is over, or else this seat has its `legalCommands`. */
-export type NextTurn<Observation = unknown, LegalCommand = unknown, Command = LegalCommand> = SessionResult<
+export type NextTurn<Observation = unknown, Command = unknown, LegalCommand = Command> = SessionResult<
   Observation,
-  LegalCommand,
-  Command
+  Command,
+  LegalCommand
 > & { extensions: { session: { over: true } | { over: false; yourTurn: true } } };
 
 /**
@@ -62,7 +62,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   }
 
   /** This seat's view now. */
-  async read(): Promise<SessionResult<Observation, LegalCommand, Command>> {
+  async read(): Promise<SessionResult<Observation, Command, LegalCommand>> {
     await this.#line.read(this.#retries, this.#outbox.resendKept);
     return this.#show();
   }
@@ -71,13 +71,13 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
    * Plays `command`, an intent or an interrupt, on the turn of `view` and no other. An equal command on that turn is
    * the same submission, however late it comes. If it rejects after lost replies, the command may still be played.
    */
-  async submit(command: Command, view: SessionCursor): Promise<SessionResult<Observation, LegalCommand, Command>> {
+  async submit(command: Command, view: SessionCursor): Promise<SessionResult<Observation, Command, LegalCommand>> {
     await this.#outbox.deliver(this.#submissionFor(command, view));
     return this.#show();
   }
 
   /** Reads afresh, and waits until it is this seat's turn or the game is over. `signal` rejects it with its reason. */
-  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, LegalCommand, Command>> {
+  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, Command, LegalCommand>> {
     assertKnownOptions(options, 'nextTurn', ['signal']);
     const { signal } = options;
     await this.#line.read(this.#retries, this.#outbox.resendKept, signal);
@@ -89,7 +89,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
       }
       const underWay = this.#outbox.underWay(view.revision);
       if (status.over || (status.yourTurn && underWay.length === 0)) {
-        return this.#show() as NextTurn<Observation, LegalCommand, Command>;
+        return this.#show() as NextTurn<Observation, Command, LegalCommand>;
       }
       if (status.yourTurn) await untilAborted(Promise.allSettled(underWay), signal);
       else await this.#line.change(view, this.#outbox.resendKept, signal);
@@ -100,7 +100,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
    * Yields the present view and then every change, until the game is over. Revisions that it missed come from history,
    * and each revision starts with a `turn` envelope. It retries lost replies without limit.
    */
-  watch(options: WatchOptions = {}): AsyncGenerator<SessionResult<Observation, LegalCommand, Command>, void, void> {
+  watch(options: WatchOptions = {}): AsyncGenerator<SessionResult<Observation, Command, LegalCommand>, void, void> {
     assertKnownOptions(options, 'watch', ['from', 'signal']);
     if (options.from !== undefined) assertRevision(options.from, 'from');
     return this.#watch(options);
@@ -142,8 +142,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   }
 
   /** A copy that the caller may change. */
-  #show(view: SessionResult = this.#line.newest!, signal?: Signal): SessionResult<Observation, LegalCommand, Command> {
+  #show(view: SessionResult = this.#line.newest!, signal?: Signal): SessionResult<Observation, Command, LegalCommand> {
     signal?.throwIfAborted();
-    return cloneJson(view) as SessionResult<Observation, LegalCommand, Command>;
+    return cloneJson(view) as SessionResult<Observation, Command, LegalCommand>;
   }
 }

@@ -20,11 +20,11 @@ export interface Wait {
 export interface Transport<Observation = unknown, Command = unknown, LegalCommand = Command> {
   readonly participantId: string;
   /** A transport that ignores `wait` is polled. */
-  read(wait?: Wait): Promise<SessionResult<Observation, LegalCommand, Command>>;
-  submit(submission: CommandSubmission<Command>): Promise<SessionResult<Observation, LegalCommand, Command>>;
+  read(wait?: Wait): Promise<SessionResult<Observation, Command, LegalCommand>>;
+  submit(submission: CommandSubmission<Command>): Promise<SessionResult<Observation, Command, LegalCommand>>;
   /** The seat's `turn` envelopes from that revision on. Without it, `watch` skips the revisions that it missed. */
   history?(range: {
     from: number;
     limit?: number | undefined;
-  }): Promise<SessionResult<Observation, LegalCommand, Command>[]>;
+  }): Promise<SessionResult<Observation, Command, LegalCommand>[]>;
 }

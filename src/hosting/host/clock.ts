@@ -1,16 +1,16 @@
 /** When a deadline starts, stays and has passed. */
+import { cloneJson } from '../../base/json/clone.js';
 import { describeValue } from '../../base/describe.js';
 import type { AnyGame } from '../../protocol/game.js';
 import { awaitedSeats } from '../../session/progress.js';
 import { readTimeoutMs } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
-import { readingCopy } from '../../session/state/copies.js';
 import type { Clock } from './record.js';
 
 /** The clock of a turn that opens now. It does not run without `defaultCommand`, or once the game is over. */
 export function startClock(game: AnyGame, session: Session, turnTimeoutMs: number | null, now: () => number): Clock {
   const canExpire = game.defaultCommand !== undefined && session.participants.length > 0;
-  const turnMs = canExpire && game.timeoutMs ? readTimeoutMs(game, readingCopy(session.state)) : undefined;
+  const turnMs = canExpire && game.timeoutMs ? readTimeoutMs(game, cloneJson(session.state)) : undefined;
   const duration = turnMs ?? turnTimeoutMs;
   return { turnTimeoutMs, deadline: canExpire && duration !== null ? now() + duration : null, turnMs };
 }

@@ -57,14 +57,14 @@ export interface HistoryOptions {
 export interface HostedSeat<Observation = unknown, Command = unknown, LegalCommand = Command> {
   readonly participantId: string;
   /** What this seat sees now, or once the stamp is past `after`. */
-  read(this: void, options?: ReadOptions): Promise<SessionResult<Observation, LegalCommand, Command>>;
+  read(this: void, options?: ReadOptions): Promise<SessionResult<Observation, Command, LegalCommand>>;
   /** Answers only once the intent is stored. After `busy`, or an error without a `code`, send the same one again. */
   submit(
     this: void,
     submission: CommandSubmission<Command>,
-  ): Promise<SessionResult<Observation, LegalCommand, Command>>;
+  ): Promise<SessionResult<Observation, Command, LegalCommand>>;
   /** This seat's `turn` envelope for each revision, the open one included, with nothing to act on. */
-  history(this: void, options: HistoryOptions): Promise<SessionResult<Observation, LegalCommand, Command>[]>;
+  history(this: void, options: HistoryOptions): Promise<SessionResult<Observation, Command, LegalCommand>[]>;
 }
 
 /** Runs sessions on a store that other hosts may share. When idle it holds no timer, so it needs no closing. */

@@ -4,8 +4,6 @@
  * none can be left out.
  */
 import { hasOwn, isContainer } from '../../base/json/value.js';
-import { treeOf } from '../../session/state/copies.js';
-import type { Run, Tree } from '../../session/state/tree.js';
 import type { HostRecord } from './record.js';
 
 const SHORT_LENGTH = 256;
@@ -35,8 +33,6 @@ function write(
   last: Written | undefined,
   depth: number,
 ): Written {
-  const tree = key === 'state' ? treeOf(value) : undefined;
-  if (tree !== undefined) return { key, label, value, json: writeTree(tree), parts: undefined };
   if (!isContainer(value) || !isWorthSplitting(key, last, depth)) {
     const json = typeof value === 'number' ? `${value}` : JSON.stringify(value);
     return { key, label, value, json, parts: undefined };
@@ -52,19 +48,6 @@ function write(
 function isWorthSplitting(key: string | undefined, last: Written | undefined, depth: number): boolean {
   if (depth < SESSION_FIELD_DEPTH || (depth === SESSION_FIELD_DEPTH && key === 'receipts')) return true;
   return last !== undefined && last.json.length < SHORT_LENGTH;
-}
-
-/** A large state, of which only the new runs are written. */
-function writeTree({ value, runs }: Tree): string {
-  let json = '';
-  for (const run of runs) json += (json && ',') + (run.json ??= writeRun(run));
-  return Array.isArray(value) ? `[${json}]` : `{${json}}`;
-}
-
-function writeRun({ keys, values, tree }: Run): string {
-  if (keys === undefined) return tree ? writeTree(tree) : JSON.stringify(values).slice(1, -1);
-  if (tree) return `${JSON.stringify(keys[0])}:${writeTree(tree)}`;
-  return keys.map((key, index) => `${JSON.stringify(key)}:${JSON.stringify(values[index])}`).join();
 }
 
 function writeFields(object: Record<string, unknown>, old: readonly Written[] | undefined, depth: number): Written[] {

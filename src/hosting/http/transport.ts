@@ -77,9 +77,9 @@ export function httpTransport<Observation = unknown, Command = unknown, LegalCom
     }
   }
 
-  function toView(body: unknown): SessionResult<Observation, LegalCommand, Command> {
+  function toView(body: unknown): SessionResult<Observation, Command, LegalCommand> {
     const view = parseTurnResult<Observation>(body);
-    if (view.sessionId === sessionId) return view as SessionResult<Observation, LegalCommand, Command>;
+    if (view.sessionId === sessionId) return view as SessionResult<Observation, Command, LegalCommand>;
     throw new ProtocolMismatchError(`${base} answered, but for session ${describeValue(view.sessionId)}`);
   }
 

@@ -1,6 +1,6 @@
 import { randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { assertHasCommands } from '../../session/direct/calls.js';
+import { assertHasCommands } from '../direct/calls.js';
 
 /** All that a bot is given for one decision. */
 export interface BotView<Observation, Command> {

@@ -7,7 +7,7 @@ import { assertFunction, assertKnownOptions, assertRecord, checkCount, mustBe } 
 import { randomInt } from '../../mechanics/random/draw.js';
 import { createRandom } from '../../mechanics/random/seed.js';
 import { type AnyGame, assertGame, type GameDefinition } from '../../protocol/game.js';
-import { Calls } from '../../session/direct/calls.js';
+import { Calls } from '../direct/calls.js';
 import { createReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig, createState } from '../../session/rules.js';
 import type { ConfigOption } from '../../session/start.js';

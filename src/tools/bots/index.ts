@@ -1,4 +1,4 @@
-export { PlayError } from '../../session/direct/calls.js';
+export { PlayError } from '../direct/calls.js';
 export { type Bot, type BotView, randomBot } from './bot.js';
 export { type BotStanding, compareBots, type CompareBotsOptions } from './compare.js';
 export { mctsBot, type MctsOptions } from './mcts.js';

@@ -6,7 +6,7 @@ import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
-import { assertHasCommands, Calls, withReplay } from '../../session/direct/calls.js';
+import { assertHasCommands, Calls, withReplay } from '../direct/calls.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
 import {

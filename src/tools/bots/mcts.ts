@@ -6,7 +6,7 @@ import { STATE } from '../../base/json/rules.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
 import type { GameDefinition } from '../../protocol/game.js';
-import { assertHasCommands } from '../../session/direct/calls.js';
+import { assertHasCommands } from '../direct/calls.js';
 import { assertHasScores, type Bot, type BotView } from './bot.js';
 import { Search } from './search.js';
 

@@ -6,7 +6,7 @@ import { randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom } from '../../mechanics/random/streams.js';
 import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
-import { Calls } from '../../session/direct/calls.js';
+import { Calls } from '../direct/calls.js';
 import { objectionTo, readSampleCommand } from '../../session/rules.js';
 import { blend } from './blend.js';
 import type { BotView } from './bot.js';

@@ -6,8 +6,8 @@ import { cloneJson } from '../../base/json/clone.js';
 import { equalJson } from '../../base/json/equal.js';
 import { randomFloat, randomInt } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { Fingerprint } from '../../session/direct/fingerprint.js';
-import { weighJson } from '../../session/direct/weight.js';
+import { Fingerprint } from '../direct/fingerprint.js';
+import { weighJson } from '../direct/weight.js';
 
 /** UCB1's weight on doubt, for rewards scaled to lie between 0 and 1. */
 const EXPLORATION = 1;

@@ -2,7 +2,7 @@ import { assertFunction, assertKnownOptions, checkCount } from '../../base/guard
 import { cloneJson } from '../../base/json/clone.js';
 import { type AnyGame, assertGame, type GameDefinition } from '../../protocol/game.js';
 import { digestState } from '../../session/digest.js';
-import { Calls } from '../../session/direct/calls.js';
+import { Calls } from '../direct/calls.js';
 import { checkBatch, createReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig, createState, readParticipants, readSeats, resolveState } from '../../session/rules.js';
 import type { Replay, TurnRecord } from '../../session/session.js';

@@ -2,8 +2,8 @@
  * The states that wait to be explored are most of a search's memory. They are kept while there is room, and any other
  * is played again from its line. Neighbours in a breadth-first search share all but their last turns, so that is cheap.
  */
-import type { Calls } from '../../session/direct/calls.js';
-import { weighJson } from '../../session/direct/weight.js';
+import type { Calls } from '../direct/calls.js';
+import { weighJson } from '../direct/weight.js';
 import { intentsOf, type Step } from './step.js';
 
 const MAX_BYTES = 200_000_000;

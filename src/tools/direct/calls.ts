@@ -5,8 +5,8 @@ import { assertArray } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
 import { firstOutOfOrder } from '../../protocol/participants.js';
-import { checkReturnedState } from '../rules.js';
-import type { Replay } from '../session.js';
+import { checkReturnedState } from '../../session/rules.js';
+import type { Replay } from '../../session/session.js';
 
 /** A rule or a bot failed in `playout`, `compareBots`, `solve` or a search. What was thrown is the `cause`. */
 export class PlayError extends BrandedError {
