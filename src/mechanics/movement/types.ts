@@ -14,25 +14,28 @@ export interface Mover {
 }
 
 /** What `resolveMovement` allows. */
-export interface MovementOptions {
+export interface MovementOptions<M extends Mover = Mover> {
   /** Whether two movers may trade places. Default `false`. */
   swaps?: boolean | undefined;
+  /** Names the body that a mover is part of, if any. The movers of one body move together or not at all. */
+  bodyOf?: ((mover: M) => string | undefined) | undefined;
 }
 
 /**
- * The first of these that holds.
+ * The first of these that comes to hold.
  *
  * - `contested`: another mover wants that cell, at an equal or lower priority.
  * - `swap`: it and the holder of that cell would trade places, and `swaps` is off.
  * - `occupied`: the holder of that cell stays, or is blocked.
+ * - `body`: another mover of its body is blocked.
  */
-export type BlockReason = 'contested' | 'swap' | 'occupied';
+export type BlockReason = 'contested' | 'swap' | 'occupied' | 'body';
 
 /** A mover that wanted to move, and may not. */
 export interface BlockedMove<M extends Mover = Mover> {
   mover: M;
   reason: BlockReason;
-  /** For `contested`, the best rival, and the first by id among equals. Otherwise the holder of the cell. */
+  /** The best rival, the holder of the cell, or the mover that stopped its body. Among equals, the first by id. */
   by: M;
 }
 

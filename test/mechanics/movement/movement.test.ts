@@ -144,7 +144,7 @@ it.each([
   [[[a, { id: 'a', from: 2 }]], 'two movers have the id "a"'],
   [[Array.from({ length: 50 }, (_, from) => ({ id: 'a', from }))], 'two movers have the id "a"'],
   [[[a, { id: 'b', from: 1 }]], 'movers "a" and "b" are both from 1'],
-  [[[], { swap: true }], 'resolveMovement has no option "swap"; its options are swaps'],
+  [[[], { swap: true }], 'resolveMovement has no option "swap"; its options are swaps, bodyOf'],
   [[[], { swaps: 'no' }], 'resolveMovement swaps must be true or false, but is "no"'],
 ])('%# says what is wrong', (parameters, message) => {
   expect(() => resolveMovement(...parameters)).toThrow(TypeError);

@@ -13,7 +13,7 @@ it("hands back the caller's own type, and knows that one who moved has a destina
   const { moved, blocked } = resolveMovement(ships);
   expectTypeOf(moved[0]!.cargo).toEqualTypeOf<string[]>();
   expectTypeOf(moved[0]!.to).toEqualTypeOf<number>();
-  expectTypeOf(blocked).items.toExtend<{ mover: Ship; reason: 'contested' | 'swap' | 'occupied'; by: Ship }>();
+  expectTypeOf(blocked).items.toExtend<{ mover: Ship; reason: 'contested' | 'swap' | 'occupied' | 'body'; by: Ship }>();
 
   const literal = resolveMovement([
     { id: 'a', from: 'b2', to: 'b3' },
