@@ -3,7 +3,7 @@ import type { resolveArrival, SettlementContext, SettlementJob, SettlementOption
 /** A resolver that never pauses, which every side can run. */
 export type Resolver<State, Job extends SettlementJob> = (
   job: Job,
-  context: Omit<SettlementContext<State, Job>, 'pause'>,
+  context: Omit<SettlementContext<State, Job>, 'pause' | 'nest'>,
 ) => void;
 
 /** What a side provides: quiesce itself, the baseline or a peer. */

@@ -50,7 +50,9 @@ function badJob(kind: unknown, key: unknown, priority: unknown, policy: unknown,
 
 export function outOfPlace(job: { kind: unknown; key: unknown }, phase: Phase): Error {
   const rule =
-    phase === Phase.Ended ? 'came after its settlement had ended' : 'must return pause(), and not enqueue or defer too';
+    phase === Phase.Ended
+      ? 'came after its settlement had ended'
+      : 'must return pause(), and not enqueue, nest or defer too';
   return new Error(`job ${describeJob(job)} ${rule}`);
 }
 

@@ -15,7 +15,7 @@ export class SettlementLimitError<Job extends SettlementJob = SettlementJob> ext
   declare readonly maxSteps: number;
   /** The job that would have run next. */
   declare readonly nextJob: Job;
-  /** The step that enqueued `nextJob`, for `explainStep`. Undefined for a seed, and with `trace: false`. */
+  /** The step that handed over `nextJob`, for `explainStep`. Undefined for a seed, and with `trace: false`. */
   declare readonly parentStep: number | undefined;
   /** The jobs that ran. Empty with `trace: false`. */
   declare readonly trace: SettlementTraceEntry<Job>[];

@@ -1,5 +1,6 @@
 /**
- * A wave runs by priority, then kind, then key, then the order of enqueueing.
+ * A wave runs by priority, then kind, then key, then the order of enqueueing. The jobs that one step nests run by
+ * priority, then in the order given.
  *
  * A short list is sorted by insertion. A long one is dealt into piles by the first digit in which its jobs differ (the
  * priority, or one code unit of the kind or key), and each pile is sorted in turn. Every step keeps ties in order.
@@ -23,11 +24,13 @@ const MAX_DIGIT = 1e300;
 
 function precedes(a: Ticket, b: Ticket): boolean {
   if (a.priority !== b.priority) return a.priority < b.priority;
-  return a.kind !== b.kind ? a.kind < b.kind : a.key < b.key;
+  return !a.nested && (a.kind !== b.kind ? a.kind < b.kind : a.key < b.key);
 }
 
-export function sortWave<Job>(wave: Ticket<Job>): Ticket<Job> {
-  return wave.next === undefined ? wave : sort(wave, undefined, 0);
+export function sortJobs<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
+  if (list.next !== undefined) return sort(list, rest, 0);
+  list.next = rest;
+  return list;
 }
 
 /** With a `keyIndex`, the list's tickets are known to agree on all that comes before that code unit of the key. */

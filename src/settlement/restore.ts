@@ -4,8 +4,8 @@ import { copyJson } from '../base/json/copy.js';
 import { STATE } from '../base/json/rules.js';
 import { describeJob } from './describe.js';
 import { type Claim, type Claims, noClaims, take } from './duplicates.js';
-import { sortWave } from './order.js';
-import type { Ticket } from './ticket.js';
+import { noProgress, type Progress } from './progress.js';
+import { Ticket } from './ticket.js';
 import type {
   PausedSettlement,
   SettlementDuplicate,
@@ -14,32 +14,24 @@ import type {
   WaitingJob,
 } from './types.js';
 
-/** The variables of the kernel's loop. */
-interface Progress<Job extends SettlementJob> extends Pick<
-  PausedSettlement<Job>,
-  'steps' | 'waves' | 'tracing' | 'trace' | 'deferred'
-> {
-  claims: Claims;
-  /** Starts with the job that paused. */
-  thisWave: Ticket<Job>;
-  nextWave: Ticket<Job>[];
-}
-
 export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>): Progress<Job> {
-  const { steps, waves, tracing } = checkHeader(paused);
+  const { format, steps, waves, tracing } = checkHeader(paused);
   const claims = noClaims();
   /** A ticket for each entry of the trace, so that a limit error can still walk its causes. */
   const ran: Ticket<Job>[] = [];
   const trace: SettlementTraceEntry<Job>[] = [];
 
   function readCause(parentStep: number | undefined, wave: number, path: string): Ticket<Job> | undefined {
-    if (!tracing || wave === 0) {
+    const mayBeNested = format === 2 && wave <= waves;
+    if (!tracing || (wave === 0 && (parentStep === undefined || !mayBeNested))) {
       check(parentStep === undefined, path, '.parentStep', 'absent', parentStep);
       return undefined;
     }
-    const sound = isCount(parentStep) && trace[parentStep]?.wave === wave - 1;
-    check(sound, path, '.parentStep', 'a step of the wave before', parentStep);
-    return ran[parentStep];
+    const parent = isCount(parentStep) ? trace[parentStep] : undefined;
+    const sound = parent !== undefined && (parent.wave === wave - 1 || (mayBeNested && parent.wave === wave));
+    const rule = mayBeNested ? 'an earlier step of this wave or the one before' : 'a step of the wave before';
+    check(sound, path, '.parentStep', rule, parentStep);
+    return ran[parent.step];
   }
 
   /** Only a full trace has these lists. */
@@ -70,7 +62,9 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
     if (deferred !== undefined) entry.deferred = readExtra(deferred, `${path}.deferred`, readJob);
     trace.push(entry);
     const { kind, key, priority = 0 } = job;
-    ran.push({ job, kind, key, priority, claim: undefined, cause, step, next: undefined });
+    const ticket = new Ticket(job, kind, key, priority, undefined, cause, false);
+    ticket.step = step;
+    ran.push(ticket);
   }
 
   function readSpent(saved: PausedSettlement['once'][number], path: string): void {
@@ -91,7 +85,7 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
       check(claim !== undefined, path, '.duplicates', 'absent from a "repeat" job', duplicates);
       claim.duplicates = readExtra(duplicates, `${path}.duplicates`, readDuplicate);
     }
-    return { job, kind, key, priority, claim, cause, step: -1, next: undefined };
+    return new Ticket(job, kind, key, priority, claim, cause, false);
   }
 
   function readWave(saved: WaitingJob<Job>[], path: string, wave: number): Ticket<Job>[] {
@@ -105,19 +99,21 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
   check(trace.length === length, 'paused', '.trace.length', `${length}, by paused.steps and .tracing`, trace.length);
   readList(paused.once, 'paused.once', readSpent);
   const thisWave = readWaiting(paused, 'paused', waves);
-  const [rest] = readWave(paused.thisWave, 'paused.thisWave', waves);
-  thisWave.next = rest && sortWave(rest);
+  thisWave.next = readWave(paused.thisWave, 'paused.thisWave', waves)[0];
   const nextWave = readWave(paused.nextWave, 'paused.nextWave', waves + 1);
   const deferred = readList(paused.deferred, 'paused.deferred', readJob);
-  return { steps, waves, tracing, trace, deferred, claims, thisWave, nextWave };
+  const waiting = { thisWave, nextWave: nextWave[0], lastOfNextWave: nextWave.at(-1) };
+  return Object.assign(noProgress<Job>(tracing), { format, steps, waves, trace, deferred, claims }, waiting);
 }
 
 function checkHeader(paused: PausedSettlement): PausedSettlement {
   assertRecord(paused, 'paused');
   const { format, steps, waves, tracing } = paused;
-  if (format !== 1) {
+  if (format !== 1 && format !== 2) {
     const hint = 'paused' in paused ? 'pass the "paused" property of the result' : '';
-    throw new TypeError(mustBe('paused.format', '1', format, isCount(format, 2) ? 'a later release saved it' : hint));
+    throw new TypeError(
+      mustBe('paused.format', '1 or 2', format, isCount(format, 3) ? 'a later release saved it' : hint),
+    );
   }
   check(isCount(steps), 'paused', '.steps', 'an integer from 0', steps);
   check(isCount(waves) && waves <= steps, 'paused', '.waves', 'an integer from 0 to paused.steps', waves);

@@ -26,20 +26,5 @@ export function resumeSettlementCascade<State, Job extends SettlementJob = Settl
 ): SettlementResult<State, Job> {
   const { maxSteps, trace: asked = true } = options ?? {};
   checkCall([], resolve, maxSteps, asked);
-  const { tracing, steps, waves, deferred, trace, claims, thisWave, nextWave } = restore(paused);
-  return settle(
-    state,
-    [],
-    resolve,
-    maxSteps,
-    tracing,
-    steps,
-    waves,
-    deferred,
-    trace,
-    claims,
-    thisWave,
-    nextWave[0],
-    nextWave.at(-1),
-  );
+  return settle(state, resolve, maxSteps, restore(paused));
 }

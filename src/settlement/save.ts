@@ -3,11 +3,29 @@
  * list, are fixed for its format. Nothing in it may depend on how the kernel hashes.
  */
 import type { Claims } from './duplicates.js';
+import type { Progress } from './progress.js';
 import { withOrigin } from './record.js';
 import type { Ticket } from './ticket.js';
 import type { PausedSettlement, SettlementJob, WaitingJob } from './types.js';
 
-export function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefined): WaitingJob<Job>[] {
+/** The running job is the one that asked. */
+export function save<Job extends SettlementJob>(progress: Progress<Job>): PausedSettlement<Job> {
+  const { format, steps, waves, tracing, trace = [], deferred } = progress;
+  return {
+    format,
+    ...saveWave(progress.running)[0]!,
+    steps,
+    waves,
+    tracing,
+    trace: [...trace],
+    deferred,
+    thisWave: saveWave(progress.thisWave),
+    nextWave: saveWave(progress.nextWave),
+    once: saveSpent(progress.claims, steps),
+  };
+}
+
+function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefined): WaitingJob<Job>[] {
   const saved: WaitingJob<Job>[] = [];
   for (let ticket = first; ticket; ticket = ticket.next) {
     const { job, kind, key, priority, claim } = ticket;
@@ -17,14 +35,13 @@ export function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefin
 }
 
 /** The `once` jobs that ran before step number `steps`. */
-export function saveSpent(claims: Claims | undefined, steps: number): PausedSettlement['once'] {
-  // An object lists its integer keys in rising order.
-  const spent: Record<number, PausedSettlement['once'][number]> = {};
+function saveSpent(claims: Claims | undefined, steps: number): PausedSettlement['once'] {
+  const spent: PausedSettlement['once'] = [];
   for (let claim of claims?.buckets ?? []) {
     for (; claim; claim = claim.next) {
       const { kind, key, step } = claim;
-      if (step >= 0 && step < steps) spent[step] = { kind, key, step };
+      if (step >= 0 && step < steps) spent.push({ kind, key, step });
     }
   }
-  return Object.values(spent);
+  return spent.sort((a, b) => a.step - b.step);
 }

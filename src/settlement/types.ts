@@ -9,11 +9,11 @@ export type SettlementPolicy = 'repeat' | 'coalesce' | 'once';
 
 /** A piece of work in a turn. Add any fields of your own; these four are read once, when the job is handed over. */
 export interface SettlementJob {
-  /** Which rule it is for. Orders jobs of equal priority, lexically. */
+  /** Which rule it is for. Orders enqueued jobs of equal priority, lexically. */
   kind: string;
-  /** Which thing it is about. Orders jobs of equal priority and kind, lexically: `'10'` comes before `'9'`. */
+  /** Which thing it is about. Orders enqueued jobs of equal priority and kind, lexically: `'10'` comes before `'9'`. */
   key: string;
-  /** Lower runs first within a wave. Any number but NaN. Default 0. */
+  /** Lower runs first within a wave, or among the jobs that one step nests. Any number but NaN. Default 0. */
   priority?: number | undefined;
   /** What to do about duplicates. Default `'repeat'`. */
   policy?: SettlementPolicy | undefined;
@@ -25,15 +25,20 @@ export interface SettlementContext<State, Job extends SettlementJob = Settlement
   readonly state: State;
   /** How many jobs ran before this one. */
   readonly step: number;
-  /** 0 for a seed; otherwise one more than the wave of the job that enqueued this one. */
+  /** 0 for a seed; one more than the wave of the job that enqueued this one; that of the job that nested it. */
   readonly wave: number;
   /** Adds a job to the next wave, and returns whether its policy accepted it. Throws once the call has ended. */
   readonly enqueue: (job: Job & SettlementJob) => boolean;
+  /**
+   * Like `enqueue`, but the job runs straight after this step, with all that it nests in turn, before any job that is
+   * waiting. The jobs that one step nests run by priority, then in the order given.
+   */
+  readonly nest: (job: Job & SettlementJob) => boolean;
   /** Hands a job back in `deferred` without running it. Throws once the call has ended. */
   readonly defer: (job: Job & SettlementJob) => void;
   /**
    * `return pause()` stops the cascade before this job, which runs again when it is resumed. A step that pauses may not
-   * enqueue or defer.
+   * enqueue, nest or defer.
    */
   readonly pause: () => void;
 }
@@ -58,7 +63,7 @@ export interface SettlementOptions {
 /** A job that its policy rejected. */
 export interface SettlementDuplicate<Job extends SettlementJob = SettlementJob> {
   job: Job;
-  /** The step that tried to enqueue it. A seed has no such property. */
+  /** The step that tried to enqueue or nest it. A seed has no such property. */
   parentStep?: number;
 }
 
@@ -66,11 +71,11 @@ export interface SettlementDuplicate<Job extends SettlementJob = SettlementJob> 
 export interface SettlementTraceEntry<Job extends SettlementJob = SettlementJob> {
   /** Its index in the trace. */
   step: number;
-  /** 0 for a seed. */
+  /** 0 for a seed. A job was nested if it has the wave of its parent. */
   wave: number;
-  /** The very object that was seeded or enqueued. */
+  /** The very object that was handed over. */
   job: Job;
-  /** The step that enqueued it. A seed has no such property. */
+  /** The step that enqueued or nested it. A seed has no such property. */
   parentStep?: number;
   /** With `trace: 'full'`, if there are any: the jobs rejected because of this one, in the order they came. */
   duplicates?: SettlementDuplicate<Job>[];
@@ -101,7 +106,7 @@ export interface WaitingJob<Job extends SettlementJob = SettlementJob> {
   key: string;
   priority: number;
   policy: SettlementPolicy;
-  /** The step that enqueued it. Absent for a seed, and with `trace: false`. */
+  /** The step that enqueued or nested it. Absent for a seed, and with `trace: false`. */
   parentStep?: number;
   /** As in a trace entry. */
   duplicates?: SettlementDuplicate<Job>[];
@@ -112,7 +117,8 @@ export interface WaitingJob<Job extends SettlementJob = SettlementJob> {
  * later release. It shows what is about to happen, so keep it from the players.
  */
 export interface PausedSettlement<Job extends SettlementJob = SettlementJob> extends WaitingJob<Job> {
-  format: 1;
+  /** 2 once the cascade has nested a job: a reader of format 1 would sort `thisWave` again. */
+  format: 1 | 2;
   /** How many jobs have run. */
   steps: number;
   /** How many waves have finished, and so the wave of `job`. */
@@ -122,7 +128,7 @@ export interface PausedSettlement<Job extends SettlementJob = SettlementJob> ext
   trace: SettlementTraceEntry<Job>[];
   /** The jobs deferred so far. */
   deferred: Job[];
-  /** The jobs after `job` in its wave, in the order they will run. */
+  /** The jobs after `job` in its wave, in the order they will run, and so the nested ones first. */
   thisWave: WaitingJob<Job>[];
   /** The next wave so far, in the order of enqueueing. */
   nextWave: WaitingJob<Job>[];

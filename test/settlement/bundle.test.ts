@@ -21,10 +21,10 @@ it('ships nothing that a program does not import', async () => {
   expect(await shipped('', 'src/index.ts')).toBe('');
 });
 
-it('ships only the kernel, in 3.6 kB, to a program that imports only the kernel', async () => {
+it('ships only the kernel, in 3.9 kB, to a program that imports only the kernel', async () => {
   const code = await shipped('runSettlementCascade', 'src/index.ts');
   expect(code).toHaveLength((await shipped('runSettlementCascade', 'src/settlement/index.ts')).length);
   expect(code).not.toContain('paused.format');
   expect(await shipped('resumeSettlementCascade', 'src/index.ts')).toContain('paused.format');
-  expect(gzipSync(code).length).toBeLessThanOrEqual(3600);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(3900);
 });

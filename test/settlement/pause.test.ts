@@ -141,7 +141,7 @@ it('resumes a trace that is larger than any state may be', () => {
 
 describe('misuse', () => {
   const once = job('a:a', { policy: 'once' });
-  const rule = 'job a:a must return pause(), and not enqueue or defer too';
+  const rule = 'job a:a must return pause(), and not enqueue, nest or defer too';
 
   it.each([
     ['a pause that is not returned', ({ pause }) => void pause()],

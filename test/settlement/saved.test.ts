@@ -58,9 +58,9 @@ describe('a damaged pause', () => {
   it.each([
     ['paused must be an object, but is undefined', undefined],
     ['paused must be an object, but is "{}"', '{}'],
-    ['paused.format must be 1, but is undefined; pass the "paused" property of the result', { paused: {} }],
-    ['paused.format must be 1, but is undefined', {}],
-    ['paused.format must be 1, but is 2; a later release saved it', { format: 2 }],
+    ['paused.format must be 1 or 2, but is undefined; pass the "paused" property of the result', { paused: {} }],
+    ['paused.format must be 1 or 2, but is undefined', {}],
+    ['paused.format must be 1 or 2, but is 3; a later release saved it', { format: 3 }],
   ])('%s', (message, paused) => {
     expect(refusal(paused)).toBe(message);
   });
