@@ -1,15 +1,17 @@
 import { describePath, describeValue, type Path } from '../../base/describe.js';
+import { isRecord } from '../../base/json/value.js';
 import { describeJob } from '../../settlement/describe.js';
-import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
+import { resumeSettlementCascade } from '../../settlement/resume.js';
+import type { PausedSettlement, SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { policyOf, samePriority, sameRank } from './job.js';
 import { originOf } from './label.js';
 import { PayloadComparer } from './payload.js';
-import { checkTrace, type Trace } from './structure.js';
+import { checkTrace, isNested, type Trace } from './structure.js';
 
 /** Something in a trace that the kernel allows, but that is usually a mistake in the rules. */
 export interface TraceFinding {
   /**
-   * - `order_tie`: jobs in one wave tie on priority, kind and key but differ in payload, so input order decided.
+   * - `order_tie`: enqueued jobs of one wave tie on priority, kind and key but differ in payload, so input order decided.
    * - `lost_duplicate`: a rejected job differed in payload or priority from the one that ran, so input order decided.
    *   Only a full trace shows it.
    * - `mixed_policy`: one identity ran under more than one policy.
@@ -17,18 +19,41 @@ export interface TraceFinding {
   code: 'order_tie' | 'lost_duplicate' | 'mixed_policy';
   /** A sentence that names the job and the fix. Safe to print. */
   message: string;
-  /** The steps of the jobs concerned, rising. A rejected job has none. */
+  /** The steps of the jobs concerned, rising. A rejected or waiting job has none. */
   steps: number[];
 }
 
-/** Looks for fragile rules in a trace. Findings come in order of their first step; a sound trace has none. */
-export function auditTrace<Job extends SettlementJob>(trace: readonly SettlementTraceEntry<Job>[]): TraceFinding[] {
-  checkTrace(trace);
-  const findings = [...findOrderTies(trace), ...findLostDuplicates(trace), ...findMixedPolicies(trace)];
-  return findings.sort((a, b) => a.steps[0]! - b.steps[0]!);
+/**
+ * Looks for fragile rules in a trace. Findings come in order of their first step; a sound trace has none. Given a
+ * result's `paused` instead, it also looks at the jobs that are waiting.
+ */
+export function auditTrace<Job extends SettlementJob>(
+  source: readonly SettlementTraceEntry<Job>[] | PausedSettlement<Job>,
+): TraceFinding[] {
+  const { trace, firstWaiting } = isPause(source) ? withWaitingJobs(source) : { trace: source, firstWaiting: Infinity };
+  const causes = checkTrace(trace);
+  const enqueued = trace.filter((_, position) => !isNested(trace, causes, position));
+  return [
+    ...findOrderTies(enqueued),
+    ...findLostDuplicates(trace, firstWaiting),
+    ...findMixedPolicies(trace, firstWaiting),
+  ]
+    .sort((a, b) => a.steps[0]! - b.steps[0]!)
+    .map((finding) => ({ ...finding, steps: finding.steps.filter((step) => step < firstWaiting) }));
 }
 
-/** A wave runs in sorted order, so jobs that tie are neighbours. */
+function isPause(source: Trace | PausedSettlement): source is PausedSettlement {
+  return isRecord(source) && 'format' in source;
+}
+
+/** Resumed under rules that do nothing, a cascade lists its waiting jobs in their order, with their duplicates. */
+function withWaitingJobs(paused: PausedSettlement): { trace: Trace; firstWaiting: number } {
+  const { trace } = resumeSettlementCascade(null, paused, () => {}, { maxSteps: Number.MAX_SAFE_INTEGER });
+  if (paused.tracing === false) throw new TypeError('a pause cannot be audited when its cascade has trace: false');
+  return { trace, firstWaiting: paused.steps };
+}
+
+/** The enqueued jobs of a wave run in sorted order, so those that tie are neighbours. */
 function findOrderTies(trace: Trace): TraceFinding[] {
   const findings: TraceFinding[] = [];
   const payloads = new PayloadComparer();
@@ -50,17 +75,18 @@ function findOrderTies(trace: Trace): TraceFinding[] {
   return findings;
 }
 
-function findLostDuplicates(trace: Trace): TraceFinding[] {
+function findLostDuplicates(trace: Trace, firstWaiting: number): TraceFinding[] {
   const findings: TraceFinding[] = [];
   const payloads = new PayloadComparer();
   for (const { step, job, duplicates } of trace) {
     for (const duplicate of duplicates ?? []) {
       const field = samePriority(job, duplicate.job) ? payloads.difference(job, duplicate.job) : ['priority'];
       if (field === undefined) continue;
+      const fate = step < firstWaiting ? `ran as #${step}` : 'is waiting';
       findings.push({
         code: 'lost_duplicate',
         message:
-          `${describeJob(job)} ran as #${step}, and a duplicate from ${originOf(duplicate)} was rejected though ` +
+          `${describeJob(job)} ${fate}, and a duplicate from ${originOf(duplicate)} was rejected though ` +
           `it differs at ${describePath('job', field)}, so whichever came first decided; ` +
           'put the difference in the key, or read it from the state',
         steps: [step],
@@ -71,7 +97,7 @@ function findLostDuplicates(trace: Trace): TraceFinding[] {
   return findings;
 }
 
-function findMixedPolicies(trace: Trace): TraceFinding[] {
+function findMixedPolicies(trace: Trace, firstWaiting: number): TraceFinding[] {
   // Most kinds keep to one policy, and then their many keys need no table.
   const policyByKind = new Map<string, string>();
   const suspects = new Map<string, Map<string, Trace[number][]>>();
@@ -95,10 +121,11 @@ function findMixedPolicies(trace: Trace): TraceFinding[] {
       const first = entries[0]!.job;
       if (entries.every(({ job }) => policyOf(job) === policyOf(first))) continue;
       const policies = [...new Set(entries.map(({ job }) => describeValue(policyOf(job))))];
+      const fate = entries.at(-1)!.step < firstWaiting ? 'ran' : 'was accepted';
       findings.push({
         code: 'mixed_policy',
         message:
-          `${describeJob(first)} ran under the policies ${policies.join(' and ')}, ` +
+          `${describeJob(first)} ${fate} under the policies ${policies.join(' and ')}, ` +
           'and a job is compared only with others of its own policy; use one policy, or different keys',
         steps: entries.map(({ step }) => step),
       });

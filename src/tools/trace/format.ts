@@ -1,7 +1,7 @@
 import { checkCount } from '../../base/guards.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { labelOf, originOf, type TraceLabelOptions } from './label.js';
-import { checkTrace, NONE } from './structure.js';
+import { checkTrace, isNested, NONE } from './structure.js';
 
 /** Options of `formatTrace`. */
 export interface FormatTraceOptions<Job extends SettlementJob = SettlementJob> extends TraceLabelOptions<Job> {
@@ -13,8 +13,8 @@ export interface FormatTraceOptions<Job extends SettlementJob = SettlementJob> e
 const MAX_DEPTH = 16;
 
 /**
- * The trace as text: a line for each job, with its step number, under the job that caused it. Control characters
- * are spelled out, so it is safe to print.
+ * The trace as text: a line for each job, with its step number, under the job that caused it. A nested job
+ * is marked. Control characters are spelled out, so it is safe to print.
  *
  * From a full trace, each job's duplicates and what it deferred come first under it.
  *
@@ -31,7 +31,8 @@ export function formatTrace<Job extends SettlementJob>(
 ): string {
   const { maxLines = Infinity } = options;
   if (maxLines !== Infinity) checkCount(maxLines, 'maxLines');
-  const { firstEffect, nextSibling } = linkEffects(checkTrace(trace));
+  const causes = checkTrace(trace);
+  const { firstEffect, nextSibling } = linkEffects(causes);
 
   const lines: string[] = [];
   let shown = 0;
@@ -41,7 +42,7 @@ export function formatTrace<Job extends SettlementJob>(
     const entry = trace[position]!;
     const sibling = nextSibling[position]!;
     const effect = firstEffect[position]!;
-    const cause = depth > MAX_DEPTH ? ` (from #${entry.parentStep})` : '';
+    const cause = describeCause(entry, isNested(trace, causes, position), depth);
     lines.push(`${indent}${branch(depth, sibling === NONE)}#${entry.step} ${labelOf(entry, options)}${cause}`);
 
     const below = depth === 0 || depth > MAX_DEPTH ? indent : indent + (sibling === NONE ? '   ' : '│  ');
@@ -68,6 +69,11 @@ function branch(depth: number, isLast: boolean): string {
   if (depth === 0) return '';
   if (depth > MAX_DEPTH) return '┆ ';
   return isLast ? '└─ ' : '├─ ';
+}
+
+function describeCause({ parentStep }: SettlementTraceEntry, nested: boolean, depth: number): string {
+  if (depth > MAX_DEPTH) return ` (${nested ? 'nested by' : 'from'} #${parentStep})`;
+  return nested ? ' (nested)' : '';
 }
 
 function countUnrun({ duplicates, deferred }: SettlementTraceEntry): number {

@@ -28,7 +28,7 @@ export function labelOf<Job extends SettlementJob>(
   return text.replace(UNPRINTABLE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
 }
 
-/** Who tried to enqueue a duplicate. */
+/** Who handed over a duplicate. */
 export function originOf({ parentStep }: SettlementDuplicate): string {
   return parentStep === undefined ? 'the seeds' : `#${parentStep}`;
 }

@@ -1,6 +1,6 @@
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 import { labelOf, type TraceLabelOptions } from './label.js';
-import { checkTrace, findStep, NONE } from './structure.js';
+import { checkTrace, findStep, isNested, NONE } from './structure.js';
 
 /**
  * All but letters, digits and mild punctuation, and then the plain words that Mermaid acts on even between quotes:
@@ -9,14 +9,14 @@ import { checkTrace, findStep, NONE } from './structure.js';
 const MEANINGFUL = /[^\p{L}\p{N} :,.-]|d(?=irection)|s(?=tyle)|c(?=lassDef)|:(?=fa-)|w(?=ww\.)/gu;
 
 /**
- * The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect. From a
- * full trace, the jobs that did not run are rounded, outside the waves, and joined by dotted lines.
+ * The trace as a Mermaid flowchart: a box of jobs for each wave, and an arrow from each cause to its effect, thick
+ * for a nested job. From a full trace, the jobs that did not run are rounded, outside the waves, and joined by dots.
  */
 export function traceToMermaid<Job extends SettlementJob>(
   trace: readonly SettlementTraceEntry<Job>[],
   options: TraceLabelOptions<Job> = {},
 ): string {
-  checkTrace(trace);
+  const causes = checkTrace(trace);
   const text = (entry: SettlementTraceEntry<Job>, job?: Job): string =>
     labelOf(entry, options, job).replace(MEANINGFUL, toEntity);
 
@@ -28,7 +28,10 @@ export function traceToMermaid<Job extends SettlementJob>(
     if (trace[position + 1]?.wave !== wave) lines.push('  end');
   }
   // Arrows come last: one inside a subgraph would pull its cause into that wave.
-  for (const { step, parentStep } of trace) if (parentStep !== undefined) lines.push(`  s${parentStep} --> s${step}`);
+  for (const [position, { step, parentStep }] of trace.entries()) {
+    const arrow = isNested(trace, causes, position) ? '==>|nested|' : '-->';
+    if (parentStep !== undefined) lines.push(`  s${parentStep} ${arrow} s${step}`);
+  }
 
   for (const entry of trace) {
     const { step } = entry;

@@ -20,6 +20,12 @@ export function checkTrace(trace: Trace, name = 'trace'): number[] {
   return causes;
 }
 
+/** A job was nested if it has the wave of its cause. `causes` is from `checkTrace`. */
+export function isNested(trace: Trace, causes: readonly number[], position: number): boolean {
+  const cause = causes[position]!;
+  return cause !== NONE && trace[cause]!.wave === trace[position]!.wave;
+}
+
 export function checkIsList(trace: Trace, name: string): void {
   if (Array.isArray(trace)) return;
   const hint = Array.isArray((trace as { trace?: unknown } | null)?.trace) ? '; pass its "trace" property' : '';
