@@ -36,10 +36,13 @@ const damage = (at: Spot, amount: number): Job => ({ kind: 'damage', key: `${nam
 const wound = (seat: Seat, amount: number): Job => ({ kind: 'wound', key: `${seat} by ${amount}`, seat, amount });
 export const curse = (seat: Seat): Job => ({ kind: 'curse', key: seat, seat });
 
+/** What follows a job: a list that happens at once, in the next wave, or one that its card puts in order with "then". */
+type Effects = Job[] | { inOrder: Job[] };
+
 /** An ability only names what follows. The cascade decides when. */
-const ABILITIES: Record<Card, Partial<Record<'onPlay' | 'onDamage' | 'onDeath', (at: Spot) => Job[]>>> = {
+const ABILITIES: Record<Card, Partial<Record<'onPlay' | 'onDamage' | 'onDeath', (at: Spot) => Effects>>> = {
   archer: { onPlay: (at) => [damage(opposite(at), 2)] },
-  bomb: { onDeath: (at) => [opposite(at), ...beside(at)].map((spot) => damage(spot, 2)) },
+  bomb: { onDeath: (at) => ({ inOrder: [opposite(at), ...beside(at)].map((spot) => damage(spot, 2)) }) },
   ghoul: { onDeath: ({ seat }) => [wound(foeOf(seat), 2)] },
   ogre: { onPlay: (at) => beside(at).map((spot) => damage(spot, 1)) },
   thorn: { onDamage: (at) => [damage(opposite(at), 1)] },
@@ -53,7 +56,7 @@ const livingLanes = (board: Board, seat: Seat): number[] =>
   LANES.filter((lane) => (creatureAt(board, { seat, lane })?.health ?? 0) > 0);
 
 /** Changes the board, notes what happened, and returns what follows. */
-function apply(board: Board, job: Job): Job[] {
+function apply(board: Board, job: Job): Effects {
   const { events } = board;
   switch (job.kind) {
     case 'play':
@@ -92,7 +95,7 @@ function apply(board: Board, job: Job): Job[] {
   }
 }
 
-const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, pause }) => {
+const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, nest, pause }) => {
   if (job.kind === 'curse' && state.question?.answer === undefined) {
     const lanes = livingLanes(state, job.seat);
     if (lanes.length > 1) {
@@ -100,9 +103,11 @@ const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, pause })
       return pause();
     }
   }
-  for (const next of apply(state, job)) {
+  const effects = apply(state, job);
+  const [jobs, handOver] = 'inOrder' in effects ? [effects.inOrder, nest] : [effects, enqueue];
+  for (const next of jobs) {
     // Damage to an empty lane would only clutter the trace.
-    if (next.kind !== 'damage' || creatureAt(state, next.at)) enqueue(next);
+    if (next.kind !== 'damage' || creatureAt(state, next.at)) handOver(next);
   }
 };
 

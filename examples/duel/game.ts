@@ -100,7 +100,7 @@ export function leader({ forfeited, sides: { north, south } }: Board): Seat | un
 
 export const duel: GameDefinition<undefined, Table, View, Move> = {
   id: 'duel',
-  version: '2',
+  version: '3',
   create: (_config, seed) => deal(createRandom(seed)),
   seats: () => SEATS,
   participants: (table) => (isOver(table) ? [] : [awaited(table.board)]),

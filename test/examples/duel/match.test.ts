@@ -45,7 +45,7 @@ async function hosted(options = {}) {
   const registry = new GameRegistry();
   registry.register(duel);
   const host = createHost({ registry, now: () => clock.time, ...options });
-  const { sessionId } = await host.create({ game: 'duel', version: '2', seed: 1 });
+  const { sessionId } = await host.create({ game: 'duel', version: duel.version, seed: 1 });
   const clientOf = (seat) => new TurnClient(host.seat(sessionId, seat));
   async function send(seat, command, afterMs = 0) {
     const client = clientOf(seat);
