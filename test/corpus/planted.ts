@@ -6,7 +6,12 @@ export class PlantedFault extends Error {
 }
 
 /** With `fixed`, the game is sound. */
-export type PlantedGame = GameDefinition<{ fixed: true } | undefined, unknown, unknown, unknown>;
+export interface PlantedGame extends GameDefinition<{ fixed: true } | undefined, unknown, unknown, unknown> {
+  /** What its author would pass to `checkGame`. */
+  invariant?(this: void, state: unknown): boolean;
+}
+
+type Planted<State> = State & { fixed: boolean };
 
 interface Rules<State, Command> {
   id: string;
@@ -16,15 +21,16 @@ interface Rules<State, Command> {
   isOver(state: State): boolean;
   /** Default: every seat at once. */
   toMove?(state: State): string;
-  commands(state: State, seat: string): readonly Command[];
-  /** Gets a command for each seat that acts, and calls `fault` where the mistake would be. */
-  play(state: State, commands: Command[], fault: (what: string) => void): void;
+  commands(state: Planted<State>, seat: string): readonly Command[];
+  /** Gets a command for each seat that acts, and calls `fault` where the mistake would be, or makes it unless `fixed`. */
+  play(state: Planted<State>, commands: Command[], fault: (what: string) => void): void;
+  invariant?(this: void, state: State): boolean;
 }
 
 /** Supplies the members that are alike in all the games. */
 export function plant<State extends object, Command>(rules: Rules<State, Command>): PlantedGame {
-  const { id, seats = ['player'] } = rules;
-  const game: GameDefinition<{ fixed: true } | undefined, State & { fixed: boolean }, unknown, Command> = {
+  const { id, seats = ['player'], invariant } = rules;
+  const game: GameDefinition<{ fixed: true } | undefined, Planted<State>, unknown, Command> = {
     id,
     version: '1',
     create: (config, seed) => ({ ...rules.create(seed), fixed: config !== undefined }),
@@ -46,7 +52,7 @@ export function plant<State extends object, Command>(rules: Rules<State, Command
       return state;
     },
   };
-  return game;
+  return { ...game, ...(invariant && { invariant }) };
 }
 
 export const STEPS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] } as const;
@@ -56,4 +62,13 @@ export const DIRECTIONS = Object.keys(STEPS) as Direction[];
 /** Adds a line to a log that keeps only its last few. */
 export function note<Line>(log: Line[], line: Line, kept: number): void {
   if (log.push(line) > kept) log.shift();
+}
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** From 0, without `length`. */
+export function upTo(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
 }
