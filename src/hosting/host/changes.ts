@@ -12,8 +12,8 @@ import type { SessionResult } from '../../session/view.js';
 import { restartsClock, startClock, timeLeft } from './clock.js';
 import { isResolutionFailure, type Report } from './failures.js';
 import { toStoredTurn } from './history.js';
-import { type HostRecord, hostRecord } from './record.js';
-import type { Change } from './records.js';
+import { type HostRecord, hostRecord } from './formats.js';
+import type { Change } from './repository.js';
 
 /** What the pure session made of a request. */
 interface Step {

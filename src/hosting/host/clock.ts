@@ -5,7 +5,12 @@ import type { AnyGame } from '../../protocol/game.js';
 import { awaitedSeats } from '../../session/progress.js';
 import { readTimeoutMs } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
-import type { Clock } from './record.js';
+import type { Clock } from './formats.js';
+
+export function checkCanExpire(game: AnyGame, need: string): void {
+  if (game.defaultCommand !== undefined) return;
+  throw new TypeError(`game ${describeValue(game.id)} has no defaultCommand, which ${need} needs`);
+}
 
 /** The clock of a turn that opens now. It does not run without `defaultCommand`, or once the game is over. */
 export function startClock(game: AnyGame, session: Session, turnTimeoutMs: number | null, now: () => number): Clock {

@@ -1,6 +1,6 @@
 import type { CommandSubmission } from '../../protocol/submission.js';
 import { SessionError } from '../../session/error.js';
-import type { HostRecord } from './record.js';
+import type { HostRecord } from './formats.js';
 import type { HostOptions } from './types.js';
 
 /** Tells the operator that the rules failed on this record, in answer to this request. */

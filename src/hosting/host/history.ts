@@ -7,8 +7,8 @@ import { createState } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { pastView, type SessionResult } from '../../session/view.js';
 import type { SessionStore } from '../stores/store.js';
-import { parseTurns, revisionOf, type StoredTurn } from './record.js';
-import type { Loaded } from './records.js';
+import { parseTurns, revisionOf, type StoredTurn } from './formats.js';
+import type { Loaded } from './repository.js';
 
 /** Every commit writes the state once, so checkpoints add at most one part in this many. */
 const CHECKPOINT_EVERY = 16;

@@ -15,11 +15,11 @@ import type { Replay, Session } from '../../session/session.js';
 import type { SessionResult } from '../../session/view.js';
 import { memoryStore } from '../stores/memory.js';
 import { Changes, moveDeadline } from './changes.js';
-import { checkedClock, isOverdue, startClock } from './clock.js';
+import { checkCanExpire, checkedClock, isOverdue, startClock } from './clock.js';
 import { isResolutionFailure, reportOnce } from './failures.js';
 import { loadTurns, loadViews } from './history.js';
-import { checkDeadline, checkTimeout, type HostRecord, hostRecord } from './record.js';
-import { type Change, type Loaded, Records } from './records.js';
+import { checkDeadline, checkTimeout, type HostRecord, hostRecord } from './formats.js';
+import { type Change, type Loaded, Repository } from './repository.js';
 import { checkHostableId, isHostableId } from './session-id.js';
 import { randomSeed, startOrRefuse } from './start.js';
 import { timedStore } from './timed-store.js';
@@ -43,8 +43,8 @@ export function createHost(options: HostOptions): Host {
   );
   const report = reportOnce(onError);
   const changes = new Changes(now, report);
-  const records = new Records(store, (loaded) => watchers.announce(loaded));
-  const watchers: Watchers = new Watchers(store, records);
+  const repository = new Repository(store, (loaded) => watchers.announce(loaded));
+  const watchers: Watchers = new Watchers(store, repository);
 
   function gameOf({ game: id, version }: Pick<Session, 'game' | 'version'>): AnyGame {
     const game = registry.get(id, version);
@@ -62,8 +62,9 @@ export function createHost(options: HostOptions): Host {
     checkHostableId(sessionId);
     checkTimeout(turnTimeoutMs);
     const game = gameOf(request);
+    if (request.turnTimeoutMs !== undefined) checkCanExpire(game, 'turnTimeoutMs');
     const session = startOrRefuse(game, sessionId, config, seed);
-    await records.create(hostRecord(session, startClock(game, session, turnTimeoutMs ?? null, now)));
+    await repository.create(hostRecord(session, startClock(game, session, turnTimeoutMs ?? null, now)));
     return { sessionId, seats: session.seats.slice() };
   }
 
@@ -76,7 +77,7 @@ export function createHost(options: HostOptions): Host {
   function enforceDeadline(loaded: Loaded): Loaded | Promise<Loaded> {
     const arrival = now();
     if (!isOverdue(loaded.record, arrival)) return loaded;
-    return records.update(loaded.record.session.sessionId, {
+    return repository.update(loaded.record.session.sessionId, {
       prelude: (record) => expiry(record, arrival),
       decide: (reply) => ({ reply }),
     });
@@ -90,8 +91,8 @@ export function createHost(options: HostOptions): Host {
     signal?.throwIfAborted();
     const end = performance.now() + waitMs;
     // A wait asks the store soon enough, so one that starts from what this host last saw needs no load.
-    const recent = waitMs > 0 ? records.recent(sessionId) : undefined;
-    let loaded = recent?.version === after ? recent : await records.load(sessionId);
+    const recent = waitMs > 0 ? repository.recent(sessionId) : undefined;
+    let loaded = recent?.version === after ? recent : await repository.load(sessionId);
     checkSeat(loaded.record.session, seat);
     loaded = await enforceDeadline(loaded);
     for (let leftMs = waitMs; loaded.version <= after && leftMs > 0;) {
@@ -112,7 +113,7 @@ export function createHost(options: HostOptions): Host {
       const message = `seat ${describeValue(seat)} cannot submit for ${describeValue(submission.participantId)}`;
       throw new SessionError('forbidden', message);
     }
-    return await records.update(sessionId, {
+    return await repository.update(sessionId, {
       seat,
       prelude: (record) => expiry(record, arrival),
       decide({ record, version }) {
@@ -128,7 +129,7 @@ export function createHost(options: HostOptions): Host {
     const { from, limit = MAX_HISTORY_LIMIT } = request;
     checkCount(from, 'from');
     checkCount(limit, 'limit', 1, MAX_HISTORY_LIMIT);
-    const loaded = await records.load(sessionId);
+    const loaded = await repository.load(sessionId);
     const { session } = loaded.record;
     checkSeat(session, seat);
     try {
@@ -140,7 +141,7 @@ export function createHost(options: HostOptions): Host {
   }
 
   async function expire(sessionId: string): Promise<boolean> {
-    const change = await records.update(sessionId, {
+    const change = await repository.update(sessionId, {
       decide({ record }) {
         const reply = expiry(record, now());
         return { reply, change: reply };
@@ -156,7 +157,7 @@ export function createHost(options: HostOptions): Host {
     revision: number | undefined,
     change: (game: AnyGame, record: HostRecord) => Change,
   ): Promise<boolean> {
-    return records.update(sessionId, {
+    return repository.update(sessionId, {
       decide({ record }) {
         const { session } = record;
         const isOpen = session.participants.length > 0 && (revision ?? session.revision) === session.revision;
@@ -179,8 +180,7 @@ export function createHost(options: HostOptions): Host {
       checkDeadline(at);
       if (revision !== undefined) assertRevision(revision, 'revision');
       return changeOpenTurn(sessionId, revision, (game, record) => {
-        if (!game.defaultCommand)
-          throw new TypeError(`game ${describeValue(game.id)} has no defaultCommand, which a deadline needs`);
+        checkCanExpire(game, 'a deadline');
         return moveDeadline(record, at);
       });
     },
@@ -189,13 +189,13 @@ export function createHost(options: HostOptions): Host {
       return changeOpenTurn(sessionId, revision, (game, record) => changes.void(game, record));
     },
     async replay<Command, Config>(sessionId: string) {
-      const { session } = (await records.load(sessionId)).record;
+      const { session } = (await repository.load(sessionId)).record;
       return createReplay(session, await loadTurns(store, session)) as Replay<Command, Config>;
     },
     async remove(sessionId) {
       if (!store.remove) throw new TypeError('host.remove needs a store with remove(id), which this one lacks');
       const existed = isHostableId(sessionId) && (await store.remove(sessionId));
-      records.forget(sessionId);
+      repository.forget(sessionId);
       return existed;
     },
   };

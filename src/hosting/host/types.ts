@@ -31,7 +31,7 @@ export interface NewSession {
   seed?: number | undefined;
   /** At most 256 characters, without control characters or lone surrogates. Default: a random UUID. */
   sessionId?: string | undefined;
-  /** Default: the host's. It is stored with the session. */
+  /** Default: the host's. It is stored with the session. The game needs a `defaultCommand`. */
   turnTimeoutMs?: number | undefined;
 }
 

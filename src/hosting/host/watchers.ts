@@ -4,7 +4,7 @@
  */
 import type { Signal } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
-import type { Loaded, Records } from './records.js';
+import type { Loaded, Repository } from './repository.js';
 
 const POLL_MS = 100;
 
@@ -19,16 +19,16 @@ interface Watcher {
 
 export class Watchers {
   readonly #store: SessionStore;
-  readonly #records: Records;
+  readonly #repository: Repository;
   readonly #bySession = new Map<string, Set<Watcher>>();
   /** So that calls do not pile up on a slow store. */
   readonly #reloading = new Set<string>();
   #isPolling = false;
   #poller: ReturnType<typeof setInterval> | undefined;
 
-  constructor(store: SessionStore, records: Records) {
+  constructor(store: SessionStore, repository: Repository) {
     this.#store = store;
-    this.#records = records;
+    this.#repository = repository;
   }
 
   /** The session once it has left the version seen, or as it is after `waitMs`. */
@@ -36,7 +36,7 @@ export class Watchers {
     const { sessionId } = seen.record.session;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const recent = this.#records.recent(sessionId);
+      const recent = this.#repository.recent(sessionId);
       if (recent !== undefined && recent.version > seen.version) return resolve(recent);
 
       const end =
@@ -62,9 +62,9 @@ export class Watchers {
   }
 
   #unchanged(sessionId: string, { seen, isConfirmed }: Watcher): Loaded | Promise<Loaded> {
-    if (!isConfirmed) return this.#records.load(sessionId);
+    if (!isConfirmed) return this.#repository.load(sessionId);
     // An idle seat asks again at once, and that wait then needs no load either.
-    if (this.#records.recent(sessionId) === undefined) this.#records.remember(seen);
+    if (this.#repository.recent(sessionId) === undefined) this.#repository.remember(seen);
     return seen;
   }
 
@@ -103,7 +103,7 @@ export class Watchers {
     if (this.#reloading.has(sessionId)) return;
     this.#reloading.add(sessionId);
     try {
-      const loaded = await this.#records.load(sessionId);
+      const loaded = await this.#repository.load(sessionId);
       for (const watcher of group) if (watcher.seen.version !== loaded.version) watcher.answer(loaded);
     } catch (error) {
       for (const watcher of group) watcher.fail(error);

@@ -20,6 +20,13 @@ describe('create', () => {
     });
   });
 
+  it('refuses a timeout of its own for a game that no deadline could move on', async () => {
+    const { host, store } = await table({ game: { ...tally, defaultCommand: undefined } });
+    const creating = host.create({ game: 'tally', version: '1', config, sessionId: 't', turnTimeoutMs: 5 });
+    await expect(creating).rejects.toThrow('game "tally" has no defaultCommand, which turnTimeoutMs needs');
+    expect(await store.load('t')).toBeUndefined();
+  });
+
   it('does not blame the config for a fault in the rules', async () => {
     await expect(table({ game: { ...tally, create: () => ({ seen: new Set() }) } })).rejects.toThrow(TypeError);
   });

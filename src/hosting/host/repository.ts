@@ -5,10 +5,9 @@
 import { describeValue } from '../../base/describe.js';
 import { SessionError } from '../../session/error.js';
 import type { SessionStore } from '../stores/store.js';
-import { type HostRecord, parseRecord, type StoredTurn } from './record.js';
+import { type HostRecord, parseRecord, type StoredTurn } from './formats.js';
 import { isHostableId } from './session-id.js';
 import { SessionQueues } from './session-queues.js';
-import { writeRecord, type Written } from './write.js';
 
 const MAX_REMEMBERED_LENGTH = 8_388_608;
 const MAX_UNEXPLAINED_LOSSES = 10;
@@ -26,8 +25,6 @@ export interface Loaded {
   readonly version: number;
   readonly record: HostRecord;
   readonly text: string;
-  /** Absent for a text that was read rather than written. */
-  readonly written: Written | undefined;
 }
 
 export interface Update<Reply> {
@@ -38,7 +35,7 @@ export interface Update<Reply> {
   decide(loaded: Loaded): { reply: Reply; change?: Change | undefined };
 }
 
-export class Records {
+export class Repository {
   readonly #store: SessionStore;
   readonly #onCommit: (loaded: Loaded) => void;
   readonly #recent = new Map<string, Loaded>();
@@ -60,7 +57,7 @@ export class Records {
     const { version, text } = stored;
     const known = this.#recent.get(sessionId);
     if (known?.version === version && known.text === text) return known;
-    const loaded = { version, record: parseRecord(sessionId, text), text, written: undefined };
+    const loaded = { version, record: parseRecord(sessionId, text), text };
     // A slow reply must not displace what was committed while it was on its way.
     if (known === undefined || known === before || known.version < version) this.remember(loaded);
     return loaded;
@@ -111,15 +108,15 @@ export class Records {
   /** The session after the change, or `undefined` if the commit lost. */
   async #commit(version: number, { record, turn, report }: Change): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
-    const written = writeRecord(record, this.#recent.get(sessionId)?.written);
+    const text = JSON.stringify(record);
     let hasLost = false;
     try {
-      hasLost = !(await this.#store.commit(sessionId, version, written.json, turn && JSON.stringify(turn)));
+      hasLost = !(await this.#store.commit(sessionId, version, text, turn && JSON.stringify(turn)));
     } finally {
       if (!hasLost) report?.();
     }
     if (hasLost) return undefined;
-    const loaded = { version: version + 1, record, text: written.json, written };
+    const loaded = { version: version + 1, record, text };
     this.remember(loaded);
     this.#onCommit(loaded);
     return loaded;
