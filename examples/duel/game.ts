@@ -9,6 +9,8 @@ export type Move = Play | 'resign' | 'flag';
 
 /** The board and one's own hand. The other hand always has three cards. */
 export interface View {
+  /** Whose view it is. */
+  seat: Seat;
   board: Board;
   hand: Card[];
   deckSize: number;
@@ -104,7 +106,7 @@ export const duel: GameDefinition<undefined, Table, View, Move> = {
   create: (_config, seed) => deal(createRandom(seed)),
   seats: () => SEATS,
   participants: (table) => (isOver(table) ? [] : [awaited(table.board)]),
-  observe: ({ board, hands, deck }, seat: Seat) => ({ board, hand: hands[seat], deckSize: deck.length }),
+  observe: ({ board, hands, deck }, seat: Seat) => ({ seat, board, hand: hands[seat], deckSize: deck.length }),
   legalCommands: legalMoves,
   isCommandLegal: (table, _seat, command) => isLegal(table, command),
   resolveTurn(table, intents) {

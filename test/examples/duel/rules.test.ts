@@ -90,7 +90,7 @@ describe('a witch', () => {
       { kind: 'damage', seat: 'north', lane: 1, card: 'witch', amount: 1 },
       { kind: 'death', seat: 'north', lane: 1, card: 'witch' },
     ]);
-    expect(Object.keys(duel.observe(table, 'south'))).toEqual(['board', 'hand', 'deckSize']);
+    expect(Object.keys(duel.observe(table, 'south'))).toEqual(['seat', 'board', 'hand', 'deckSize']);
 
     table = throughJson(table);
     expect(story(playTurn(table, { target: 0 })).slice(0, 8)).toEqual([
