@@ -1,15 +1,29 @@
-import type { SessionStore } from './store.js';
+import type { Claim, Listing, ListOptions, SessionStore, SessionSummary, SessionTask } from './store.js';
 
 interface Entry {
   version: number;
   text: string;
   /** One for each commit, so that a version is an index. */
   turns: (string | undefined)[];
+  summary: SessionSummary | undefined;
 }
+
+interface Task {
+  /** Of the commit that set it. */
+  readonly stamp: number;
+  dueAt: number;
+  tries: number;
+}
+
+const INDEXED_AT_ONCE = 100;
 
 /** A store in this process's memory, for tests and local play. It keeps a session until that is removed. */
 export function memoryStore(): SessionStore {
   const entries = new Map<string, Entry>();
+  /** Every id that was ever created. */
+  const used = new Set<string>();
+  const tasks: Record<SessionTask, Map<string, Task>> = { deadline: new Map(), notice: new Map() };
+  let sortedIds: string[] = [];
 
   function turnsAfter(id: string, version: number, count: number): Promise<string[]> {
     const turns = entries.get(id)?.turns ?? [];
@@ -20,18 +34,40 @@ export function memoryStore(): SessionStore {
     return Promise.resolve(found);
   }
 
+  function keep(id: string, entry: Entry, { summary, owesNotice }: Listing): void {
+    const { stamp, deadline } = summary;
+    entry.summary = summary;
+    if (deadline === null) tasks.deadline.delete(id);
+    else tasks.deadline.set(id, { stamp, dueAt: deadline, tries: 0 });
+    if (owesNotice) tasks.notice.set(id, { stamp, dueAt: 0, tries: 0 });
+  }
+
+  function findIds(after: string, limit: number, isWanted: (entry: Entry) => boolean): string[] {
+    if (sortedIds.length < used.size) sortedIds = [...used].sort();
+    const found: string[] = [];
+    for (const id of sortedIds) {
+      const entry = id > after ? entries.get(id) : undefined;
+      if (entry && isWanted(entry) && found.push(id) === limit) break;
+    }
+    return found;
+  }
+
   return {
     load(id) {
       const entry = entries.get(id);
       return Promise.resolve(entry && { version: entry.version, text: entry.text });
     },
-    commit(id, expectedVersion, text, turnText) {
-      const entry = entries.get(id) ?? { version: 0, text, turns: [] };
-      if (entry.version !== expectedVersion) return Promise.resolve(false);
-      if (entry.version === 0) entries.set(id, entry);
+    commit(id, expectedVersion, text, turnText, listing) {
+      if (expectedVersion === 0 && !used.has(id)) {
+        used.add(id);
+        entries.set(id, { version: 0, text, turns: [], summary: undefined });
+      }
+      const entry = entries.get(id);
+      if (entry?.version !== expectedVersion) return Promise.resolve(false);
       entry.version += 1;
       entry.text = text;
       entry.turns.push(turnText);
+      if (listing) keep(id, entry, listing);
       return Promise.resolve(true);
     },
     turns: (id) => turnsAfter(id, 0, Infinity),
@@ -40,7 +76,55 @@ export function memoryStore(): SessionStore {
       return Promise.resolve(ids.map((id) => entries.get(id)?.version ?? 0));
     },
     remove(id) {
+      tasks.deadline.delete(id);
+      tasks.notice.delete(id);
       return Promise.resolve(entries.delete(id));
     },
+    list(options) {
+      const ids = findIds(options.after, options.limit, ({ summary }) => !!summary && matches(summary, options));
+      return Promise.resolve(ids.map((id) => copy(entries.get(id)!.summary!)));
+    },
+    claim(name, { dueBy, until, limit, games }) {
+      const claims: Claim[] = [];
+      for (const [id, task] of tasks[name]) {
+        if (task.dueAt > dueBy) continue;
+        const summary = entries.get(id)!.summary!;
+        if (games && !games.some((game) => matches(summary, game))) continue;
+        task.dueAt = until;
+        if (claims.push({ summary: copy(summary), tries: ++task.tries }) === limit) break;
+      }
+      return Promise.resolve(claims);
+    },
+    release(name, id, stamp, dueAt) {
+      const task = tasks[name].get(id);
+      if (task && task.stamp <= stamp) {
+        if (dueAt === null) tasks[name].delete(id);
+        else task.dueAt = dueAt;
+      }
+      return Promise.resolve();
+    },
+    index(after, summarize) {
+      const ids = findIds(after, INDEXED_AT_ONCE, (entry) => entry.summary?.stamp !== entry.version);
+      for (const id of ids) {
+        const entry = entries.get(id)!;
+        const summary = summarize(id, { version: entry.version, text: entry.text });
+        if (summary) keep(id, entry, { summary, owesNotice: entry.summary !== undefined });
+      }
+      return Promise.resolve(ids.at(-1));
+    },
   };
+}
+
+function matches(summary: SessionSummary, { game, version, seat, awaiting, over }: ListOptions): boolean {
+  return (
+    (game === undefined || summary.game === game) &&
+    (version === undefined || summary.version === version) &&
+    (over === undefined || summary.over === over) &&
+    (seat === undefined || summary.seats.includes(seat)) &&
+    (awaiting === undefined || summary.awaiting.includes(awaiting))
+  );
+}
+
+function copy(summary: SessionSummary): SessionSummary {
+  return { ...summary, seats: summary.seats.slice(), awaiting: summary.awaiting.slice() };
 }

@@ -6,6 +6,66 @@ export interface StoredSession {
   readonly text: string;
 }
 
+/** Where a session stands. It holds no secret of the game. */
+export interface SessionSummary {
+  sessionId: string;
+  game: string;
+  /** The version of the game. */
+  version: string;
+  revision: number;
+  /** As in a view: how many commits the session has had. */
+  stamp: number;
+  seats: string[];
+  /** The seats that have yet to submit. */
+  awaiting: string[];
+  over: boolean;
+  /** As it is stored, without the time that outages have added. `null` while no clock runs. */
+  deadline: number | null;
+}
+
+/** Which summaries to list. One must match every field that is given. */
+export interface ListOptions {
+  game?: string | undefined;
+  version?: string | undefined;
+  /** One of its seats. */
+  seat?: string | undefined;
+  /** One of its awaited seats. */
+  awaiting?: string | undefined;
+  over?: boolean | undefined;
+  /** The page starts after this id. */
+  after?: string | undefined;
+  /** How many at most, from 1 to 1,000. Default: 100. */
+  limit?: number | undefined;
+}
+
+/** What a commit stores beside the text. */
+export interface Listing {
+  /** Its `deadline` is when the session's `'deadline'` task is due; `null` ends that task. */
+  readonly summary: SessionSummary;
+  /** If true, the session's `'notice'` task is due at time 0. If false, that task stays as it is. */
+  readonly owesNotice: boolean;
+}
+
+/** What a session may need from a running host: to have its turn expired, or `onChange` called. */
+export type SessionTask = 'deadline' | 'notice';
+
+/** Which tasks to claim. Times are on the host's clock. */
+export interface ClaimOptions {
+  /** Those that are due at this time, or before it. */
+  readonly dueBy: number;
+  /** When each is due again, unless it is released first. */
+  readonly until: number;
+  readonly limit: number;
+  /** Only in sessions of these games. Default: of any. */
+  readonly games?: readonly Pick<SessionSummary, 'game' | 'version'>[] | undefined;
+}
+
+export interface Claim {
+  readonly summary: SessionSummary;
+  /** How often the task has been claimed since a commit set it, this time included. */
+  readonly tries: number;
+}
+
 /**
  * Where a host keeps its sessions: text in, the same text out. Many hosts may share one store.
  * Test your own with `checkStore`.
@@ -17,14 +77,35 @@ export interface SessionStore {
    * One atomic step: if the session is at `expectedVersion`, replaces its text, adds 1 to its version, appends
    * `turnText` (if given) to its turns and returns `true`. Otherwise changes nothing and returns `false`.
    * Expecting 0 creates the session. When the outcome is unknown, as after a lost connection, it throws.
+   * A store that has `list` keeps the `listing` in the same step.
    */
-  commit(id: string, expectedVersion: number, text: string, turnText?: string): Promise<boolean>;
+  commit(id: string, expectedVersion: number, text: string, turnText?: string, listing?: Listing): Promise<boolean>;
   /** Every `turnText` committed for the session, oldest first; empty if there is no such session. */
   turns(id: string): Promise<string[]>;
   /** The first `count` turns whose commits took the session past `version`. Without it, `history` fetches every turn. */
   turnsAfter?(id: string, version: number, count: number): Promise<string[]>;
   /** Each session's version, in the order of `ids`; 0 if there is none. Without it, waiting reads load one by one. */
   versions?(ids: readonly string[]): Promise<number[]>;
-  /** Deletes a session and its turns in one atomic step, and returns whether it existed. `host.remove` needs it. */
+  /**
+   * Deletes a session with its turns and summary in one atomic step, and returns whether it existed. Every later
+   * commit to that id returns `false`, even one that expects 0. `host.remove` needs it.
+   */
   remove?(id: string): Promise<boolean>;
+  /** The summaries that match, in order of id. A store that has it has `claim` and `release` too. */
+  list?(options: ListOptions & { after: string; limit: number }): Promise<SessionSummary[]>;
+  /** Takes tasks that are due. Of racing claims, only one gets each. */
+  claim?(task: SessionTask, options: ClaimOptions): Promise<Claim[]>;
+  /** Makes a task due at `dueAt`, or ends it with `null`; unless it has ended, or a commit after `stamp` has set it. */
+  release?(task: SessionTask, id: string, stamp: number, dueAt: number | null): Promise<void>;
+  /**
+   * Gives a summary to the next few sessions after this id whose last commit had no listing, and returns the last id
+   * that it tried, or `undefined` if there was none. One that had an older summary then owes a notice.
+   */
+  index?(
+    after: string,
+    summarize: (id: string, stored: StoredSession) => SessionSummary | undefined,
+  ): Promise<string | undefined>;
 }
+
+/** The `code` of an error from `list`, `claim` or `index` that only the operator can put right. */
+export const NO_SUMMARIES = 'no_summaries';

@@ -1,0 +1,37 @@
+import { assertKnownOptions, checkCount, mustBe } from '../../../base/guards.js';
+import type { ListOptions, SessionStore } from '../../stores/store.js';
+
+const FIELD_TYPES = {
+  game: 'string',
+  version: 'string',
+  seat: 'string',
+  awaiting: 'string',
+  over: 'boolean',
+  after: 'string',
+  limit: 'number',
+} as const satisfies Record<keyof ListOptions, string>;
+
+const LISTING_METHODS = ['list', 'claim', 'release'] as const;
+
+export type ListingStore = SessionStore & Required<Pick<SessionStore, (typeof LISTING_METHODS)[number]>>;
+
+export function keepsSummaries(store: SessionStore): store is ListingStore {
+  return LISTING_METHODS.every((method) => store[method] !== undefined);
+}
+
+export function assertKeepsSummaries(store: SessionStore, caller: string): asserts store is ListingStore {
+  const missing = LISTING_METHODS.filter((method) => store[method] === undefined);
+  if (missing.length === 0) return;
+  throw new TypeError(`${caller} needs a store that keeps summaries, but this one lacks ${missing.join(', ')}`);
+}
+
+/** The options, with their defaults. */
+export function readListOptions(options: ListOptions): ListOptions & { after: string; limit: number } {
+  assertKnownOptions(options, 'host.list', Object.keys(FIELD_TYPES));
+  for (const [name, type] of Object.entries(FIELD_TYPES)) {
+    const value = options[name as keyof ListOptions];
+    if (value !== undefined && typeof value !== type) throw new TypeError(mustBe(name, `a ${type}`, value));
+  }
+  const { after = '', limit = 100 } = options;
+  return { ...options, after, limit: checkCount(limit, 'limit', 1, 1000) };
+}
