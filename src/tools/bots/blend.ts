@@ -1,4 +1,4 @@
-import { hasOwn, isRecord } from '../../base/json/value.js';
+import { hasOwn, isRecord, setOwn } from '../../base/json/value.js';
 import { randomInt } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 
@@ -11,7 +11,9 @@ export function blend(good: unknown, other: unknown, random: RandomState): unkno
     return good.map((item: unknown, index) => (index < other.length ? blend(item, other[index], random) : item));
   }
   if (isRecord(good) && isRecord(other) && Object.keys(good).every((key) => hasOwn(other, key))) {
-    return Object.fromEntries(Object.keys(good).map((key) => [key, blend(good[key], other[key], random)]));
+    const blended = {};
+    for (const key of Object.keys(good)) setOwn(blended, key, blend(good[key], other[key], random));
+    return blended;
   }
   return randomInt(random, 0, 2) === 0 ? other : good;
 }

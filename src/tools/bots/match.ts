@@ -11,7 +11,6 @@ import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
 import {
   checkLegal,
-  checkReturnedState,
   createState,
   readCommand,
   readLegalCommands,
@@ -96,8 +95,8 @@ export class Match {
     const { calls } = this;
     const { config, seed, maxTurns, care } = this.terms;
     const asSession = care === 'recorded';
-    let state = asSession ? createState(calls.game, config, seed) : calls.game.create(cloneJson(config), seed);
-    checkReturnedState(state, 'create');
+    // A copy at every level of care, since `create` may return a position that its caller still holds.
+    let state = createState(calls.game, config, seed);
     const seats = asSession ? readSeats(calls.to('seats'), cloneJson(state)) : undefined;
     for (; ; this.turn++) {
       // A session asks its questions of a copy.

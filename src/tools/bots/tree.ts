@@ -46,7 +46,7 @@ const NODE_BYTES = 400;
 /** What the parts of one tree share. */
 class Tree {
   private bytes = 0;
-  private readonly fingerprint = new Fingerprint();
+  private readonly fingerprint = new Fingerprint('is ignored');
 
   get isFull(): boolean {
     return this.bytes >= MAX_BYTES;

@@ -1,5 +1,5 @@
 /**
- * A 64-bit hash by which searches tell JSON values apart. Key order and properties that are `undefined` do not count.
+ * A 64-bit hash by which searches tell JSON values apart. Properties that are `undefined` do not count.
  *
  * It is never stored, so it may do what the digest's fixed format cannot: hash each text apart from its place, and so
  * remember it. The values of one search have mostly the same keys and names, in the same order.
@@ -18,6 +18,9 @@ export class Fingerprint {
   private readonly texts: string[] = [];
   private readonly halves: number[] = [];
   private place = 0;
+
+  /** The order of keys must count wherever states are told apart, since rules may read it. */
+  constructor(private readonly keyOrder: 'counts' | 'is ignored') {}
 
   /** Throws on what it could not tell apart, such as a `Set`. */
   take(value: unknown): void {
@@ -61,16 +64,22 @@ export class Fingerprint {
     this.low = stirLow(low, array.length);
   }
 
-  /** Properties are added up, in any order. With one round each, two that swap small values could keep their sum. */
+  /** Where order is ignored, properties are added up. With one round each, two that swap small values could keep their sum. */
   private readObject(object: Record<string, unknown>): void {
     let high = 0;
     let low = 0;
+    const keepsOrder = this.keyOrder === 'counts';
     for (const key in object) {
       const value = object[key];
       if (value === undefined) continue;
       this.readText(key);
       const { high: keyHigh, low: keyLow } = this;
       this.readValue(value);
+      if (keepsOrder) {
+        high = stirHigh(stirHigh(high, keyHigh), this.high);
+        low = stirLow(stirLow(low, keyLow), this.low);
+        continue;
+      }
       high = (high + stirLow(stirHigh(keyHigh, this.high), keyLow)) | 0;
       low = (low + stirHigh(stirLow(keyLow, this.low), keyHigh)) | 0;
     }
@@ -99,6 +108,13 @@ export class Fingerprint {
     this.halves[2 * place] = stirHigh(high, text.length);
     this.halves[2 * place + 1] = stirLow(low, text.length);
   }
+}
+
+/** A text that differs for states that rules could tell apart. For comparisons that are made seldom. */
+export function signatureOf(state: unknown): string {
+  const fingerprint = new Fingerprint('counts');
+  fingerprint.take(state);
+  return `${fingerprint.high} ${fingerprint.low}`;
 }
 
 // The shifts differ, so that no change to the next word can undo a change to this one in both halves.

@@ -15,7 +15,7 @@ export type SolveOptions<Config, State> = ConfigOption<Config> & {
   /** Fixes the dice. Default 1. */
   seed?: number | undefined;
   goal: (state: State) => boolean;
-  /** Any JSON. States with equal keys count as one. Default: the whole state. */
+  /** Any JSON. States with equal keys count as one. Default: the whole state, with the order of its properties. */
   key?: ((state: State) => unknown) | undefined;
   /** At least how many turns are left. If it is ever too high, the game that is found may not be a shortest. */
   estimate?: ((state: State) => number) | undefined;

@@ -4,12 +4,11 @@
  * 1; then the first goal that is seen is a nearest one, and need not wait its turn.
  */
 import { dismissPromise, mustBe } from '../../base/guards.js';
-import { cloneJson } from '../../base/json/clone.js';
 import { checkJson } from '../../base/json/copy.js';
 import { equalJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import type { Calls } from '../direct/calls.js';
-import { Fingerprint } from '../direct/fingerprint.js';
+import { Fingerprint, signatureOf } from '../direct/fingerprint.js';
 import { Frontier } from './frontier.js';
 import { Seen } from './seen.js';
 import { States } from './states.js';
@@ -31,7 +30,7 @@ const HOPELESS = 1e12;
 export class Solver {
   /** What is being looked at: in the end the solution, or the place of an error. */
   step: Step = { before: undefined, turns: 0, seats: [], played: undefined, state: undefined };
-  private readonly fingerprint = new Fingerprint();
+  private readonly fingerprint: Fingerprint;
   private readonly seen = new Seen();
   private readonly frontier: Frontier<Step>;
   private states!: States;
@@ -41,6 +40,7 @@ export class Solver {
     private readonly calls: Calls<unknown, unknown, unknown>,
     private readonly problem: Problem,
   ) {
+    this.fingerprint = new Fingerprint(problem.key ? 'is ignored' : 'counts');
     this.frontier = new Frontier(problem.estimate ? 'newest first' : 'oldest first');
     this.hasLeftSomeOut = calls.game.sampleCommand !== undefined;
   }
@@ -89,9 +89,9 @@ export class Solver {
   private exploreWatching(from: Step, state: unknown): Status | undefined {
     this.calls.to('resolveTurn');
     checkJson(state, 'state', STATE);
-    const before = cloneJson(state);
+    const before = signatureOf(state);
     const status = this.explore(from, state);
-    if (equalJson(state, before)) return status;
+    if (signatureOf(state) === before) return status;
     this.calls.to('clone');
     throw new Error(
       'a state changed while its copies were played; either clone shares too much, or a rule other than resolveTurn changes the state',

@@ -96,6 +96,12 @@ describe('playout', () => {
 });
 
 describe('nothing is shared', () => {
+  it.each([{}, { trusted: true }, { record: true }])('with a position that create returns: %o', (options) => {
+    const position = deepFreeze({ cells: [0, 1, 1, 2, 2, 0, 0, 0, 0], moves: 4, winner: 0 });
+    const game = { ...ticTacToe, create: () => position };
+    expect(playout(game, { seed: 1, bots: first, ...options })).toMatchObject({ turns: 1, scores: { x: 1, o: 0 } });
+  });
+
   it.each([false, true])('with a bot that changes its view, record: %s', (record) => {
     const vandal = ({ observation, legalCommands }) => {
       observation.hand.length = observation.unplayed.length = 0;

@@ -185,17 +185,19 @@ describe('keys', () => {
   const countKeys = (keys) =>
     solve(walk([keys.map((_, index) => index)]), { goal: never, key: ({ at }) => keys[at] }).states;
 
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(0, -0, 1, -1, 0.5, 2 ** 31, -(2 ** 31), 2 ** 32, '', '0', '0.5', 'a', null, true, false),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom('a', 'b', '0', ''), tie('value')),
+    ),
+  }));
+  const values = fc.array(value, { minLength: 1, maxLength: 300, size: 'max' });
+
   it('are the same just if their canonical JSON is', () => {
-    const { value } = fc.letrec((tie) => ({
-      value: fc.oneof(
-        { maxDepth: 3 },
-        fc.constantFrom(0, -0, 1, -1, 0.5, 2 ** 31, -(2 ** 31), 2 ** 32, '', '0', '0.5', 'a', null, true, false),
-        fc.array(tie('value'), { maxLength: 3 }),
-        fc.dictionary(fc.constantFrom('a', 'b', '0', ''), tie('value')),
-      ),
-    }));
     fc.assert(
-      fc.property(fc.array(value, { minLength: 1, maxLength: 300, size: 'max' }), (keys) => {
+      fc.property(values, (keys) => {
         expect(countKeys(keys)).toBe(new Set(keys.map((key) => canonicalJson(key))).size);
       }),
     );
@@ -209,6 +211,31 @@ describe('keys', () => {
         { a: 1, c: undefined, b: 2 },
       ]),
     ).toBe(1);
+  });
+
+  it('are by default the whole state, with the order of its properties, which rules may read', () => {
+    const game = walk([], {
+      create: () => ({ queue: { ann: 0, bob: 0 }, served: null }),
+      participants: ({ served }) => (served === null ? ['a'] : []),
+      legalCommands: () => ['serve', 'requeue'],
+      isCommandLegal: () => true,
+      resolveTurn({ queue }, [{ command }]) {
+        const [first, second] = Object.keys(queue);
+        return command === 'serve' ? { queue, served: first } : { queue: { [second]: 0, [first]: 0 }, served: null };
+      },
+    });
+    expect(commandsOf(solve(game, { goal: ({ served }) => served === 'bob' }))).toEqual([['requeue'], ['serve']]);
+  });
+
+  it('are by default the same just if their JSON text is', () => {
+    fc.assert(
+      fc.property(values, (states) => {
+        const game = walk([states.map((_, index) => index)], {
+          resolveTurn: (_state, [{ command }]) => ({ end: states[command] }),
+        });
+        expect(solve(game, { goal: never }).states).toBe(1 + new Set(states.map((end) => JSON.stringify(end))).size);
+      }),
+    );
   });
 
   // 32 bits would confuse about ten pairs of these.
