@@ -1,5 +1,3 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import pg from 'pg';
 import type { Queryable } from 'quiesce';
 
@@ -7,61 +5,34 @@ export interface Database extends Queryable {
   close(): Promise<void>;
 }
 
+// Only the server can cancel a statement, or free the locks of a process that was cut off before its COMMIT. A pooler
+// refuses these as start-up parameters, and would leave a plain SET on a connection that it then lends to others.
+const BEGIN = "BEGIN; SET LOCAL statement_timeout = '5s'; SET LOCAL idle_in_transaction_session_timeout = '5s'";
+
 export function connectToPostgres(connectionString: string): Database {
   const pool = new pg.Pool({
     connectionString,
     connectionTimeoutMillis: 5000,
-    // Only the server can cancel a statement. Not as a start-up parameter, which PgBouncer refuses.
-    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it, whatever its types say.
-    onConnect: (client) => client.query("SET statement_timeout = '5s'"),
     // For a server that has gone silent. It cancels nothing, so it must be the longer.
     query_timeout: 8000,
+    // A whole transaction then takes one round trip.
+    pipeline: true,
   });
-  // Without a listener, an idle connection that breaks would end the process. The pool replaces it.
+  // Without listeners, a connection that breaks would end the process. One in use rejects its statement too.
   pool.on('error', (error) => console.error(`Lost an idle database connection: ${error.message}`));
-  return { query: (text, values) => pool.query(text, values), close: () => pool.end() };
-}
+  pool.on('connect', (client) => client.on('error', () => {}));
 
-export async function openEmbedded(folder: string): Promise<Database> {
-  lock(folder);
-  const { PGlite } = await import('@electric-sql/pglite');
-  const data = join(folder, 'pglite');
-  if (!existsSync(data)) {
-    // Made aside and then moved, since a database whose creation was interrupted may never open.
-    const draft = `${data}.draft`;
-    rmSync(draft, { recursive: true, force: true });
-    await (await PGlite.create(draft)).close();
-    renameSync(draft, data);
-  }
-  return PGlite.create(data);
-}
-
-/**
- * PGlite lets two processes open one folder, and they then corrupt it. Each process leaves its mark before it looks
- * for others, so two that start together cannot both miss; the mark of a process that was killed does not count.
- */
-function lock(folder: string): void {
-  const mark = (pid: number): string => join(folder, `server-${pid}.lock`);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(mark(process.pid), '');
-  process.on('exit', () => rmSync(mark(process.pid), { force: true }));
-  for (const file of readdirSync(folder)) {
-    const pid = Number(/^server-(\d+)\.lock$/.exec(file)?.[1]);
-    if (!pid || pid === process.pid) continue;
-    if (isRunning(pid)) {
-      throw new Error(
-        `process ${pid} is using ${folder}. Stop it, set another DATA_DIR, or share a database with DATABASE_URL. ` +
-          `If that process is not a server, delete ${mark(pid)}.`,
-      );
+  async function query(text: string, values: unknown[]): Promise<pg.QueryResult> {
+    const client = await pool.connect();
+    try {
+      // After a statement that failed, COMMIT rolls back.
+      const [, result] = await Promise.all([client.query(BEGIN), client.query(text, values), client.query('COMMIT')]);
+      client.release();
+      return result;
+    } catch (error) {
+      client.release(true);
+      throw error;
     }
-    rmSync(mark(pid), { force: true });
   }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
+  return { query, close: () => pool.end() };
 }

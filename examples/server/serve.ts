@@ -1,7 +1,8 @@
 import { serve } from '@hono/node-server';
 import { z } from 'zod';
 import { type AppOptions, createApp } from './app.js';
-import { connectToPostgres, openEmbedded } from './database.js';
+import { connectToPostgres } from './database.js';
+import { openEmbedded } from './embedded.js';
 
 const Settings = z.object({
   // Not HOST, which some shells and conda set to a name of their own.

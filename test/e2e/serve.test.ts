@@ -1,13 +1,17 @@
 /** `npm run serve`, with no set-up. */
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { fstatSync, fsyncSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import pg from 'pg';
 import { httpTransport, TurnClient } from 'quiesce';
-import { afterAll, expect, it, onTestFinished } from 'vitest';
-import { startPostgres } from './support/postgres.js';
+import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
+import { connectToPostgres } from '../../examples/server/database.js';
+import { openEmbedded } from '../../examples/server/embedded.js';
+import { startPgBouncer, startPostgres } from './support/postgres.js';
 import { createSession, startServer } from './support/server.js';
+
+vi.mock('node:fs', { spy: true });
 
 const DATA_DIR = mkdtempSync(join(tmpdir(), 'quiesce-serve-'));
 afterAll(() => rmSync(DATA_DIR, { recursive: true }));
@@ -78,19 +82,55 @@ it('reads a body with a BOM, refuses a large one with or without a stated length
   }
 });
 
-it('has PostgreSQL cancel a statement that waits behind a lock', async () => {
+it('has the embedded database flush its log before a commit returns, and its tables at a checkpoint', async () => {
+  const folder = join(DATA_DIR, 'flushed');
+  const flushed = new Set();
+  vi.mocked(fsyncSync).mockImplementation((descriptor) => void flushed.add(fstatSync(descriptor).ino));
+  const isFlushed = (path) => flushed.has(statSync(join(folder, 'pglite', path)).ino);
+  const db = await openEmbedded(folder);
+  onTestFinished(() => db.close());
+  expect(['..', '.', 'base/1/1259'].map(isFlushed)).toEqual([true, true, true]);
+
+  await db.query('CREATE TABLE notes (note text)', []);
+  const files = `SELECT 'pg_wal/' || pg_walfile_name(pg_current_wal_lsn()) AS log, pg_relation_filepath('notes') AS table`;
+  const [{ log, table }] = (await db.query(files, [])).rows;
+  flushed.clear();
+  await db.query(`INSERT INTO notes VALUES ('kept')`, []);
+  expect([log, table].map(isFlushed)).toEqual([true, false]);
+  await db.query('CHECKPOINT', []);
+  expect(isFlushed(table)).toBe(true);
+});
+
+it('has PostgreSQL cancel a statement behind a lock, on any connection of a pooler, and leaves them as they were', async () => {
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
-  const DATABASE_URL = await postgres.createDatabase();
-  const { url } = await start({ DATABASE_URL });
-  const operator = new pg.Client(DATABASE_URL);
+  const direct = await postgres.createDatabase();
+  const pooler = await startPgBouncer(direct);
+  onTestFinished(() => pooler.stop());
+  const db = connectToPostgres(pooler.url);
+  onTestFinished(() => db.close());
+  await db.query('CREATE TABLE notes (note text)', []);
+
+  // This takes the pooler's only connection, so the next statement gets one that it has never used.
+  const operator = new pg.Client(pooler.url);
   await operator.connect();
   onTestFinished(() => operator.end());
-  await operator.query('BEGIN; LOCK quiesce_sessions');
-  await expect(createSession(url)).rejects.toThrow('internal');
+  await operator.query('BEGIN; LOCK notes');
+  expect((await operator.query('SHOW statement_timeout')).rows).toEqual([{ statement_timeout: '0' }]);
+  await expect(db.query('INSERT INTO notes VALUES ($1)', ['late'])).rejects.toThrow('statement timeout');
   expect((await operator.query('SELECT pid FROM pg_locks WHERE NOT granted')).rows).toEqual([]);
   await operator.query('COMMIT');
-  expect(await createSession(url)).toMatchObject({ revision: 0 });
+  await db.query('INSERT INTO notes VALUES ($1)', ['kept']);
+  expect((await operator.query('SELECT note FROM notes')).rows).toEqual([{ note: 'kept' }]);
+});
+
+it('outlives a database connection that breaks in the middle of a statement', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.stop());
+  const db = connectToPostgres(await postgres.createDatabase());
+  onTestFinished(() => db.close());
+  await expect(db.query('SELECT pg_terminate_backend(pg_backend_pid())', [])).rejects.toThrow('terminat');
+  expect((await db.query('SELECT 1 AS one', [])).rows).toEqual([{ one: 1 }]);
 });
 
 it('says why it cannot start', async () => {
