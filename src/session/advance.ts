@@ -1,81 +1,64 @@
-/** The two steps by which a session gains a revision: its batch resolves, or its turn stays open without that. */
+/** How a session gains a revision: its batch resolves, or its turn stays open without that. */
 import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import type { SessionError } from './error.js';
 import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
-import { digestState } from './digest.js';
-import { readParticipants, resolveState } from './rules.js';
-import {
-  type Advance,
-  changeSession,
-  needsNewestFormat,
-  NEWEST_FORMAT,
-  type Session,
-  type TurnRecord,
-} from './session.js';
-import { checkViews } from './view.js';
+import { resolveState } from './rules.js';
+import { changeSession, formatOf, type Session, type TurnRecord } from './session.js';
+import { type Advance, step } from './step.js';
 
-/** Plays a whole batch. The caller checks the views on `copy`, the reading copy of the new state. */
+/** Plays a whole batch, which is in order of seat and known to be legal. */
 export function resolveBatch(
   game: AnyGame,
   session: Session,
   intents: readonly CollectedIntent[],
-): Advance & { copy: unknown } {
-  const { revision } = session;
+  viewer?: string,
+): Advance {
   const state = resolveState(game, cloneJson(session.state), intents);
-  const digest = digestState(state);
-  const copy = cloneJson(state);
-  const participants = readParticipants(game, copy, session.seats);
-  const turn = { revision, intents: intents.map(cloneIntent), digest };
-  const next = changeSession(session, { revision: revision + 1, openedAt: null, voided: false, participants, state });
-  return { session: withLastInterrupts(next), turn, copy };
+  const turn = { revision: session.revision, intents: intents.map(cloneIntent) };
+  return step(game, nextTurn(session, state), turn, viewer);
 }
 
-/** The same, and throws unless every seat can be shown the result. */
-export function resolveSoundly(game: AnyGame, session: Session, intents: readonly CollectedIntent[]): Advance {
-  const { session: next, turn, copy } = resolveBatch(game, session, intents);
-  checkViews(game, next, copy);
-  return { session: next, turn };
+/** The next revision, with a new turn open. Of the one that closed, a seat can retry its intent and last interrupt. */
+export function nextTurn(session: Session, state: unknown): Session {
+  const next = changeSession(session, {
+    revision: session.revision + 1,
+    openedAt: null,
+    voided: false,
+    drafts: [],
+    state,
+  });
+  if (session.interrupts === undefined) return next;
+  const lasts = new Map(session.interrupts.map((receipt) => [receipt.participantId, receipt]));
+  const interrupts = session.interrupts.filter((receipt) => lasts.get(receipt.participantId) === receipt);
+  return changeSession(next, { interrupts });
 }
 
-/** The next revision of the same turn, which keeps its intents and remembers its interrupts. */
-export function carryOver(session: Session, voided: boolean = false): Session {
+/** The next revision of the same turn, which keeps its intents and drafts, and remembers its interrupts. */
+export function carryOver(session: Session): Session {
   const carries = openIntents(session).length > 0 || openInterrupts(session).length > 0;
   return changeSession(session, {
     revision: session.revision + 1,
     openedAt: carries ? turnStart(session) : null,
-    voided,
+    voided: false,
   });
 }
 
-/** Keeps the state and drops the open turn's intents. */
+/** Keeps the state, and drops the open turn's intents and drafts. */
 export function voidTurn(session: Session): Advance {
+  const next = carryOver(withoutIntents(session, seatsOf(openIntents(session))));
   return {
-    session: carryOver(withoutIntents(session, seatsOf(openIntents(session))), true),
+    session: changeSession(next, { voided: true, drafts: [] }),
     turn: { revision: session.revision, intents: [], voided: true },
   };
 }
 
 /** Adds these fields to the record, and gives the session the format that the record needs. */
-export function annotate(
-  { session, turn: bare }: Advance,
-  fields: Partial<TurnRecord>,
-  failure?: SessionError,
-): Advance {
-  const turn = { ...bare, ...fields };
+export function annotate(advance: Advance, fields: Partial<TurnRecord>, failure?: SessionError): Advance {
+  const turn = { ...advance.turn, ...fields };
   if (turn.dropped?.length === 0) delete turn.dropped;
-  return {
-    session: needsNewestFormat(turn) ? changeSession(session, { format: NEWEST_FORMAT }) : session,
-    turn,
-    ...(failure && { failure }),
-  };
-}
-
-/** Once a turn has closed, only a seat's last interrupt can still be retried. */
-function withLastInterrupts(session: Session): Session {
-  if (session.interrupts === undefined) return session;
-  const lasts = new Map(session.interrupts.map((receipt) => [receipt.participantId, receipt]));
-  const interrupts = session.interrupts.filter((receipt) => lasts.get(receipt.participantId) === receipt);
-  return changeSession(session, { interrupts });
+  if (turn.defaulted?.length === 0) delete turn.defaulted;
+  const session = changeSession(advance.session, { format: formatOf(turn) });
+  return { ...advance, session, turn, ...(failure && { failure }) };
 }

@@ -5,52 +5,28 @@
 import { cloneJson } from '../base/json/clone.js';
 import { describeValue } from '../base/describe.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
-import { resolveSoundly } from './advance.js';
+import { resolveBatch } from './advance.js';
 import { SessionError } from './error.js';
 import { openIntentOf, openIntents, seatsOf } from './receipts.js';
 import { readDefaultCommand, readLegalCommands } from './rules.js';
 import type { Session } from './session.js';
 
-/** So few intents are tried one by one. */
-const FEW = 16;
-
-/**
- * The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. With
- * `newest`, the turn stays open and can be searched again, so a crowd is halved and the halves that resolve are spared.
- */
+/** The seats at fault among the open turn's intents. None if `newest` is one: refusing it is then the whole cure. */
 export function seatsAtFault(game: AnyGame, session: Session, newest?: CollectedIntent): string[] {
-  let standIns: CollectedIntent[];
-  try {
-    standIns = standInsFor(game, session);
-    resolveSoundly(game, session, standIns);
-  } catch {
-    return [];
-  }
-  const fail = (group: readonly CollectedIntent[]): boolean => {
-    const bySeat = new Map(group.map((intent) => [intent.participantId, intent]));
-    const batch = standIns.map((standIn) => bySeat.get(standIn.participantId) ?? standIn);
+  const resolves = (batch: readonly CollectedIntent[]): boolean => {
     try {
-      resolveSoundly(game, session, batch);
-      return false;
-    } catch {
+      resolveBatch(game, session, batch);
       return true;
+    } catch {
+      return false;
     }
   };
-  const atFault = (group: readonly CollectedIntent[]): string[] => seatsOf(group.filter((intent) => fail([intent])));
-  if (newest === undefined) return atFault(openIntents(session));
-  if (fail([newest])) return [];
-
-  const earlier = openIntents(session).filter((intent) => intent !== newest);
-  const suspects = new Set(narrow(earlier, fail));
-  const found = atFault([...suspects]);
-  // One command may cover for another in its half.
-  return found.length > 0 ? found : atFault(earlier.filter((intent) => !suspects.has(intent)));
-}
-
-function narrow(group: CollectedIntent[], fail: (group: CollectedIntent[]) => boolean): CollectedIntent[] {
-  if (group.length <= FEW) return group;
-  const middle = group.length >> 1;
-  return [group.slice(0, middle), group.slice(middle)].filter(fail).flatMap((half) => narrow(half, fail));
+  const standIns = standInsFor(game, session);
+  if (standIns === undefined || !resolves(standIns)) return [];
+  const failsAlone = (intent: CollectedIntent): boolean =>
+    !resolves(standIns.map((standIn) => (standIn.participantId === intent.participantId ? intent : standIn)));
+  if (newest !== undefined && failsAlone(newest)) return [];
+  return seatsOf(openIntents(session).filter((intent) => intent !== newest && failsAlone(intent)));
 }
 
 /** What is played for a seat in place of its own choice. */
@@ -59,14 +35,19 @@ export function standInFor(game: AnyGame, session: Session, copy: unknown, seat:
   return { participantId: seat, submissionId: `default:${session.revision}`, command };
 }
 
-function standInsFor(game: AnyGame, session: Session): CollectedIntent[] {
+/** `undefined` if the rules cannot give them. */
+function standInsFor(game: AnyGame, session: Session): CollectedIntent[] | undefined {
   const copy = cloneJson(session.state);
-  return session.participants.map((seat) => {
-    const standIn = standInFor(game, session, copy, seat);
-    // The seat's real time, since a flag that fell could end the game before the bad command was reached.
-    const timeLeftMs = openIntentOf(session, seat)?.timeLeftMs;
-    return timeLeftMs === undefined ? standIn : { ...standIn, timeLeftMs };
-  });
+  try {
+    return session.participants.map((seat) => {
+      const standIn = standInFor(game, session, copy, seat);
+      // The seat's real time, since a flag that fell could end the game before the bad command was reached.
+      const timeLeftMs = openIntentOf(session, seat)?.timeLeftMs;
+      return timeLeftMs === undefined ? standIn : { ...standIn, timeLeftMs };
+    });
+  } catch {
+    return undefined;
+  }
 }
 
 // The message goes to a player, and even a path in the state can give a secret away, so the detail is in the cause.

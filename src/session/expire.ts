@@ -1,21 +1,34 @@
-/** At a deadline the awaited seats default. If that fails, so do the seats at fault, and failing that, all. */
+/**
+ * At a deadline the drafts become intents, and the seats that are still awaited default. If that fails, so do the
+ * seats at fault; then also those that had only drafted; and failing that, all.
+ */
 import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame } from '../protocol/game.js';
-import { annotate, resolveSoundly } from './advance.js';
+import { annotate, resolveBatch } from './advance.js';
 import { resolutionFailed, seatsAtFault, standInFor } from './blame.js';
 import { awaitedSeats } from './progress.js';
-import { openIntentOf, openIntents, seatsOf, withoutIntents } from './receipts.js';
-import type { Advance, Session } from './session.js';
+import { openIntentOf, openIntents, seatsOf, withIntent, withoutIntents } from './receipts.js';
+import type { Session } from './session.js';
+import type { Advance } from './step.js';
+import { checkNotReplaced } from './stored.js';
 
 /** Throws `resolution_failed` if not even the defaults alone resolve. Defaults make no receipt. */
-export function expireTurn(game: AnyGame, session: Session): Advance {
+export function expireTurn(game: AnyGame, open: Session): Advance {
+  const { drafts = [] } = open;
+  const session = drafts.reduce(
+    (filled, { participantId, submissionId, command, revision }) =>
+      withIntent(filled, { participantId, submissionId, command, revision, ...noTimeLeft(game) }),
+    open,
+  );
   try {
     return resolveWithDefaults(game, session, []);
   } catch (cause) {
-    const submitted = seatsOf(openIntents(session));
     const atFault = seatsAtFault(game, session);
-    for (const dropped of atFault.length < submitted.length ? [atFault, submitted] : [submitted]) {
-      if (dropped.length === 0) continue;
+    const alsoDrafted = [...new Set([...atFault, ...seatsOf(drafts)])].sort();
+    let tried = 0;
+    for (const dropped of [atFault, alsoDrafted, seatsOf(openIntents(session))]) {
+      if (dropped.length === tried) continue;
+      tried = dropped.length;
       try {
         return { ...resolveWithDefaults(game, session, dropped), failure: resolutionFailed(session, cause, dropped) };
       } catch {
@@ -29,9 +42,13 @@ export function expireTurn(game: AnyGame, session: Session): Advance {
 function resolveWithDefaults(game: AnyGame, whole: Session, dropped: string[]): Advance {
   const session = withoutIntents(whole, dropped);
   const copy = cloneJson(session.state);
-  const clock = game.timeoutMs && { timeLeftMs: 0 };
+  checkNotReplaced(game, session, copy);
   const intents = session.participants.map(
-    (seat) => openIntentOf(session, seat) ?? { ...standInFor(game, session, copy, seat), ...clock },
+    (seat) => openIntentOf(session, seat) ?? { ...standInFor(game, session, copy, seat), ...noTimeLeft(game) },
   );
-  return annotate(resolveSoundly(game, session, intents), { defaulted: awaitedSeats(session), dropped });
+  return annotate(resolveBatch(game, session, intents), { defaulted: awaitedSeats(session), dropped });
+}
+
+function noTimeLeft(game: AnyGame): { timeLeftMs: number } | undefined {
+  return game.timeoutMs && { timeLeftMs: 0 };
 }

@@ -1,3 +1,5 @@
+export { type AmendOutcome, amendSession } from './amend.js';
+export { diffReplay, type DiffReplayOptions, type ReplayDifference } from './diff-replay.js';
 export { SessionError, type SessionErrorCode } from './error.js';
 export { readSession, type SubmitOutcome, submitToSession } from './play.js';
 export { createReplay, type ReplayVerdict, verifyReplay } from './replay.js';

@@ -1,15 +1,23 @@
-/** Receipts are kept in order of seat, so those of the open turn are its batch as it stands. */
+/** Receipts and drafts are kept in order of seat, so the receipts of the open turn are its batch as it stands. */
 import { makeTurnId, type SessionCursor } from '../protocol/cursor.js';
 import type { CollectedIntent } from '../protocol/game.js';
-import { changeSession, type Receipt, type Session } from './session.js';
+import { changeSession, type Draft, INTERRUPTS_FORMAT, PLAIN_FORMAT, type Receipt, type Session } from './session.js';
 
 export function cursorOf({ sessionId }: Session, revision: number): SessionCursor {
   return { sessionId, turnId: makeTurnId(sessionId, revision), revision };
 }
 
 export function receiptOf({ receipts }: Session, seat: string): Receipt | undefined {
-  const receipt = receipts[positionOf(receipts, seat, seatOf)];
-  return receipt?.participantId === seat ? receipt : undefined;
+  return entryOf(receipts, seat);
+}
+
+export function draftOf({ drafts }: Session, seat: string): Draft | undefined {
+  return drafts && entryOf(drafts, seat);
+}
+
+function entryOf<Entry extends Receipt>(entries: readonly Entry[], seat: string): Entry | undefined {
+  const entry = entries[positionOf(entries, seat, seatOf)];
+  return entry?.participantId === seat ? entry : undefined;
 }
 
 /** The first revision of the open turn. Interrupts and drops move the revision on, but leave the turn open. */
@@ -27,15 +35,22 @@ export function isOpen(session: Session, receipt: Receipt | undefined): boolean 
   return receipt !== undefined && receipt.revision >= turnStart(session);
 }
 
-export function withReceipt<Command>(
-  receipts: readonly Receipt<Command>[],
-  receipt: Receipt<Command>,
-): Receipt<Command>[] {
-  const position = positionOf(receipts, receipt.participantId, seatOf);
-  const next = receipts.slice();
-  const isTaken = position < next.length && next[position]!.participantId !== receipt.participantId;
-  if (isTaken) next.splice(position, 0, receipt);
-  else next[position] = receipt;
+/** The session with this intent in, which ends its seat's draft. */
+export function withIntent(session: Session, receipt: Receipt): Session {
+  return changeSession(session, {
+    format: receipt.timeLeftMs === undefined ? PLAIN_FORMAT : INTERRUPTS_FORMAT,
+    receipts: withEntry(session.receipts, receipt),
+    drafts: session.drafts?.filter((draft) => draft.participantId !== receipt.participantId) ?? [],
+  });
+}
+
+/** A copy of the list, with `entry` in place of its seat's earlier one. */
+export function withEntry<Entry extends Receipt>(entries: readonly Entry[], entry: Entry): Entry[] {
+  const position = positionOf(entries, entry.participantId, seatOf);
+  const next = entries.slice();
+  const isTaken = position < next.length && next[position]!.participantId !== entry.participantId;
+  if (isTaken) next.splice(position, 0, entry);
+  else next[position] = entry;
   return next;
 }
 
@@ -62,11 +77,7 @@ export function seatsOf(intents: readonly CollectedIntent[]): string[] {
 }
 
 export function acts({ participants }: Session, seat: string): boolean {
-  return participants[placeOf(participants, seat)] === seat;
-}
-
-export function placeOf(seats: readonly string[], seat: string): number {
-  return positionOf(seats, seat, itself);
+  return participants[positionOf(participants, seat, itself)] === seat;
 }
 
 const itself = (seat: string): string => seat;

@@ -68,7 +68,7 @@ export function resolveInterruptState<State>(
 }
 
 // A copy, because the game may still hold the original, and must play on from just what a store would give back.
-function keepState<State>(state: State, source: string): State {
+export function keepState<State>(state: State, source: string): State {
   checkReturnedState(state, source);
   return copyJson(state, 'state', STATE);
 }
@@ -79,18 +79,30 @@ export function checkReturnedState(state: unknown, source: string): void {
 
 /** Everyone in the game, in the game's own order, given its first state. */
 export function readSeats(game: AnyGame, state: unknown): string[] {
-  const label = game.seats ? 'seats()' : 'participants()';
-  const seats = game.seats ? game.seats(state) : game.participants(state);
-  if (sortParticipantIds(seats, label).length === 0) {
-    throw new TypeError(`${label} is empty at the start, but a game needs a seat`);
-  }
+  const seats = listSeats(game, state);
+  if (seats.length === 0) throw new TypeError(`${seatsRule(game)} is empty at the start, but a game needs a seat`);
   return seats.slice();
 }
 
-/** Who acts, in lexical order. */
-export function readParticipants(game: AnyGame, state: unknown, seats: readonly string[]): string[] {
+/** The seats once an amendment has given this state. None leaves, since it may still read its history. */
+export function readSeatsAgain(game: AnyGame, state: unknown, seats: readonly string[]): string[] {
+  return [...new Set([...seats, ...listSeats(game, state)])];
+}
+
+function listSeats(game: AnyGame, state: unknown): readonly string[] {
+  const seats = game.seats ? game.seats(state) : game.participants(state);
+  sortParticipantIds(seats, seatsRule(game));
+  return seats;
+}
+
+function seatsRule(game: AnyGame): string {
+  return game.seats ? 'seats()' : 'participants()';
+}
+
+/** Who acts, in lexical order. Each must be among `seats`, where those are known. */
+export function readParticipants(game: AnyGame, state: unknown, seats: readonly string[] | undefined): string[] {
   const participants = sortParticipantIds(game.participants(state), 'participants()');
-  const seated = new Set(seats);
+  const seated = new Set(seats ?? participants);
   for (const participant of participants) {
     if (seated.has(participant)) continue;
     throw new TypeError(

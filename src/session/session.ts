@@ -1,15 +1,38 @@
 /** What a session and its history look like when stored. */
 import type { CollectedIntent } from '../protocol/game.js';
-import type { SessionError } from './error.js';
 
-/** Of sessions and replays that every release reads. */
+// A session or replay has the oldest format that loses nothing of it, so that the most releases can read it.
 export const PLAIN_FORMAT = 1;
-/** Of those that hold interrupts, drops or clocks, which a reader of the plain format would lose. */
-export const NEWEST_FORMAT = 2;
+/** It holds interrupts, drops or a clock's readings. */
+export const INTERRUPTS_FORMAT = 2;
+/** It holds amendments or drafts. */
+export const AMENDMENTS_FORMAT = 3;
+export const NEWEST_FORMAT = AMENDMENTS_FORMAT;
 
 /** An accepted submission, and the revision that it was sent for. */
 export interface Receipt<Command = unknown> extends CollectedIntent<Command> {
   revision: number;
+}
+
+/** A command that its seat may still change. */
+export interface Draft<Command = unknown> extends Receipt<Command> {
+  /** The latest call of each client that has lately drafted for the seat in this turn, oldest first. */
+  calls: DraftCall[];
+}
+
+/** A submission's `extensions.draft`: the sender's name for itself, and a number that grows with each of its drafts. */
+export interface DraftCall {
+  client: string;
+  n: number;
+}
+
+/** The rules and seats that a session had until an amendment changed either. */
+export interface Era {
+  /** Its last revision, included. */
+  until: number;
+  version: string;
+  /** How many of the session's seats had joined. */
+  seats: number;
 }
 
 /**
@@ -23,7 +46,7 @@ export interface Session<State = unknown, Command = unknown, Config = unknown> {
   readonly version: string;
   readonly config?: Config;
   readonly seed: number;
-  /** Everyone in the game, in the game's own order. */
+  /** Everyone in the game, in the game's own order; then those whom amendments added. */
   readonly seats: readonly string[];
   /** What a submission must name. It grows by one with each record. */
   readonly revision: number;
@@ -37,47 +60,67 @@ export interface Session<State = unknown, Command = unknown, Config = unknown> {
   readonly receipts: readonly Receipt<Command>[];
   /** Oldest first: those of the open turn, and each seat's last one before it. */
   readonly interrupts?: readonly Receipt<Command>[];
+  /** Of awaited seats, in lexical order of seat. */
+  readonly drafts?: readonly Draft<Command>[];
+  /** The revision that the last amendment made. */
+  readonly amendedAt?: number;
+  /** Oldest first. */
+  readonly eras?: readonly Era[];
   readonly state: State;
 }
 
 /** The fields that change as a game is played. An `openedAt` of `null` removes it. */
 type Changes<State, Command> = Partial<
-  Pick<Session<State, Command>, 'format' | 'revision' | 'voided' | 'participants' | 'receipts' | 'interrupts' | 'state'>
+  Omit<Session<State, Command>, 'sessionId' | 'game' | 'config' | 'seed' | 'openedAt'>
 > & { openedAt?: number | null };
 
-type Optional = 'config' | 'openedAt' | 'interrupts';
+type Optional = 'config' | 'openedAt' | 'interrupts' | 'drafts' | 'amendedAt' | 'eras';
 
-/** `{ ...session, ...changes }`, spelt out because spreading took a fifth of a small turn. */
+/** `{ ...session, ...changes }`, spelt out because spreading took a fifth of a small turn. A format never falls. */
 export function changeSession<State, Command, Config>(
   session: Session<State, Command, Config>,
   changes: Changes<State, Command>,
 ): Session<State, Command, Config> {
   // `Required`, so that a field that is added to sessions does not compile until it is copied here.
   const next: Required<Omit<typeof session, Optional>> & { -readonly [Field in Optional]?: (typeof session)[Field] } = {
-    format: changes.format ?? session.format,
+    format: Math.max(changes.format ?? PLAIN_FORMAT, session.format),
     sessionId: session.sessionId,
     game: session.game,
-    version: session.version,
+    version: changes.version ?? session.version,
     seed: session.seed,
-    seats: session.seats,
+    seats: changes.seats ?? session.seats,
     revision: changes.revision ?? session.revision,
     voided: changes.voided ?? session.voided,
     participants: changes.participants ?? session.participants,
     receipts: changes.receipts ?? session.receipts,
     state: changes.state === undefined ? session.state : changes.state,
   };
-  const { openedAt = session.openedAt, interrupts = session.interrupts } = changes;
+  const { openedAt = session.openedAt, interrupts = session.interrupts, drafts = session.drafts } = changes;
+  const { amendedAt = session.amendedAt, eras = session.eras } = changes;
   if (session.config !== undefined) next.config = session.config;
   if (typeof openedAt === 'number') next.openedAt = openedAt;
   if (interrupts !== undefined) next.interrupts = interrupts;
+  if (drafts?.length) next.drafts = drafts;
+  if (amendedAt !== undefined) next.amendedAt = amendedAt;
+  if (eras !== undefined) next.eras = eras;
   return next;
 }
 
-/** What happened at one revision: a batch, an interrupt, both, or only the loss of some intents. */
+/** The state that an operator put in, and the rules from then on. */
+export interface Amendment {
+  version: string;
+  state: unknown;
+  /** The revision that `state` was made from, if that was an earlier one. */
+  rewindTo?: number;
+}
+
+/** What happened at one revision: a batch; an interrupt or an amendment, perhaps with one; or only a loss of intents. */
 export interface TurnRecord<Command = unknown> {
   revision: number;
   /** What a seat sent out of turn. It was played before `intents`. */
   interrupt?: CollectedIntent<Command>;
+  /** It came before `intents`. */
+  amended?: Amendment;
   /** The batch, in lexical order of seat; empty if none was resolved. */
   intents: CollectedIntent<Command>[];
   /** Of the state after this turn. It detects divergence and is no signature. */
@@ -89,25 +132,20 @@ export interface TurnRecord<Command = unknown> {
   voided?: true;
 }
 
-export function needsNewestFormat({ interrupt, intents, dropped }: TurnRecord): boolean {
-  return interrupt !== undefined || dropped !== undefined || intents.some((intent) => intent.timeLeftMs !== undefined);
+export function formatOf({ amended, interrupt, intents, dropped }: TurnRecord): number {
+  if (amended !== undefined) return AMENDMENTS_FORMAT;
+  const isTimed = intents.some((intent) => intent.timeLeftMs !== undefined);
+  return interrupt !== undefined || dropped !== undefined || isTimed ? INTERRUPTS_FORMAT : PLAIN_FORMAT;
 }
 
 /** Everything needed to play a game again. It holds the seed and every command, so it is for the operator. */
 export interface Replay<Command = unknown, Config = unknown> {
   format: number;
   game: string;
+  /** The one that the game started under. */
   version: string;
   config?: Config;
   seed: number;
   /** One for each revision, from 0. */
   turns: TurnRecord<Command>[];
-}
-
-/** A committed turn: store the session and append the record together. */
-export interface Advance<State = unknown, Command = unknown, Config = unknown> {
-  session: Session<State, Command, Config>;
-  turn: TurnRecord<Command>;
-  /** For the operator: why a batch failed, if intents were dropped for that. */
-  failure?: SessionError;
 }

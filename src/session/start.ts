@@ -1,9 +1,9 @@
 import { assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { assertGame, type GameDefinition } from '../protocol/game.js';
-import { checkSeed, copyConfig, createState, readParticipants, readSeats } from './rules.js';
+import { checkSeed, copyConfig, createState, readSeats } from './rules.js';
 import { PLAIN_FORMAT, type Session } from './session.js';
-import { checkViews } from './view.js';
+import { checkState } from './step.js';
 
 /** `config` may be left out if the game accepts `undefined`. */
 export type ConfigOption<Config> = undefined extends Config ? { config?: Config } : { config: Config };
@@ -21,22 +21,19 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
   const seed = checkSeed(options.seed);
   const config = copyConfig(options.config as Config);
   const state = createState(game, config, seed);
-  const copy = cloneJson(state);
-  const seats = readSeats(game, copy);
-  const session: Session<State, Command, Config> = {
+  const session: Session = {
     format: PLAIN_FORMAT,
     sessionId: options.sessionId,
     game: game.id,
     version: game.version,
     seed,
-    seats,
+    seats: readSeats(game, cloneJson(state)),
     revision: 0,
     voided: false,
-    participants: readParticipants(game, copy, seats),
+    participants: [],
     receipts: [],
     state,
     ...(config === undefined ? {} : { config }),
   };
-  checkViews(game, session, copy);
-  return session;
+  return checkState(game, session).session as Session<State, Command, Config>;
 }

@@ -1,11 +1,12 @@
 /** Checks on sessions and replays that come back from storage. */
-import { describeError, describeValue } from '../base/describe.js';
-import { assertArray, assertRecord, assertText, isCount, isDuration, mustBe } from '../base/guards.js';
+import { describeError, describeValue, quoteJson } from '../base/describe.js';
+import { assertArray, assertRecord, assertText, checkCount, isCount, isDuration, mustBe } from '../base/guards.js';
+import { equalJson } from '../base/json/equal.js';
 import { assertRevision } from '../protocol/cursor.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js';
 import { copyIntent } from '../protocol/submission.js';
-import { turnStart } from './receipts.js';
+import { acts, openIntentOf, turnStart } from './receipts.js';
 import { checkSeed } from './rules.js';
 import { NEWEST_FORMAT, type Receipt, type Session } from './session.js';
 
@@ -30,6 +31,20 @@ export function checkSameGame(game: AnyGame, stored: { game: string; version: st
   );
 }
 
+export function checkSession(game: AnyGame, session: Session): void {
+  checkSessionOutline(session);
+  checkSameGame(game, session, 'session');
+}
+
+/** A session lists who acts beside its state, and would let the wrong seat play if only one of them were changed. */
+export function checkNotReplaced(game: AnyGame, { participants }: Session, copy: unknown): void {
+  const acting = game.participants(copy);
+  if (equalJson(acting, participants) || equalJson([...acting].sort(), participants)) return;
+  throw new TypeError(
+    `session.participants is ${quoteJson(participants)}, but participants(state) gives ${quoteJson(acting)}; the state or the rules were replaced by hand, so use amendSession`,
+  );
+}
+
 /** What every call checks: its cost does not depend on the size of the session. */
 export function checkSessionOutline(session: Session): void {
   checkFormat(session, 'session', NEWEST_FORMAT);
@@ -40,6 +55,8 @@ export function checkSessionOutline(session: Session): void {
   assertArray(session.participants, 'session.participants');
   assertArray(session.receipts, 'session.receipts');
   if (session.interrupts !== undefined) assertArray(session.interrupts, 'session.interrupts');
+  if (session.drafts !== undefined) assertArray(session.drafts, 'session.drafts');
+  if (session.eras !== undefined) assertArray(session.eras, 'session.eras');
   if (session.openedAt !== undefined && !(isCount(session.openedAt) && session.openedAt < session.revision)) {
     throw new TypeError(mustBe('session.openedAt', 'an earlier revision', session.openedAt));
   }
@@ -76,9 +93,27 @@ export function checkWholeSession(session: Session): void {
     'session.interrupts',
     ({ participantId, revision }) => seats.has(participantId) && revision < session.revision,
   );
+  const { drafts = [], eras = [] } = session;
+  checkSeatList(
+    drafts.map((draft) => draft?.participantId),
+    'session.drafts',
+  );
+  checkReceipts(drafts, 'session.drafts', ({ participantId: seat, calls }) => {
+    assertArray(calls, 'calls');
+    return acts(session, seat) && openIntentOf(session, seat) === undefined;
+  });
+  for (const [index, era] of eras.entries()) {
+    assertText(era?.version, `session.eras[${index}].version`);
+    checkCount(era.until, `session.eras[${index}].until`, 0, session.revision - 1);
+    checkCount(era.seats, `session.eras[${index}].seats`, 1, seats.size);
+  }
 }
 
-function checkReceipts(receipts: readonly Receipt[], label: string, fits: (receipt: Receipt) => boolean): void {
+function checkReceipts<Entry extends Receipt>(
+  receipts: readonly Entry[],
+  label: string,
+  fits: (receipt: Entry) => boolean,
+): void {
   for (const [index, receipt] of receipts.entries()) {
     try {
       readStoredIntent(receipt);

@@ -10,9 +10,8 @@ import {
   type TurnResult,
 } from '../protocol/envelope.js';
 import type { AnyGame } from '../protocol/game.js';
-import type { TurnProgress } from '../protocol/window.js';
-import { lengthOfIds, sessionProgress } from './progress.js';
-import { acts, cursorOf, isOpen, openInterrupts, receiptOf } from './receipts.js';
+import { sessionProgress } from './progress.js';
+import { acts, cursorOf, draftOf, isOpen, openInterrupts, receiptOf } from './receipts.js';
 import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session } from './session.js';
 
@@ -36,10 +35,18 @@ interface CommonStatus<Command> {
   legalInterrupts?: Command[];
   /** This seat's last accepted intent, never an interrupt. Absent if that intent was dropped. */
   receipt?: SeatReceipt<Command>;
+  /** What will be played for this seat at the deadline, unless it changes that or submits. */
+  draft?: { command: Command };
   /** From a host: a number that grows with every commit to the session. */
   stamp?: number;
   /** When a host plays defaults for the awaited seats, in milliseconds on the host's clock. */
   deadline?: number;
+  /** From a host: its time when it made this view. */
+  now?: number;
+  /** From a host, while the turn's clock is stopped: what was left on it. */
+  timeLeftMs?: number;
+  /** Present when an amendment made this revision. */
+  amended?: true;
   /** Present when the turn before this one was voided. */
   voided?: true;
 }
@@ -56,10 +63,10 @@ export type SessionResult<Observation = unknown, Command = unknown, LegalCommand
 type Status = CommonStatus<unknown> & { yourTurn: boolean; legalCommands?: unknown[] };
 
 /** Enough for the status's keys and numbers, and the longest `submissionId`. */
-const RESERVED_LENGTH = 1400;
+const RESERVED_LENGTH = 1500;
 
-/** A receipt's command lies three levels down in `extensions`. */
-const RECEIPT: JsonRules = /* @__PURE__ */ nestedIn(WIRE, 3);
+/** The command of a receipt or a draft lies three levels down in `extensions`. */
+const OWN_COMMAND: JsonRules = /* @__PURE__ */ nestedIn(WIRE, 3);
 
 /** `copy` is a copy of the session's state that the game may spoil. */
 export function viewOf(
@@ -67,8 +74,8 @@ export function viewOf(
   session: Session,
   seat: string,
   copy: unknown = cloneJson(session.state),
-  progress: TurnProgress = sessionProgress(session),
 ): SessionResult {
+  const progress = sessionProgress(session);
   const observation = readObservation(game, copy, seat);
   const receipt = receiptOf(session, seat);
   const hasSubmitted = isOpen(session, receipt);
@@ -83,6 +90,9 @@ export function viewOf(
     const offered = readLegalInterrupts(game, copy, seat, room).filter((command) => !wasSent(sent, seat, command));
     if (offered.length > 0) status.legalInterrupts = offered;
   }
+  const draft = draftOf(session, seat);
+  const command = draft && copyIfItFits(draft.command, room);
+  if (command !== undefined) status.draft = { command };
   if (receipt !== undefined) status.receipt = showReceipt(receipt, room);
 
   const cursor = cursorOf(session, session.revision);
@@ -92,18 +102,19 @@ export function viewOf(
   );
 }
 
-/** What a seat saw of an earlier state, without anything to act on. The state passed in is not changed. */
+/** What a seat saw of an earlier state, under that revision's rules, without anything to act on. */
 export function pastView(
   game: AnyGame,
   session: Session,
   seat: string,
-  { revision, state, voided }: Pick<Session, 'revision' | 'state' | 'voided'>,
+  { revision, state, voided, amendedAt = -1 }: Pick<Session, 'revision' | 'state' | 'voided' | 'amendedAt'>,
 ): SessionResult {
   const copy = cloneJson(state);
   const participants = readParticipants(game, copy, session.seats);
+  const past = changeSession(session, { version: game.version, revision, participants, voided, amendedAt });
   return withStatus(
     envelope('turn', cursorOf(session, revision), readObservation(game, copy, seat)),
-    statusOf(changeSession(session, { participants, voided }), participants),
+    statusOf(past, participants),
   );
 }
 
@@ -120,9 +131,10 @@ export function checkViews(game: AnyGame, session: Session, copy: unknown, excep
   }
 }
 
-function statusOf({ game, version, participants, voided }: Session, awaiting: string[]): Status {
+function statusOf({ game, version, revision, participants, voided, amendedAt }: Session, awaiting: string[]): Status {
   const status: Status = { game, version, over: participants.length === 0, awaiting, yourTurn: false };
   if (voided) status.voided = true;
+  if (amendedAt === revision) status.amended = true;
   return status;
 }
 
@@ -137,13 +149,19 @@ export function lengthForCommands({
   version,
   participants,
 }: Pick<Session, 'game' | 'version' | 'participants'>): number {
-  return WIRE.maxLength - RESERVED_LENGTH - game.length - version.length - lengthOfIds(participants);
+  const lengthOfIds = participants.reduce((length, seat) => length + seat.length + 3, 0);
+  return WIRE.maxLength - RESERVED_LENGTH - game.length - version.length - lengthOfIds;
 }
 
 function showReceipt({ submissionId, revision, command }: Receipt, room: Room): SeatReceipt {
+  const copy = copyIfItFits(command, room);
+  return copy === undefined ? { submissionId, revision } : { submissionId, revision, command: copy };
+}
+
+function copyIfItFits(command: unknown, room: Room): unknown {
   try {
-    return { submissionId, revision, command: copyJson(command, 'command', RECEIPT, room) };
+    return copyJson(command, 'command', OWN_COMMAND, room);
   } catch {
-    return { submissionId, revision };
+    return undefined;
   }
 }

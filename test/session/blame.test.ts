@@ -103,28 +103,21 @@ describe('in a crowd', () => {
     return [outcomes.at(-1).turn.dropped, resolveTurn.mock.calls.length];
   }
 
-  it('halves the intents until sixteen are left', () => {
-    expect(search({ p170: POISON })).toEqual([['p170'], 3 + 6 + 16]);
-    expect(search({ p100: POISON, p227: POISON })).toEqual([['p100', 'p227'], 3 + 10 + 32]);
+  it('tries each intent alone, once', () => {
+    expect(search({ p100: POISON, p227: POISON })).toEqual([['p100', 'p227'], 2 + seats.length]);
   });
 
   it('blames no commands that fail only together', () => {
     expect(search({ p100: 3, p101: 3, p200: POISON })[0]).toEqual(['p200']);
   });
 
-  it('tries each intent alone only once if nobody is at fault', () => {
-    const resolveTurn = vi.fn(council.resolveTurn);
-    expect(() => search({ p100: 3, p101: 3 }, resolveTurn)).toThrow('nothing was committed');
-    expect(resolveTurn).toHaveBeenCalledTimes(3 + 6 + 128);
-  });
-
-  it('tries every intent alone if the halves hide the one at fault', () => {
+  it('blames a command that fails alone, although its neighbour covers for it', () => {
     const resolve = (state, intents) => {
       const has = (bid) => intents.some(({ command }) => command === bid);
       if (has(4) && (!has(5) || has(6))) throw new Error('4 needs 5, which 6 cancels');
       return state;
     };
-    expect(search({ p100: 4, p101: 5, p200: 6 }, resolve)).toEqual([['p100'], 3 + 2 + 128]);
+    expect(search({ p100: 4, p101: 5, p200: 6 }, resolve)).toEqual([['p100'], 2 + seats.length]);
   });
 });
 

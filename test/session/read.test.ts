@@ -105,11 +105,11 @@ describe('startSession', () => {
 });
 
 it.each([
-  [{ format: 3 }, 'session has format 3, which is newer than the 2 that this release reads; upgrade quiesce'],
-  [{ format: undefined }, 'session.format must be an integer from 1 to 2, but is undefined'],
+  [{ format: 4 }, 'session has format 4, which is newer than the 3 that this release reads; upgrade quiesce'],
+  [{ format: undefined }, 'session.format must be an integer from 1 to 3, but is undefined'],
   [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"'],
-  [{ format: 0 }, 'session.format must be an integer from 1 to 2, but is 0'],
-  [{ format: '3' }, 'session.format must be an integer from 1 to 2, but is "3"'],
+  [{ format: 0 }, 'session.format must be an integer from 1 to 3, but is 0'],
+  [{ format: '3' }, 'session.format must be an integer from 1 to 3, but is "3"'],
   [{ sessionId: '' }, 'session.sessionId must be a non-blank string'],
   [{ revision: -1 }, 'session.revision must be a safe integer'],
   [{ seats: 'ab' }, 'session.seats must be an array'],

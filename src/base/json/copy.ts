@@ -82,17 +82,12 @@ function visitObject(object: Record<string, unknown>, depth: number, walk: Walk)
     if (!hasOwn(object, key)) continue;
     const value = object[key];
     if (value === undefined && walk.rules.dropsUndefined) continue;
-    walk.lengthLeft -= keyLength(key);
+    walk.lengthLeft -= key.length + 4;
     const item = visit(value, depth, walk);
     if (item === undefined) return blame(object, key, walk);
     if (walk.copies) setOwn(result, key, item);
   }
   return spend(1, walk) ? result : undefined;
-}
-
-/** What a key counts towards the limit. An array counts 1 for each item instead, and either counts 1 for itself. */
-export function keyLength(key: string): number {
-  return key.length + 4;
 }
 
 function numberLength(value: number): number {

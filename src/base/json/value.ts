@@ -32,8 +32,26 @@ export function hasOwn(object: object, key: string): boolean {
   return Object.prototype.hasOwnProperty.call(object, key);
 }
 
-/** Assignment that keeps `__proto__` as data. */
+/** Assignment for copiers, whose keys are data: `__proto__` stays a property, and `"999"` costs what any key does. */
 export function setOwn<Value>(object: Record<string, Value>, key: string, value: Value): void {
+  if (key.charCodeAt(0) <= DIGIT_NINE && leavesGap(object, Number(key))) keepSparse(object);
   if (key !== '__proto__') object[key] = value;
   else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+}
+
+const DIGIT_NINE = 57;
+/** An object with any whole-number key has room for this many. */
+const SMALL_INDEX = 16;
+/** V8 keeps an object's whole-number keys in a hash table for good, once it has had one so large. */
+const FAR_INDEX = 536_870_912;
+
+function leavesGap(object: object, index: number): boolean {
+  return index > SMALL_INDEX && index < FAR_INDEX && !(index - 1 in object);
+}
+
+// Otherwise V8 keeps them in an array, with a slot for every number up to the key: 12 kB for `{ "999": 0 }`.
+function keepSparse(object: Record<number, unknown>): void {
+  if (FAR_INDEX in object) return;
+  object[FAR_INDEX] = null;
+  delete object[FAR_INDEX];
 }
