@@ -15,3 +15,4 @@ export * from './hosting/stores/index.js';
 export * from './hosting/host/index.js';
 export * from './hosting/client/index.js';
 export * from './hosting/http/index.js';
+export * from './hosting/socket/index.js';

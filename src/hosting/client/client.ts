@@ -8,16 +8,16 @@ import type { SessionResult } from '../../session/view.js';
 import { Line, type OnConnection } from './line.js';
 import { Outbox } from './outbox.js';
 import { type Signal, untilAborted } from '../../base/signal.js';
-import type { Transport } from './transport.js';
+import type { Abortable, Transport } from './transport.js';
 import { asTurn, statusOf } from './views.js';
 
 /** How a `TurnClient` waits. */
 export interface TurnClientOptions {
-  /** How many times `read` and `submit` try again after a lost reply. Default 5; `Infinity` never gives up. */
+  /** How many times `read`, `submit` and `draft` try again after a lost reply. Default 5; `Infinity` never gives up. */
   retries?: number | undefined;
   /** Milliseconds between reads on a transport that cannot wait. Default 250. A shorter one shortens the back-off too. */
   pollMs?: number | undefined;
-  /** Called with `false` and the error when reads start to be lost, and with `true` when one is answered again. */
+  /** Called with `false` and the error when replies start to be lost, and with `true` when one comes again. */
   onConnection?: OnConnection | undefined;
 }
 
@@ -46,6 +46,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   readonly #line: Line;
   readonly #outbox: Outbox;
   readonly #salt = randomId();
+  readonly #canDraft: boolean;
+  #drafts = 0;
 
   constructor(transport: Transport<Observation, Command, LegalCommand>, options: TurnClientOptions = {}) {
     const given = transport as Partial<typeof transport> | undefined;
@@ -56,6 +58,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     const { retries = 5, pollMs = 250, onConnection } = options;
     if (onConnection !== undefined) assertFunction(onConnection, 'onConnection');
     this.#seat = transport.participantId;
+    this.#canDraft = transport.draft !== undefined;
     this.#retries = retries === Infinity ? Infinity : checkCount(retries, 'retries', 0, MAX_DELAY_MS);
     this.#line = new Line(transport, checkCount(pollMs, 'pollMs', 0, MAX_DELAY_MS), onConnection);
     this.#outbox = new Outbox(this.#line, this.#retries);
@@ -63,24 +66,40 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 
   /** This seat's view now. */
   async read(): Promise<SessionResult<Observation, Command, LegalCommand>> {
-    await this.#line.read(this.#retries, this.#outbox.resendKept);
+    await this.#line.read(this.#retries);
     return this.#show();
   }
 
   /**
    * Plays `command`, an intent or an interrupt, on the turn of `view` and no other. An equal command on that turn is
-   * the same submission, however late it comes. If it rejects after lost replies, the command may still be played.
+   * the same submission, however late it comes. Once this rejects the command is not sent again; after `unconfirmed` or
+   * an abort, an attempt that had left may still be played.
    */
-  async submit(command: Command, view: SessionCursor): Promise<SessionResult<Observation, Command, LegalCommand>> {
-    await this.#outbox.deliver(this.#submissionFor(command, view));
+  async submit(
+    command: Command,
+    view: SessionCursor,
+    options: Abortable = {},
+  ): Promise<SessionResult<Observation, Command, LegalCommand>> {
+    await this.#outbox.submit(this.#submissionFor(command, view), signalOf(options, 'submit'));
+    return this.#show();
+  }
+
+  /** Stores an order that is played at the deadline of `view`'s turn, unless a later draft or a `submit` replaces it. */
+  async draft(
+    command: Command,
+    view: SessionCursor,
+    options: Abortable = {},
+  ): Promise<SessionResult<Observation, Command, LegalCommand>> {
+    if (!this.#canDraft) throw new TypeError('draft needs a transport with draft(submission), which this one lacks');
+    const extensions = { draft: { client: this.#salt, n: ++this.#drafts } };
+    await this.#outbox.draft({ ...this.#submissionFor(command, view), extensions }, signalOf(options, 'draft'));
     return this.#show();
   }
 
   /** Reads afresh, and waits until it is this seat's turn or the game is over. `signal` rejects it with its reason. */
-  async nextTurn(options: { signal?: Signal | undefined } = {}): Promise<NextTurn<Observation, Command, LegalCommand>> {
-    assertKnownOptions(options, 'nextTurn', ['signal']);
-    const { signal } = options;
-    await this.#line.read(this.#retries, this.#outbox.resendKept, signal);
+  async nextTurn(options: Abortable = {}): Promise<NextTurn<Observation, Command, LegalCommand>> {
+    const signal = signalOf(options, 'nextTurn');
+    await this.#line.read(this.#retries, signal);
     for (;;) {
       const view = this.#line.newest!;
       const status = statusOf(view);
@@ -92,7 +111,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
         return this.#show() as NextTurn<Observation, Command, LegalCommand>;
       }
       if (status.yourTurn) await untilAborted(Promise.allSettled(underWay), signal);
-      else await this.#line.change(view, this.#outbox.resendKept, signal);
+      else await this.#line.change(view, signal);
     }
   }
 
@@ -103,17 +122,39 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   watch(options: WatchOptions = {}): AsyncGenerator<SessionResult<Observation, Command, LegalCommand>, void, void> {
     assertKnownOptions(options, 'watch', ['from', 'signal']);
     if (options.from !== undefined) assertRevision(options.from, 'from');
-    return this.#watch(options);
+    const end = new AbortController();
+    const views = this.#watchUntil(end, options);
+    // A generator's own `return` would queue behind the `next` that is waiting.
+    const finish = views.return.bind(views);
+    views.return = (value) => {
+      end.abort();
+      return finish(value);
+    };
+    return views;
   }
 
-  async *#watch({ from, signal }: WatchOptions): ReturnType<typeof this.watch> {
-    let view = await this.#line.read(Infinity, this.#outbox.resendKept, signal);
+  async *#watchUntil(end: AbortController, { from, signal }: WatchOptions): ReturnType<typeof this.watch> {
+    signal?.throwIfAborted();
+    const abort = (): void => end.abort(signal!.reason);
+    signal?.addEventListener('abort', abort);
+    try {
+      yield* this.#watch(from, end.signal);
+    } catch (error) {
+      if (!end.signal.aborted || signal?.aborted) throw error;
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      end.abort();
+    }
+  }
+
+  async *#watch(from: number | undefined, signal: Signal): ReturnType<typeof this.watch> {
+    let view = await this.#line.read(Infinity, signal);
     /** The first revision that has not been yielded. */
     let next = from ?? view.revision;
     for (;;) {
       while (next < view.revision) {
         const page = await this.#line.history(next, view.revision, signal);
-        next = page.length === 0 ? view.revision : next + page.length;
+        next = page.length === 0 ? view.revision : page.at(-1)!.revision + 1;
         for (const past of page) yield this.#show(past, signal);
       }
       if (next === view.revision) {
@@ -122,7 +163,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
       }
       if (view.revision >= (from ?? 0)) yield this.#show(view, signal);
       if (statusOf(view)?.over) return;
-      view = await this.#line.change(view, this.#outbox.resendKept, signal);
+      view = await this.#line.change(view, signal);
     }
   }
 
@@ -146,4 +187,12 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     signal?.throwIfAborted();
     return cloneJson(view) as SessionResult<Observation, Command, LegalCommand>;
   }
+}
+
+function signalOf(options: Abortable, caller: string): Signal | undefined {
+  assertKnownOptions(options, caller, ['signal']);
+  const { signal } = options;
+  if (signal !== undefined) assertFunction(signal?.throwIfAborted, 'signal.throwIfAborted', 'pass controller.signal');
+  signal?.throwIfAborted();
+  return signal;
 }

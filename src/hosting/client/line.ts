@@ -1,8 +1,7 @@
 import { isCount } from '../../base/guards.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
-import type { CommandSubmission } from '../../protocol/submission.js';
 import type { SessionResult } from '../../session/view.js';
-import { fieldsOf, isBareNotFound, isRefusal } from './refusal.js';
+import { fieldsOf, isBareNotFound, isHostFailure, isRefusal } from './refusal.js';
 import { type Signal, sleep, untilAborted } from '../../base/signal.js';
 import { MAX_WAIT_MS, type Transport, type Wait } from './transport.js';
 import { checkReply, isOlder, statusOf } from './views.js';
@@ -11,8 +10,14 @@ const FIRST_BACK_OFF_MS = 250;
 const MAX_BACK_OFF_MS = 5000;
 const MAX_RETRY_AFTER_MS = 300_000;
 const HISTORY_PAGE = 100;
+/** A player who has clicked is told of trouble by then, whatever the transport's own timeout. */
+const SLOW_MS = 8000;
+/** The route is missing, or the rules of those turns have changed or are gone. */
+const NO_HISTORY: readonly unknown[] = ['not_found', 'resolution_failed', 'unknown_game'];
 
 export type OnConnection = (isUp: boolean, error?: unknown) => void;
+
+export type Attempt = (transport: Transport) => Promise<SessionResult>;
 
 export interface Persistence {
   /** How many times the request goes again after a lost reply. */
@@ -27,6 +32,7 @@ export class Line {
   readonly #transport: Transport;
   readonly #pollMs: number;
   readonly #onConnection: OnConnection | undefined;
+  readonly #listeners = new Set<() => void>();
   #isUp = true;
   newest: SessionResult | undefined;
 
@@ -36,49 +42,80 @@ export class Line {
     this.#pollMs = pollMs;
   }
 
-  /** `beside` is called with each attempt. */
-  read(retries: number, beside: () => void, signal?: Signal): Promise<SessionResult> {
-    return this.#fetch(() => this.#read(beside), retries, signal);
+  read(retries: number, signal?: Signal): Promise<SessionResult> {
+    return this.#fetch(() => this.#read(), retries, signal);
   }
 
   /** Resolves with a view that is newer than `seen`, however long that takes and whatever is lost on the way. */
-  async change(seen: SessionResult, beside: () => void, signal: Signal | undefined): Promise<SessionResult> {
-    const after = statusOf(seen)?.stamp;
-    const wait = after === undefined ? undefined : { after, waitMs: MAX_WAIT_MS, signal };
-    // After a loss it asks without waiting, to learn at once that the host is back.
-    const read = (losses: number): Promise<SessionResult> => this.#read(beside, losses === 0 ? wait : undefined);
+  async change(seen: SessionResult, signal: Signal | undefined): Promise<SessionResult> {
     signal?.throwIfAborted();
-    while (!isOlder(seen, this.newest!)) {
-      const start = performance.now();
-      const view = await this.#fetch(read, Infinity, signal, true);
-      if (!isOlder(seen, view)) await sleep(remaining(this.#pollMs, start), signal);
-    }
+    let wake!: () => void;
+    // The reply to a submission may bring the change first. The waiting read then has its answer on the way.
+    await new Promise<void>((resolve, reject) => {
+      wake = () => isOlder(seen, this.newest!) && resolve();
+      this.#listeners.add(wake);
+      this.#readPast(seen, signal).then(resolve, reject);
+    }).finally(() => this.#listeners.delete(wake));
     return this.newest!;
   }
 
-  /** Some of the views from revision `from` to just before `end`, in order; none if the host has no history. */
+  /**
+   * Some consecutive views from revision `from` to just before `end`. They start later for a seat that joined later,
+   * and there are none if the host has no history or cannot play it.
+   */
   async history(from: number, end: number, signal: Signal | undefined): Promise<SessionResult[]> {
     const range = { from, limit: Math.min(end - from, HISTORY_PAGE) };
-    const fetchPage = async (): Promise<SessionResult[]> => (await this.#transport.history?.(range)) ?? [];
+    const fetchPage = async (): Promise<SessionResult[]> => (await this.#transport.history?.(range, { signal })) ?? [];
     try {
       const page = await this.#fetch(fetchPage, Infinity, signal);
-      if (Array.isArray(page) && page.every((view, index) => view?.revision === from + index)) {
-        return page.slice(0, range.limit);
+      if (
+        Array.isArray(page) &&
+        page.every((view, index) => view?.revision >= from && view.revision === page[0]!.revision + index)
+      ) {
+        return page.filter(({ revision }) => revision < end);
       }
       throw new ProtocolMismatchError(`history must give an array of the envelopes from revision ${from} on, in order`);
     } catch (error) {
-      if (fieldsOf(error).code === 'not_found') return [];
+      if (NO_HISTORY.includes(fieldsOf(error).code)) return [];
       throw error;
     }
   }
 
-  submit(submission: CommandSubmission, persistence: Persistence): Promise<SessionResult> {
-    return this.#persist(async () => this.#hear(await this.#transport.submit(submission)), persistence);
+  /** Sends an intent, an interrupt or a draft. */
+  async post(send: Attempt, persistence: Persistence): Promise<void> {
+    const attempt = async (): Promise<SessionResult> => this.#hear(await send(this.#transport));
+    const isFinal = (error: unknown, losses: number): boolean => {
+      const isOver = persistence.isFinal(error, losses);
+      this.#report(isOver || isHostFailure(error), error);
+      return isOver;
+    };
+    const slow = setTimeout(() => this.#report(false, new Error(`no answer in ${SLOW_MS} ms`)), SLOW_MS);
+    await this.#persist(attempt, { ...persistence, isFinal }).finally(() => clearTimeout(slow));
+    this.#report(true);
   }
 
-  /** Only reads tell whether the line is up: a submission may fail for a reason of its own. */
+  async #readPast(seen: SessionResult, signal: Signal | undefined): Promise<void> {
+    const after = statusOf(seen)?.stamp;
+    const wait = after === undefined ? undefined : { after, waitMs: MAX_WAIT_MS, signal };
+    const hasChanged = (): boolean => isOlder(seen, this.newest!);
+    const read = async (): Promise<void> => {
+      if (hasChanged()) return;
+      try {
+        // While the line is down it asks without waiting, to learn at once that the host is back.
+        await this.#read(this.#isUp ? wait : undefined);
+      } catch (error) {
+        if (!hasChanged()) throw error;
+      }
+    };
+    while (!hasChanged()) {
+      const start = performance.now();
+      await this.#fetch(read, Infinity, signal, true);
+      if (!hasChanged()) await sleep(remaining(this.#pollMs, start), signal);
+    }
+  }
+
   async #fetch<Reply>(
-    send: (losses: number) => Promise<Reply>,
+    send: () => Promise<Reply>,
     retries: number,
     signal: Signal | undefined,
     routeExists: boolean = false,
@@ -96,29 +133,26 @@ export class Line {
   #report(isUp: boolean, error?: unknown): void {
     if (isUp === this.#isUp) return;
     this.#isUp = isUp;
-    this.#onConnection?.(isUp, error);
+    this.#onConnection?.(isUp, isUp ? undefined : error);
   }
 
-  async #read(beside: () => void, wait?: Wait): Promise<SessionResult> {
-    beside();
+  async #read(wait?: Wait): Promise<SessionResult> {
     return this.#hear(await this.#transport.read(wait));
   }
 
   #hear(view: SessionResult): SessionResult {
     checkReply(view);
     if (this.newest === undefined || !isOlder(view, this.newest)) this.newest = view;
+    for (const listener of this.#listeners) listener();
     return this.newest;
   }
 
-  async #persist<Reply>(
-    send: (losses: number) => Promise<Reply>,
-    { retries, isFinal, signal }: Persistence,
-  ): Promise<Reply> {
+  async #persist<Reply>(send: () => Promise<Reply>, { retries, isFinal, signal }: Persistence): Promise<Reply> {
     for (let losses = 0; ; losses++) {
       signal?.throwIfAborted();
       const start = performance.now();
       try {
-        return await untilAborted(send(losses), signal);
+        return await untilAborted(send(), signal);
       } catch (error) {
         signal?.throwIfAborted();
         if (isFinal(error, losses) || losses === retries) throw error;

@@ -1,28 +1,30 @@
+import { type Signal, untilAborted } from '../../base/signal.js';
 import type { CommandSubmission } from '../../protocol/submission.js';
-import type { Line } from './line.js';
-import { isHostRefusal, isRefusal } from './refusal.js';
+import type { Attempt, Line } from './line.js';
+import { isHostRefusal, isRefusal, unconfirmed } from './refusal.js';
 import { statusOf } from './views.js';
 
-interface Letter {
-  submission: CommandSubmission;
-  /** Whether an attempt went unanswered, so that the host may have it. */
-  isInDoubt: boolean;
-  /** What the callers of `submit` await. A letter without it is kept: they were told that it failed. */
-  delivery?: Promise<void> | undefined;
-  /** A kept letter's attempt under way. It never rejects. */
-  resend?: Promise<void> | undefined;
+/** A submission on its way. The calls of a double click share one. */
+interface Delivery {
+  revision: number;
+  done: Promise<void>;
+  callers: number;
+  /** Aborted when the last caller has left. There is none if the first cannot leave. */
+  giveUp: AbortController | undefined;
 }
 
 /**
- * Delivers a seat's submissions one at a time, and keeps each whose fate is unknown until that is known. The order
- * matters: a host remembers only a seat's last intent and last interrupt, so a retry sent after a later one would be
- * refused as stale although it was played.
+ * Delivers a seat's submissions one at a time, and only while a caller waits for them. The order matters: a host
+ * remembers only a seat's last intent and last interrupt, so a retry sent after a later one would be refused as stale
+ * although it was played.
  */
 export class Outbox {
   readonly #line: Line;
   readonly #retries: number;
   /** By `submissionId`. */
-  readonly #letters = new Map<string, Letter>();
+  readonly #deliveries = new Map<string, Delivery>();
+  /** The ids with an attempt that went unanswered, so that the host may have them. */
+  readonly #inDoubt = new Set<string>();
   #last: Promise<void> = Promise.resolve();
 
   constructor(line: Line, retries: number) {
@@ -31,63 +33,68 @@ export class Outbox {
   }
 
   /** Resolves once the host has acknowledged `submission`. A call for one that is on its way joins it. */
-  deliver(submission: CommandSubmission): Promise<void> {
-    const letter = this.#letters.get(submission.submissionId) ?? { submission, isInDoubt: false };
-    this.#letters.set(submission.submissionId, letter);
-    const send = async (): Promise<void> => {
-      try {
-        this.resendKept();
-        // Of two commands for one turn, the first has the first chance.
-        await Promise.all(this.#lettersFor(submission.revision).flatMap(({ resend }) => resend ?? []));
-        await this.#send(letter, this.#retries);
-      } finally {
-        letter.delivery = undefined;
-      }
+  async submit(submission: CommandSubmission, signal: Signal | undefined): Promise<void> {
+    const delivery = this.#deliveries.get(submission.submissionId) ?? this.#queue(submission, signal !== undefined);
+    const leave = (): void => {
+      if (--delivery.callers > 0) return;
+      this.#deliveries.delete(submission.submissionId);
+      if (signal?.aborted) delivery.giveUp?.abort(signal.reason);
     };
-    return (letter.delivery ??= this.#last = this.#last.then(send, send));
-  }
-
-  /** Starts one more attempt for each kept submission that can still be played, and gives up the others. */
-  readonly resendKept = (): void => {
-    for (const [id, letter] of this.#letters) {
-      if (letter.delivery !== undefined) continue;
-      if (this.#isShownAsIn(letter) || letter.submission.revision < (this.#line.newest?.revision ?? 0)) {
-        this.#letters.delete(id);
-        continue;
-      }
-      // The call that made it has already failed, and the views show what becomes of it.
-      const done = (): void => (letter.resend = undefined);
-      letter.resend ??= this.#send(letter, 0).then(done, done);
+    delivery.callers++;
+    // From the listener, so that nothing is sent between the abort and the rejection.
+    signal?.addEventListener('abort', leave);
+    try {
+      await untilAborted(delivery.done, signal);
+    } finally {
+      signal?.removeEventListener('abort', leave);
+      if (!signal?.aborted) leave();
     }
-  };
+  }
 
-  /** The attempts under way for this turn. */
+  /** A draft waits for nothing, since the host orders a client's drafts by their numbers. */
+  draft(draft: CommandSubmission, signal: Signal | undefined): Promise<void> {
+    return this.#send((transport) => transport.draft!(draft, { signal }), draft, new Set(), signal);
+  }
+
+  /** The submissions on their way for this turn. */
   underWay(revision: number): Promise<void>[] {
-    return this.#lettersFor(revision).flatMap(({ delivery, resend }) => delivery ?? resend ?? []);
+    return [...this.#deliveries.values()].flatMap((delivery) => (delivery.revision === revision ? delivery.done : []));
   }
 
-  #lettersFor(revision: number): Letter[] {
-    return [...this.#letters.values()].filter(({ submission }) => submission.revision === revision);
+  #queue(submission: CommandSubmission, canAbort: boolean): Delivery {
+    const giveUp = canAbort ? new AbortController() : undefined;
+    const signal = giveUp?.signal;
+    const attempt: Attempt = (transport) =>
+      signal ? transport.submit(submission, { signal }) : transport.submit(submission);
+    const send = (): Promise<void> => this.#send(attempt, submission, this.#inDoubt, signal);
+    this.#last = this.#last.then(send, send);
+    const delivery = { revision: submission.revision, done: this.#last, callers: 0, giveUp };
+    this.#deliveries.set(submission.submissionId, delivery);
+    return delivery;
   }
 
-  #isShownAsIn({ submission }: Letter): boolean {
-    return statusOf(this.#line.newest)?.receipt?.submissionId === submission.submissionId;
-  }
-
-  async #send(letter: Letter, retries: number): Promise<void> {
+  async #send(
+    attempt: Attempt,
+    { submissionId }: CommandSubmission,
+    inDoubt: Set<string>,
+    signal: Signal | undefined,
+  ): Promise<void> {
+    signal?.throwIfAborted();
+    const isShownAsIn = (): boolean => statusOf(this.#line.newest)?.receipt?.submissionId === submissionId;
     let isRefused = false;
     const isFinal = (error: unknown): boolean => {
-      isRefused = letter.isInDoubt ? isHostRefusal(error) : isRefusal(error);
-      letter.isInDoubt = !isRefused;
-      return isRefused || this.#isShownAsIn(letter);
+      isRefused = inDoubt.has(submissionId) ? isHostRefusal(error) : isRefusal(error);
+      if (!isRefused) inDoubt.add(submissionId);
+      return isRefused || isShownAsIn();
     };
     try {
-      await this.#line.submit(letter.submission, { retries, isFinal });
-      letter.isInDoubt = false;
+      await this.#line.post(attempt, { retries: this.#retries, isFinal, signal });
     } catch (error) {
-      if (isRefused || !this.#isShownAsIn(letter)) throw error;
-    } finally {
-      if (!letter.isInDoubt) this.#letters.delete(letter.submission.submissionId);
+      if (isRefused) throw error;
+      inDoubt.add(submissionId);
+      signal?.throwIfAborted();
+      if (!isShownAsIn()) throw unconfirmed(error);
     }
+    inDoubt.delete(submissionId);
   }
 }

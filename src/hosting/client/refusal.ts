@@ -1,3 +1,4 @@
+import { describeError } from '../../base/describe.js';
 import type { IntentErrorCode } from '../../protocol/errors.js';
 import type { SessionErrorCode } from '../../session/error.js';
 
@@ -40,4 +41,16 @@ export function isHostRefusal(error: unknown): boolean {
 /** How some proxies answer while the host restarts. */
 export function isBareNotFound(error: unknown): boolean {
   return fieldsOf(error).status === 404 && !isHostRefusal(error);
+}
+
+/** Whether the host itself said "not now", so that the line to it is up. */
+export function isHostFailure(error: unknown): boolean {
+  const { code } = fieldsOf(error);
+  return code === 'busy' || code === 'internal';
+}
+
+/** Neither a refusal nor a success: no attempt was acknowledged, but any of them may have arrived. */
+export function unconfirmed(cause: unknown): Error {
+  const message = `the host did not confirm the command, which may still be played and is not sent again: ${describeError(cause)}`;
+  return Object.assign(new Error(message, { cause }), { code: 'unconfirmed' });
 }

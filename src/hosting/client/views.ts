@@ -13,9 +13,11 @@ export function statusOf(view: SessionResult | undefined): SessionStatus | undef
 /** Without stamps: within a revision intents are only ever added, so the view that shows fewer is the older. */
 export function isOlder(a: SessionResult, b: SessionResult): boolean {
   if (a.revision !== b.revision) return a.revision < b.revision;
-  const stampOfA = statusOf(a)?.stamp;
-  const stampOfB = statusOf(b)?.stamp;
-  return stampOfA === undefined || stampOfB === undefined ? progress(a) < progress(b) : stampOfA < stampOfB;
+  const ofA = statusOf(a);
+  const ofB = statusOf(b);
+  if (ofA?.stamp === undefined || ofB?.stamp === undefined) return progress(a) < progress(b);
+  // An outage puts a deadline off without a commit.
+  return ofA.stamp === ofB.stamp ? (ofA.deadline ?? 0) < (ofB.deadline ?? 0) : ofA.stamp < ofB.stamp;
 }
 
 function progress(view: SessionResult): number {

@@ -23,10 +23,13 @@ function checkBaseUrl(baseUrl: unknown): void {
   throw new TypeError(`baseUrl must start with "http://", "https://" or "/" and have no query, but is ${shown}`);
 }
 
-export function authorization(token: string | undefined): Record<string, string> {
-  if (token === undefined) return {};
-  if (typeof token !== 'string' || !/^[!-~]+$/.test(token.trim())) {
-    throw new TypeError('token must be a non-blank string of visible ASCII characters, without "Bearer "');
-  }
-  return { authorization: `Bearer ${token.trim()}` };
+/** Whether it can follow "Bearer " in a header. */
+export function isToken(token: unknown): token is string {
+  return typeof token === 'string' && /^[!-~]+$/.test(token);
+}
+
+export function readToken(token: string | undefined): string | undefined {
+  const trimmed = typeof token === 'string' ? token.trim() : token;
+  if (trimmed === undefined || isToken(trimmed)) return trimmed;
+  throw new TypeError('token must be a non-blank string of visible ASCII characters, without "Bearer "');
 }

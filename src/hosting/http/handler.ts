@@ -1,85 +1,70 @@
-/** A seat's three routes. `authenticate` decides the seat, and the host does the rest. */
-import { assertFunction, assertKnownOptions, mustBe } from '../../base/guards.js';
-import type { CommandSubmission } from '../../protocol/submission.js';
-import { MAX_WAIT_MS } from '../client/transport.js';
-import { MAX_HISTORY_LIMIT } from '../host/host.js';
-import type { Host, HostedSeat } from '../host/types.js';
-import { errorReply, isPublic, reply, RequestError } from './replies.js';
-import { readCount, readJson, readSessionId } from './request.js';
+/** The routes over HTTP: from a `Request` to a call, and from its reply to a `Response`. */
+import { assertKnownOptions, mustBe } from '../../base/guards.js';
+import type { Host } from '../host/types.js';
+import { RequestError } from './replies.js';
+import { MAX_BODY_BYTES, tooLarge } from './request.js';
+import { createRouter, type HandlerOptions, type WebRequest } from './routes.js';
 
-// Named so that the library's types compile without the DOM's or Node's.
-type WebRequest = typeof globalThis extends { Request: { prototype: infer Platform } } ? Platform : never;
 type WebResponse = typeof globalThis extends { Response: { prototype: infer Platform } } ? Platform : never;
 
-/** What `createHandler` needs. */
-export interface HandlerOptions {
-  /** The seat that this request may act as in that session, or `undefined` for a 401. It must not read the body. */
-  authenticate: (request: WebRequest, sessionId: string) => string | undefined | PromiseLike<string | undefined>;
-  /** Gets each error that the client sees only as `internal`. Default: `console.error`. */
-  onError?: ((error: unknown, request: WebRequest) => void) | undefined;
-}
-
-type Route = (seat: HostedSeat, request: Request, url: URL) => Promise<Response>;
-
-const PATH = /\/v1\/sessions\/([^/]+)\/([^/]+)$/;
-
-const ROUTES: Record<string, Route> = {
-  async 'GET turn'(seat, request, { searchParams }) {
-    const after = readCount(searchParams, 'after');
-    const waitMs = Math.min(readCount(searchParams, 'waitMs') ?? 0, MAX_WAIT_MS);
-    return reply(200, await seat.read(after === undefined ? undefined : { after, waitMs, signal: request.signal }));
-  },
-
-  async 'POST actions'(seat, request) {
-    const view = await seat.submit((await readJson(request)) as CommandSubmission);
-    return reply(view.kind === 'pending' ? 202 : 200, view);
-  },
-
-  async 'GET history'(seat, _, { searchParams }) {
-    const from = readCount(searchParams, 'from');
-    if (from === undefined) throw new RequestError('bad_request', 'from is missing; ask for history?from=0');
-    const limit = Math.min(readCount(searchParams, 'limit', 1) ?? MAX_HISTORY_LIMIT, MAX_HISTORY_LIMIT);
-    return reply(200, { turns: await seat.history({ from, limit }) });
-  },
-};
-
-/** Serves `…/v1/sessions/:id/turn`, `actions` and `history` under any path prefix, wherever there is a `Request`. */
+/** Serves `…/v1/sessions/:id/turn`, `actions`, `drafts` and `history` under any prefix, wherever there is a `Request`. */
 export function createHandler(
   host: Pick<Host, 'seat'>,
   options: HandlerOptions,
 ): (request: WebRequest) => Promise<WebResponse> {
-  assertFunction(host?.seat, 'host.seat', 'pass what createHost returns');
   assertKnownOptions(options, 'createHandler', ['authenticate', 'onError']);
-  const { authenticate, onError = logError } = options;
-  assertFunction(authenticate, 'authenticate', 'it returns the seat that a request may act as');
-  assertFunction(onError, 'onError');
-
-  async function serve(request: Request, url: URL): Promise<Response> {
-    const [, id, name] = PATH.exec(url.pathname) ?? [];
-    const route = ROUTES[`${request.method} ${name}`];
-    if (route === undefined) return errorReply('not_found', 'there is no such route');
-    const sessionId = readSessionId(id!);
-    const seat = await authenticate(request, sessionId);
-    if (seat === undefined || seat === null) {
-      return errorReply('unauthorized', 'the request has no credentials for a seat in this session');
-    }
-    if (typeof seat !== 'string') throw new TypeError(mustBe('what authenticate returns', 'a seat or undefined', seat));
-    return route(host.seat(sessionId, seat), request, url);
-  }
+  const route = createRouter(host, options);
 
   return async (request) => {
-    const url = new URL(request.url);
-    try {
-      return await serve(request, url);
-    } catch (error) {
-      if (isPublic(error)) return errorReply(error.code, error.message);
-      // A player who closes the page is no fault.
-      if (!request.signal.aborted || error !== request.signal.reason) onError(error, request);
-      return errorReply('internal', 'the server failed; try again');
-    }
+    const { method } = request;
+    const { pathname: path, search: query } = new URL(request.url);
+    const { status, json, headers } = await route({
+      method,
+      path,
+      query,
+      body: () => readText(request),
+      request: () => request,
+      signal: () => request.signal,
+    });
+    return new Response(method === 'HEAD' ? null : json, {
+      status,
+      headers: { 'content-type': 'application/json', 'cache-control': 'no-store', ...headers },
+    });
   };
 }
 
-function logError(error: unknown, { method, url }: Request): void {
-  console.error('%s %s failed:', method, new URL(url).pathname, error);
+/** A server holds a body to its stated length, and reads it without the cost of a stream. Any other may be endless. */
+async function readText(request: Request): Promise<string> {
+  const { headers } = request;
+  checkBodyType(headers);
+  if (request.bodyUsed) throw new TypeError('the body has been read, by authenticate or before; read a clone instead');
+  const length = headers.get('content-length');
+  if (Number(length) > MAX_BODY_BYTES) throw tooLarge();
+  if (length !== null && !headers.has('transfer-encoding')) return request.text().catch(refuseCutBody);
+  if (request.body === null) return '';
+  const reader = request.body.getReader();
+  const decoder = new TextDecoder();
+  let text = '';
+  for (let size = 0; ;) {
+    const { done, value } = await reader.read().catch(refuseCutBody);
+    if (done) return text + decoder.decode();
+    size += value.length;
+    if (size > MAX_BODY_BYTES) throw tooLarge();
+    text += decoder.decode(value, { stream: true });
+  }
+}
+
+function checkBodyType(headers: Headers): void {
+  // A form on another site is sent with the player's cookies, but cannot have this type.
+  if (headers.has('cookie') && !/^application\/json\s*(;|$)/i.test(headers.get('content-type') ?? '')) {
+    throw new RequestError('bad_request', 'a request with cookies needs "Content-Type: application/json"');
+  }
+  const encoding = headers.get('content-encoding');
+  if (encoding && encoding.toLowerCase() !== 'identity') {
+    throw new RequestError('unsupported_encoding', mustBe('Content-Encoding', 'absent', encoding, 'send plain JSON'));
+  }
+}
+
+function refuseCutBody(): never {
+  throw new RequestError('abandoned', 'the body did not arrive whole; try again');
 }

@@ -1,3 +1,4 @@
 export { HttpError } from './error.js';
-export { createHandler, type HandlerOptions } from './handler.js';
+export { createHandler } from './handler.js';
+export type { HandlerOptions } from './routes.js';
 export { httpTransport, type HttpTransportOptions } from './transport.js';

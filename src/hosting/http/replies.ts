@@ -2,7 +2,16 @@ import { IntentCollectionError, type IntentErrorCode } from '../../protocol/erro
 import { SessionError, type SessionErrorCode } from '../../session/error.js';
 
 type Code =
-  IntentErrorCode | SessionErrorCode | 'bad_request' | 'unauthorized' | 'not_found' | 'too_large' | 'internal';
+  | IntentErrorCode
+  | SessionErrorCode
+  | 'bad_request'
+  | 'unauthorized'
+  | 'not_found'
+  | 'wrong_method'
+  | 'abandoned'
+  | 'too_large'
+  | 'unsupported_encoding'
+  | 'internal';
 
 const STATUS: Record<Code, number> = {
   bad_request: 400,
@@ -16,12 +25,16 @@ const STATUS: Record<Code, number> = {
   not_found: 404,
   unknown_game: 404,
   unknown_session: 404,
+  wrong_method: 405,
+  // Should the client be there after all, this is a status that it retries.
+  abandoned: 408,
   conflicting_intent: 409,
   game_over: 409,
   not_your_turn: 409,
   session_exists: 409,
   stale_turn: 409,
   too_large: 413,
+  unsupported_encoding: 415,
   illegal_command: 422,
   busy: 429,
   resolution_failed: 500,
@@ -32,7 +45,15 @@ const HEADERS: Partial<Record<Code, Record<string, string>>> = {
   unauthorized: { 'www-authenticate': 'Bearer' },
   // The rest of the body is not read, so the connection cannot carry another request.
   too_large: { connection: 'close' },
+  unsupported_encoding: { 'accept-encoding': 'identity' },
 };
+
+/** An answer, before it becomes a `Response` or a frame. Only HTTP sends the headers. */
+export interface Reply {
+  status: number;
+  json: string;
+  headers?: Record<string, string> | undefined;
+}
 
 /** The handler's own refusal of a request. */
 export class RequestError extends Error {
@@ -49,11 +70,6 @@ export function isPublic(error: unknown): error is RequestError | SessionError |
   return error instanceof RequestError || error instanceof SessionError || error instanceof IntentCollectionError;
 }
 
-export function reply(status: number, body: unknown, more?: Record<string, string>): Response {
-  const headers = { 'content-type': 'application/json', 'cache-control': 'no-store', ...more };
-  return new Response(JSON.stringify(body), { status, headers });
-}
-
-export function errorReply(code: Code, message: string): Response {
-  return reply(STATUS[code], { error: message, code }, HEADERS[code]);
+export function errorReply(code: Code, message: string, headers: Reply['headers'] = HEADERS[code]): Reply {
+  return { status: STATUS[code], json: JSON.stringify({ error: message, code }), headers };
 }

@@ -12,10 +12,11 @@ export interface FetchResponse {
   url?: string;
 }
 
+type Head = Omit<FetchResponse, 'text'>;
+
 /** The JSON of a 2xx reply. `request` names the request in errors. */
-export async function readBody(response: FetchResponse, request: string): Promise<unknown> {
+export function readBody(response: Head, text: string, request: string): unknown {
   const { status } = response;
-  const text = await response.text();
   const body = parseJson(text);
   if (status >= 200 && status <= 299) {
     if (body !== undefined) return body;
@@ -28,7 +29,7 @@ export async function readBody(response: FetchResponse, request: string): Promis
   throw new HttpError(status, message, typeof code === 'string' ? code : undefined, retryAfterMs(response));
 }
 
-function summarise({ status, redirected, url, headers }: FetchResponse, request: string): string {
+function summarise({ status, redirected, url, headers }: Head, request: string): string {
   const target = redirected ? url : headers?.get('location');
   if (!target) return `${request} answered ${status}`;
   // Without what may be secret in it.
@@ -37,7 +38,7 @@ function summarise({ status, redirected, url, headers }: FetchResponse, request:
 }
 
 /** The header holds seconds or a date. */
-function retryAfterMs({ headers }: FetchResponse): number | undefined {
+function retryAfterMs({ headers }: Head): number | undefined {
   const value = headers?.get('retry-after') ?? '';
   if (/^\d+$/.test(value)) return Number(value) * 1000;
   // By the server's own clock where it is given, since a player's may be wrong.
@@ -45,7 +46,7 @@ function retryAfterMs({ headers }: FetchResponse): number | undefined {
   return wait >= 0 ? wait : undefined;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -164,13 +164,17 @@ describe('a proxy', () => {
     expect(summary()).toEqual(Array(4).fill('add 1'));
   });
 
-  it('does not make the client give up a kept submission', async () => {
-    const { client, script, read } = await line({ retries: 0 });
-    script.push(dropRequest, fail({ status: 404 }));
-    await codeOf(client.submit({ add: 1 }, view));
-    for (let reads = 0; reads < 2; reads++) await afterWaits(client.read());
-    await vi.advanceTimersByTimeAsync(0);
-    expect((await read('a')).kind).toBe('pending');
+  it.each([
+    ['was not confirmed', dropRequest],
+    ['was aborted on its way', hang],
+  ])('does not refuse a command that %s and is sent again', async (_, fault) => {
+    const { client, script } = await line({ retries: 0 });
+    script.push(fault, fail({ status: 404 }));
+    await codeOf(client.submit({ add: 1 }, view, { signal: abortedAfter(10) }));
+    await expect(client.submit({ add: 1 }, view)).rejects.toMatchObject({
+      code: 'unconfirmed',
+      cause: { status: 404 },
+    });
   });
 
   it('is believed on a first attempt, as is the host at any time', async () => {
@@ -192,55 +196,95 @@ describe('a proxy', () => {
   });
 });
 
-describe('a kept submission', () => {
-  async function kept(loss = dropRequest) {
+describe('an unconfirmed submission', () => {
+  async function unconfirmed(loss = dropRequest) {
     const kit = await line({ retries: 0 });
     kit.script.push(loss);
-    expect(await codeOf(kit.client.submit({ add: 1 }, view))).toBe('ECONNRESET');
-    return kit;
+    return { ...kit, error: await kit.client.submit({ add: 1 }, view).catch((error) => error) };
   }
 
-  it.each([
-    ['fails', dropRequest, ['add 1', 'read', 'add 1', 'read']],
-    ['hangs', hang, ['add 1', 'read', 'read']],
-  ])('goes beside a read, and does not hold it back when it %s', async (_, fault, requests) => {
-    const { client, script, summary } = await kept();
-    script.push(fault);
-    expect(await afterWaits(client.read())).toMatchObject({ kind: 'turn', revision: 0 });
-    await client.read();
-    expect(summary().slice(1)).toEqual(requests);
+  it('says that it may still be played, and why it is not known', async () => {
+    const { error } = await unconfirmed();
+    const message = expect.stringContaining('may still be played');
+    expect([error, isRefusal(error)]).toMatchObject([
+      { code: 'unconfirmed', message, cause: { code: 'ECONNRESET' } },
+      false,
+    ]);
   });
 
-  it('is the same submission as an equal command', async () => {
-    const { client, sent } = await kept(dropReply);
+  it('is not sent again, so that the player’s next choice is played', async () => {
+    const { client, summary } = await unconfirmed();
+    await client.read();
+    const { extensions } = await client.submit({ add: 2 }, await client.nextTurn());
+    expect([extensions.session.receipt.command, summary()]).toEqual([{ add: 2 }, ['add 1', 'read', 'read', 'add 2']]);
+  });
+
+  it('shows in the receipt if it did arrive', async () => {
+    const { client } = await unconfirmed(dropReply);
+    expect(await codeOf(client.submit({ add: 2 }, view))).toBe('conflicting_intent');
+    expect((await client.read()).extensions.session.receipt.command).toEqual({ add: 1 });
+  });
+
+  it('keeps its id when the caller sends it again', async () => {
+    const { client, sent } = await unconfirmed(dropReply);
     expect((await client.submit({ add: 1 }, view)).kind).toBe('pending');
     expect(sent).toEqual([sent[0], sent[0]]);
   });
+});
 
-  it('goes before another command, which is not moved to the turn that this opens', async () => {
-    const { client, submit, summary } = await kept();
-    await submit(at(0, 'b'));
-    expect(await codeOf(client.submit({ add: 2 }, view))).toBe('stale_turn');
-    expect(summary()).toEqual(['add 1', 'add 1', 'add 2']);
-  });
-
-  it('leaves the seat its turn when it can never be stored', async () => {
-    const { client, script } = await kept();
-    script.push(dropRequest, pass, dropRequest);
-    const again = await client.nextTurn();
-    expect((await client.submit({ add: 2 }, again)).extensions.session.receipt.command).toEqual({ add: 2 });
-  });
-
+describe('an aborted submission', () => {
   it.each([
-    ['its turn has passed', dropRequest, (host) => host.voidTurn('s', 0)],
-    ['it is in', dropReply, () => {}],
-  ])('is given up once a view shows that %s', async (_, loss, act) => {
-    const { client, host, script, summary } = await kept(loss);
-    await act(host);
+    ['in a back-off', dropRequest],
+    ['while it hangs', hang],
+  ])('stops %s, makes way for the next, and leaves no timer', async (_, fault) => {
+    const { client, script, summary } = await line();
+    script.push(fault);
+    const first = client.submit({ add: 1 }, view, { signal: abortedAfter(10) });
+    const second = client.submit({ add: 2 }, view);
+    await expect(first).rejects.toBe('enough');
+    expect([(await second).kind, summary(), vi.getTimerCount()]).toEqual(['pending', ['add 1', 'add 2'], 0]);
+  });
+
+  it('is never sent if it had not left, and disturbs no other', async () => {
+    const { client, script, summary } = await line();
     script.push(dropRequest);
-    await afterWaits(client.read());
-    await client.read();
-    expect(summary()).toEqual(['add 1', 'add 1', 'read', 'read']);
+    const first = client.submit({ add: 1 }, view);
+    await expect(client.submit({ add: 2 }, view, { signal: abortedAfter(10) })).rejects.toBe('enough');
+    await expect(client.submit({ add: 3 }, view, { signal: AbortSignal.abort('early') })).rejects.toBe('early');
+    await afterWaits(first);
+    await vi.runAllTimersAsync();
+    expect(summary()).toEqual(['add 1', 'add 1']);
+  });
+
+  it('goes on for the other half of a double click', async () => {
+    const { client, script } = await line();
+    script.push(dropRequest);
+    const first = client.submit({ add: 1 }, view, { signal: abortedAfter(10) });
+    const second = client.submit({ add: 1 }, view, { signal: new AbortController().signal });
+    await expect(first).rejects.toBe('enough');
+    expect((await afterWaits(second)).kind).toBe('pending');
+  });
+
+  it.each(['submit', 'draft'])('is taken from the transport by %s', async (method) => {
+    const send = vi.fn(hang);
+    const client = new TurnClient({ participantId: 'a', read: hang, submit: send, draft: send });
+    await expect(client[method]('go', view, { signal: abortedAfter(10) })).rejects.toBe('enough');
+    expect(send.mock.calls.map(([, { signal }]) => signal.reason)).toEqual(['enough']);
+  });
+});
+
+describe('onConnection', () => {
+  it.each([
+    ['is slow', (send) => new Promise((resolve) => setTimeout(resolve, 9999)).then(send), [false, true]],
+    ['is lost', dropRequest, [false, true]],
+    ['finds the host busy', fail({ code: 'busy' }), []],
+    ['is refused', fail({ code: 'stale_turn' }), []],
+  ])('of a submission that %s', async (_, fault, heard) => {
+    const onConnection = vi.fn();
+    const { client, script } = await line({ onConnection });
+    script.push(fault);
+    await afterWaits(codeOf(client.submit({ add: 1 }, view)));
+    expect([onConnection.mock.calls.map(([isUp]) => isUp), vi.getTimerCount()]).toEqual([heard, 0]);
   });
 });
 
@@ -379,5 +423,9 @@ it('refuses a bad transport or option by name', async () => {
   expect(() => new TurnClient(transport, { retry: 1 })).toThrow('TurnClient has no option "retry"');
   expect(() => client.watch({ since: 1 })).toThrow('watch has no option "since"');
   expect(() => client.watch({ from: -1 })).toThrow('from must be a safe integer from 0');
+  await expect(client.submit(1, view, { signal: new AbortController() })).rejects.toThrow('pass controller.signal');
+  await expect(new TurnClient({ ...transport, draft: undefined }).draft(1, view)).rejects.toThrow(
+    'needs a transport with draft',
+  );
   await expect(client.nextTurn({ timeoutMs: 1 })).rejects.toThrow('nextTurn has no option "timeoutMs"');
 });

@@ -34,6 +34,7 @@ export async function line({ game, canWait = true, ...options } = {}) {
     participantId: 'a',
     read: (wait) => request('read', () => seat.read(canWait ? wait : undefined)),
     submit: (submission) => request(JSON.stringify(submission), () => seat.submit(submission)),
+    draft: (submission) => request(JSON.stringify(submission), () => seat.draft(submission)),
     history: (range) => request('history', () => seat.history(range)),
   };
   const client = new TurnClient(transport, options);
@@ -52,7 +53,9 @@ export async function line({ game, canWait = true, ...options } = {}) {
 export async function afterWaits(promise) {
   let isSettled = false;
   void Promise.allSettled([promise]).then(() => (isSettled = true));
-  for (await vi.advanceTimersByTimeAsync(0); !isSettled;) await vi.advanceTimersToNextTimerAsync();
+  for (await vi.advanceTimersByTimeAsync(0); !isSettled; await vi.advanceTimersByTimeAsync(0)) {
+    await vi.advanceTimersToNextTimerAsync();
+  }
   return promise;
 }
 

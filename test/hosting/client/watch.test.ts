@@ -71,6 +71,8 @@ it('reads a long history page by page', async () => {
 it.each([
   ['a transport without history', undefined],
   ['a server without the route', fail({ status: 404, code: 'not_found' })],
+  ['turns whose rules are gone', fail({ code: 'unknown_game' })],
+  ['turns whose rules have changed', fail({ code: 'resolution_failed' })],
 ])('leaves gaps on %s', async (_, history) => {
   const { transport, submit } = await line();
   for (const move of WHOLE_GAME) await submit(move);
@@ -160,4 +162,50 @@ it.each([
   await expect(follow(client, { signal: abortedAfter(10) }).ended).rejects.toBe('enough');
   await vi.advanceTimersByTimeAsync(0);
   expect(vi.getTimerCount()).toBe(0);
+});
+
+it('ends a waiting read at once on return(), without an error', async () => {
+  const { client, sent } = await line();
+  const watch = client.watch();
+  await watch.next();
+  const waiting = watch.next();
+  await vi.advanceTimersByTimeAsync(10);
+  const done = { done: true, value: undefined };
+  expect([await watch.return(), await waiting, sent, vi.getTimerCount()]).toEqual([done, done, ['read', 'read'], 0]);
+});
+
+it('yields the reply to a submission without waiting for its own read', async () => {
+  const { client, script } = await line();
+  script.push(pass, hang);
+  const watch = client.watch();
+  const { value: view } = await watch.next();
+  const next = watch.next();
+  await vi.advanceTimersByTimeAsync(10);
+  expect(await client.submit({ add: 1 }, view)).toEqual((await next).value);
+});
+
+it('yields a deadline that an outage has put off, but not the passing of time, nor the old deadline', async () => {
+  const deadlines = [5000, 5000, 9000, 5000, 9000];
+  const read = async () => {
+    const session = { stamp: 1, deadline: deadlines.shift() ?? 9000, now: Date.now() };
+    return { ...turnEnvelope('s', 0, {}), extensions: { session } };
+  };
+  const { views, ended } = follow(new TurnClient({ participantId: 'a', read, submit() {} }), {
+    signal: abortedAfter(2000),
+  });
+  await expect(ended).rejects.toBe('enough');
+  expect(views.map(({ extensions }) => extensions.session.deadline)).toEqual([5000, 9000]);
+});
+
+it.each([
+  [2, [2, 3, 4, 5]],
+  [5, [5]],
+])('starts a newcomer at revision %i, where it joined, whatever the length of a page', async (joined, revisions) => {
+  const viewAt = (revision) => ({
+    ...turnEnvelope('s', revision, {}),
+    extensions: { session: { over: revision === 5 } },
+  });
+  const history = async ({ from }) => [0, 1].map((index) => viewAt(Math.max(from, joined) + index));
+  const client = new TurnClient({ participantId: 'a', read: async () => viewAt(5), submit() {}, history });
+  expect(await follow(client, { from: 0 }).ended).toEqual(revisions.map((revision) => `turn ${revision}`));
 });

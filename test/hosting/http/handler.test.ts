@@ -68,7 +68,8 @@ it.each([
   ['../%E0/turn', {}, 400, 'bad_request', 'percent-encoded'],
   ['../other/turn', {}, 404, 'unknown_session', 'other'],
   ['../%00/turn', {}, 404, 'unknown_session', ''],
-  ['actions', {}, 404, 'not_found', 'no such route'],
+  ['other', {}, 404, 'not_found', 'no such route'],
+  ['actions', { body: '{}', headers: { 'content-encoding': 'gzip' } }, 415, 'unsupported_encoding', '"gzip"'],
   ['turn/', {}, 404, 'not_found', 'no such route'],
   ['/v1/sessions', { body: '{}' }, 404, 'not_found', 'no such route'],
   ['actions', { body: '{' }, 400, 'bad_request', 'the body is not JSON'],
@@ -79,6 +80,36 @@ it.each([
   const { call, onError } = await served();
   expect(await call(path, init)).toMatchObject({ status, body: { code, error: expect.stringContaining(message) } });
   expect(onError).not.toHaveBeenCalled();
+});
+
+it.each([
+  ['GET', 'actions', 'POST'],
+  ['PUT', 'drafts', 'POST'],
+  ['POST', 'turn', 'GET, HEAD'],
+  ['DELETE', 'history', 'GET, HEAD'],
+])('answers %s %s with the methods that it allows', async (method, path, allow) => {
+  const { call } = await served();
+  expect(await call(path, { method })).toMatchObject({
+    status: 405,
+    body: { code: 'wrong_method' },
+    headers: { allow },
+  });
+});
+
+it.each([
+  ['s/turn', 200],
+  ['s/history?from=0', 200],
+  ['other/turn', 404],
+])('answers HEAD %s with %i and no body', async (path, status) => {
+  const { handler } = await served();
+  const response = await handler(
+    new Request(`http://games.test/v1/sessions/${path}`, { method: 'HEAD', headers: { seat: 'a' } }),
+  );
+  expect([response.status, response.headers.get('content-type'), response.body]).toEqual([
+    status,
+    'application/json',
+    null,
+  ]);
 });
 
 it('reads a body with a BOM, split anywhere, with cookies, up to 1 MiB', async () => {
@@ -113,7 +144,7 @@ it('has a body that was cut off sent again, and tells the operator of one that a
     authenticate: async (request) => (request.headers.has('eat') && (await request.text()), 'a'),
   });
   const body = new ReadableStream({ pull: (stream) => stream.error(new Error('reset')) });
-  expect(outcome(await call('actions', { body }))).toEqual([500, 'internal']);
+  expect(outcome(await call('actions', { body }))).toEqual([408, 'abandoned']);
   await call('actions', { body: '{}', headers: { eat: 'yes' } });
   expect(onError.mock.calls.map(([{ message }]) => message)).toEqual([expect.stringContaining('read a clone')]);
 });
@@ -172,7 +203,7 @@ it('holds a read until the session changes, for 25 seconds at most, and lets go 
   const left = call(`turn?after=${stamp + 1}&waitMs=9000`, { signal: controller.signal });
   await vi.advanceTimersByTimeAsync(10);
   controller.abort();
-  await left;
+  expect(outcome(await left)).toEqual([408, 'abandoned']);
   expect([vi.getTimerCount(), onError.mock.calls]).toEqual([0, []]);
 });
 

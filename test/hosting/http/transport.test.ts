@@ -19,8 +19,8 @@ it('speaks the protocol, with the id percent-encoded under the base path', async
   const authorization = 'Bearer key';
   const headers = { authorization, 'content-type': 'application/json' };
   expect(fetch.mock.calls).toEqual([
-    [`${url}/turn`, { method: 'GET', headers: { authorization }, signal }],
-    [`${url}/actions`, { method: 'POST', headers, body: JSON.stringify(submission), signal }],
+    [`${url}/turn`, { method: 'GET', headers: { authorization }, cache: 'no-store', signal }],
+    [`${url}/actions`, { method: 'POST', headers, body: JSON.stringify(submission), cache: 'no-store', signal }],
   ]);
 });
 

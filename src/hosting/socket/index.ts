@@ -1,0 +1,2 @@
+export { createSocketHandler, type SocketHandlerOptions } from './handler.js';
+export { socketTransport, type SocketTransportOptions } from './transport.js';
