@@ -30,7 +30,7 @@ it('creates its tables when many start at once', async () => {
   const pool = connect(await postgres.createDatabase());
   const ids = Array.from({ length: 10 }, (_, index) => `s${index}`);
   for (let round = 0; round < 20; round++) {
-    await pool.query('DROP TABLE IF EXISTS quiesce_turns, quiesce_sessions');
+    await pool.query('DROP TABLE IF EXISTS quiesce_summaries, quiesce_turns, quiesce_sessions');
     const created = await Promise.all(ids.map((id) => postgresStore(pool).commit(id, 0, '1', '1')));
     expect(created).toEqual(ids.map(() => true));
   }

@@ -1,6 +1,9 @@
 import { describeError } from '../../base/describe.js';
 import { randomId } from '../../base/random-id.js';
-import { laws } from './laws.js';
+import type { Laws } from './laws/expect.js';
+import { sessionLaws } from './laws/sessions.js';
+import { summaryLaws } from './laws/summaries.js';
+import { assertKeepsSummaries, LISTING_METHODS } from './listing.js';
 import type { SessionStore } from './store.js';
 
 /**
@@ -13,6 +16,13 @@ export async function checkStore(makeStore: () => SessionStore | PromiseLike<Ses
     throw new TypeError('checkStore needs a function that returns the store, as in checkStore(() => store)');
   }
   const store = await makeStore();
+  await checkLaws(store, sessionLaws);
+  if (!LISTING_METHODS.some((method) => store[method])) return;
+  assertKeepsSummaries(store, 'checkStore');
+  await checkLaws(store, summaryLaws);
+}
+
+async function checkLaws<Store>(store: Store, laws: Laws<Store>): Promise<void> {
   for (const [law, check] of Object.entries(laws)) {
     try {
       await check(store, `check-${randomId()}`);

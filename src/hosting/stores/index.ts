@@ -1,6 +1,7 @@
 export { checkStore } from './check.js';
 export { memoryStore } from './memory.js';
-export { postgresStore, type Queryable } from './postgres.js';
+export type { Queryable } from './postgres/connection.js';
+export { postgresStore } from './postgres/store.js';
 export type {
   Claim,
   ClaimOptions,

@@ -1,10 +1,18 @@
-import type { Claim, Listing, ListOptions, SessionStore, SessionSummary, SessionTask } from './store.js';
+import {
+  INDEXED_AT_ONCE,
+  type Claim,
+  type Listing,
+  type ListOptions,
+  type SessionStore,
+  type SessionSummary,
+  type SessionTask,
+  type StoredSession,
+} from './store.js';
 
 interface Entry {
   version: number;
   text: string;
-  /** One for each commit, so that a version is an index. */
-  turns: (string | undefined)[];
+  turns: StoredSession[];
   summary: SessionSummary | undefined;
 }
 
@@ -14,8 +22,6 @@ interface Task {
   dueAt: number;
   tries: number;
 }
-
-const INDEXED_AT_ONCE = 100;
 
 /** A store in this process's memory, for tests and local play. It keeps a session until that is removed. */
 export function memoryStore(): SessionStore {
@@ -27,11 +33,8 @@ export function memoryStore(): SessionStore {
 
   function turnsAfter(id: string, version: number, count: number): Promise<string[]> {
     const turns = entries.get(id)?.turns ?? [];
-    const found: string[] = [];
-    for (let index = version; index < turns.length && found.length < count; index++) {
-      if (turns[index] !== undefined) found.push(turns[index]!);
-    }
-    return Promise.resolve(found);
+    const start = turns.findIndex((turn) => turn.version > version);
+    return Promise.resolve(start < 0 ? [] : turns.slice(start, start + count).map((turn) => turn.text));
   }
 
   function keep(id: string, entry: Entry, { summary, owesNotice }: Listing): void {
@@ -66,7 +69,7 @@ export function memoryStore(): SessionStore {
       if (entry?.version !== expectedVersion) return Promise.resolve(false);
       entry.version += 1;
       entry.text = text;
-      entry.turns.push(turnText);
+      if (turnText !== undefined) entry.turns.push({ version: entry.version, text: turnText });
       if (listing) keep(id, entry, listing);
       return Promise.resolve(true);
     },

@@ -1,6 +1,5 @@
-import { PGlite } from '@electric-sql/pglite';
-import { checkStore, memoryStore, postgresStore } from 'quiesce';
-import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { checkStore, memoryStore } from 'quiesce';
+import { describe, expect, it } from 'vitest';
 import { threeMethods } from '../host/table.js';
 import { expectHostileTextToSurvive } from './hostile-text.js';
 
@@ -127,6 +126,55 @@ describe('checkStore', () => {
       }),
       'a commit that races remove leaves nothing behind',
     ],
+    [
+      'lets a removed id be created again',
+      (inner, removed = new Set()) => ({
+        remove: async (id) => (await inner.remove(id)) && Boolean(removed.add(id)),
+        commit: async (id, version, ...rest) =>
+          (version === 0 && removed.has(id)) || inner.commit(id, version, ...rest),
+      }),
+      'a removed id is never used again',
+    ],
+    [
+      'wraps another, and drops the last argument of commit',
+      (inner) => ({ commit: (id, version, text, turnText) => inner.commit(id, version, text, turnText) }),
+      'a store that wraps another must pass on every argument of commit',
+    ],
+    ['lists, but cannot claim', () => ({ claim: undefined }), 'this one lacks claim'],
+    ...['version', 'seat', 'awaiting', 'over'].map((field) => [
+      `lists without regard to ${field}`,
+      (inner) => ({ list: (options) => inner.list({ ...options, [field]: undefined }) }),
+      'list gives what matches every field',
+    ]),
+    [
+      'lists from the start',
+      (inner) => ({ list: (options) => inner.list({ ...options, after: '' }) }),
+      'the second page of one',
+    ],
+    [
+      'owes a notice for every commit',
+      (inner) => ({
+        commit: (id, version, text, turnText, listing) =>
+          inner.commit(id, version, text, turnText, listing && { ...listing, owesNotice: true }),
+      }),
+      'the claim of a notice of a commit that owes none',
+    ],
+    [
+      'never lets a claim run out',
+      (inner) => ({ claim: (task, options) => inner.claim(task, { ...options, until: Infinity }) }),
+      'whose claim has run out',
+    ],
+    [
+      'ends a notice that was owed while another was claimed',
+      (inner) => ({ release: (task, id, stamp, at) => inner.release(task, id, task === 'notice' ? 9 : stamp, at) }),
+      'that was owed while another was claimed',
+    ],
+    [
+      'claims more than it was asked for',
+      (inner) => ({ claim: (task, options) => inner.claim(task, { ...options, limit: 100 }) }),
+      'keeps to its limit',
+    ],
+    ['indexes nothing', () => ({ index: async () => {} }), 'that index() has set'],
   ])('fails a store that %s', async (_, flaw, message) => {
     const inner = memoryStore();
     await expect(checkStore(() => ({ ...inner, ...flaw(inner) }))).rejects.toThrow(message);
@@ -138,78 +186,3 @@ describe('checkStore', () => {
 });
 
 it('carries hostile text through the memory store', () => expectHostileTextToSurvive(memoryStore()));
-
-describe('postgresStore on PGlite', () => {
-  const db = new PGlite();
-  beforeEach(() => db.exec('DROP TABLE IF EXISTS quiesce_turns, quiesce_sessions'));
-  afterAll(() => db.close());
-
-  function watched(before = () => {}) {
-    const verbs = [];
-    const query = async (text, values) => {
-      verbs.push(text.trim().split(' ')[0]);
-      before(verbs);
-      return db.query(text, values);
-    };
-    return { verbs, store: postgresStore({ query }) };
-  }
-
-  it('passes checkStore', async () => {
-    await expect(checkStore(() => postgresStore(db))).resolves.toBeUndefined();
-  });
-
-  it('carries hostile text', () => expectHostileTextToSurvive(postgresStore(db)));
-
-  it('makes one round trip a call, from the first, when the tables exist', async () => {
-    await postgresStore(db).commit('a', 0, '1');
-    const { store, verbs } = watched();
-    await store.load('a');
-    await store.commit('a', 1, '2');
-    await store.commit('a', 2, '3', 'turn');
-    await store.turns('a');
-    await store.turnsAfter('a', 0, 1);
-    await store.versions(['a', 'b']);
-    await store.remove('a');
-    expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'DELETE']);
-  });
-
-  it("creates the tables behind a wrapper that rethrows the driver's error as a cause", async () => {
-    const query = (text, values) =>
-      db.query(text, values).catch((cause) => Promise.reject(new Error('failed', { cause })));
-    expect(await postgresStore({ query }).commit('a', 0, '1')).toBe(true);
-  });
-
-  it('tries to create the tables again after a failure', async () => {
-    const { store, verbs } = watched(({ length }) => {
-      if (length === 2) throw new Error('connection lost');
-    });
-    await expect(store.commit('a', 0, '1')).rejects.toThrow('connection lost');
-    expect(await store.commit('a', 0, '1')).toBe(true);
-    expect(verbs).toEqual(['INSERT', 'DO', 'INSERT', 'DO', 'INSERT']);
-  });
-
-  it("reports the missing tables inside the caller's transaction, where it cannot create them", async () => {
-    await expect(db.transaction((inside) => postgresStore(inside).load('a'))).rejects.toMatchObject({ code: '42P01' });
-  });
-
-  it('deletes the turns with their session', async () => {
-    const store = postgresStore(db);
-    await store.commit('a', 0, '1', 'turn');
-    await db.query('DELETE FROM quiesce_sessions WHERE id = $1', ['a']);
-    expect([await store.load('a'), await store.turns('a')]).toEqual([undefined, []]);
-  });
-
-  it('names the argument that PostgreSQL cannot store, and never takes one id for another', async () => {
-    const store = postgresStore(db);
-    await store.commit('a\ufffd', 0, '1');
-    await expect(store.load('a\ud800')).rejects.toThrow('id has a lone surrogate at index 1');
-    await expect(store.turns('a\0')).rejects.toThrow('id has a NUL at index 1');
-    await expect(store.commit('a\udfff', 1, '2')).rejects.toThrow('id has a lone surrogate at index 1');
-    await expect(store.commit('b', 0, '😀\0')).rejects.toThrow('text has a NUL at index 2');
-    await expect(store.commit('b', 0, '1', '\ud800')).rejects.toThrow('turnText has a lone surrogate at index 0');
-  });
-
-  it('refuses a connection string in place of a connection', () => {
-    expect(() => postgresStore('postgres://localhost/games')).toThrow('needs an object with query(text, values)');
-  });
-});

@@ -1,5 +1,5 @@
 import { assertKnownOptions, checkCount, mustBe } from '../../../base/guards.js';
-import type { ListOptions, SessionStore } from '../../stores/store.js';
+import type { ListOptions } from '../../stores/store.js';
 
 const FIELD_TYPES = {
   game: 'string',
@@ -10,20 +10,6 @@ const FIELD_TYPES = {
   after: 'string',
   limit: 'number',
 } as const satisfies Record<keyof ListOptions, string>;
-
-const LISTING_METHODS = ['list', 'claim', 'release'] as const;
-
-export type ListingStore = SessionStore & Required<Pick<SessionStore, (typeof LISTING_METHODS)[number]>>;
-
-export function keepsSummaries(store: SessionStore): store is ListingStore {
-  return LISTING_METHODS.every((method) => store[method] !== undefined);
-}
-
-export function assertKeepsSummaries(store: SessionStore, caller: string): asserts store is ListingStore {
-  const missing = LISTING_METHODS.filter((method) => store[method] === undefined);
-  if (missing.length === 0) return;
-  throw new TypeError(`${caller} needs a store that keeps summaries, but this one lacks ${missing.join(', ')}`);
-}
 
 /** The options, with their defaults. */
 export function readListOptions(options: ListOptions): ListOptions & { after: string; limit: number } {

@@ -1,7 +1,8 @@
 /** `sweep` does each kind of task until none is due. `run` gives each its own loop, so that none holds up another. */
 import { assertFunction, assertKnownOptions, mustBe } from '../../../base/guards.js';
+import { assertKeepsSummaries, keepsSummaries } from '../../stores/listing.js';
 import { NO_SUMMARIES, type SessionTask } from '../../stores/store.js';
-import { assertKeepsSummaries, keepsSummaries, readListOptions } from './list.js';
+import { readListOptions } from './list.js';
 import { pause } from './pause.js';
 import { Tasks } from './tasks.js';
 import type { Runner, RunnerHost, RunOptions, SweepOptions } from './types.js';

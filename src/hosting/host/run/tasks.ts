@@ -7,7 +7,7 @@ import { SessionError } from '../../../session/error.js';
 import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
 import { parseRecord } from '../record.js';
 import { isHostableId } from '../session-id.js';
-import type { ListingStore } from './list.js';
+import type { ListingStore } from '../../stores/listing.js';
 import { pause } from './pause.js';
 import { summarize } from './summary.js';
 import type { RunnerHost, SweepOptions } from './types.js';

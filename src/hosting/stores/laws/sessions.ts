@@ -1,13 +1,11 @@
 /**
- * What a host relies on in a store. Each law gets an id that no session has, and throws if it does not hold. The
- * optional methods are held to agree with the three others wherever those are checked, and have laws of their own.
+ * What a host relies on in a store's sessions and turns. The optional methods are held to agree with the three others
+ * wherever those are checked, and have laws of their own.
  */
-import type { SessionStore } from './store.js';
+import type { SessionStore } from '../store.js';
+import { expectList, expectSame, type Laws, RACERS, RACES, show } from './expect.js';
 
-const RACERS = 8;
-const RACES = 10;
-
-export const laws: Record<string, (store: SessionStore, id: string) => Promise<void>> = {
+export const sessionLaws: Laws = {
   async 'an unknown session is absent'(store, id) {
     await expectAbsent(store, id);
   },
@@ -158,12 +156,22 @@ export const laws: Record<string, (store: SessionStore, id: string) => Promise<v
     await expectStored(store, neighbour, 1, '"first"', ['"turn"']);
   },
 
+  async 'a removed id is never used again'(store, id) {
+    if (!store.remove) return;
+    await store.remove(id);
+    await expectCommit(store.commit(id, 0, '"first"'), true, 'creating an id that was removed before it existed');
+    await store.remove(id);
+    await expectCommit(store.commit(id, 0, '"again"', '"turn"'), false, 'creating a removed session');
+    await expectAbsent(store, id);
+  },
+
   async 'a commit that races remove leaves nothing behind'(store, id) {
     if (!store.remove) return;
     for (let race = 0; race < RACES; race++) {
       const each = `${id}-${race}`;
       await store.commit(each, 0, '"first"', '"turn"');
-      const racers = [() => store.remove!(each), () => store.commit(each, 1, '"second"', '"turn"')];
+      const commits = [0, 1].map((version) => () => store.commit(each, version, '"second"', '"turn"'));
+      const racers = [() => store.remove!(each), ...commits];
       await Promise.all((race % 2 === 0 ? racers : racers.reverse()).map((racer) => racer()));
       await expectAbsent(store, each);
     }
@@ -201,18 +209,4 @@ async function expectVersionAndTurns(
   expectList(await store.turns(id), turns, 'turns()');
   if (store.turnsAfter) expectList(await store.turnsAfter(id, 0, turns.length + 1), turns, 'turnsAfter()');
   if (store.versions) expectList(await store.versions([id]), [version], 'versions()');
-}
-
-function expectList(actual: readonly unknown[], expected: readonly unknown[], what: string): void {
-  expectSame(actual.length, expected.length, `${what}.length`);
-  for (const [index, item] of expected.entries()) expectSame(actual[index], item, `${what}[${index}]`);
-}
-
-function expectSame(actual: unknown, expected: unknown, what: string): void {
-  if (actual !== expected) throw new Error(`${what} is ${show(actual)}, but should be ${show(expected)}`);
-}
-
-function show(value: unknown): string {
-  const text = typeof value === 'bigint' ? `${value}n` : String(JSON.stringify(value));
-  return text.length > 100 ? `${text.slice(0, 80)}… (${text.length} characters)` : text;
 }

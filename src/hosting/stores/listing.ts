@@ -1,0 +1,16 @@
+import type { SessionStore } from './store.js';
+
+/** A store has all of these, or none. */
+export const LISTING_METHODS = ['list', 'claim', 'release'] as const;
+
+export type ListingStore = SessionStore & Required<Pick<SessionStore, (typeof LISTING_METHODS)[number]>>;
+
+export function keepsSummaries(store: SessionStore): store is ListingStore {
+  return LISTING_METHODS.every((method) => store[method] !== undefined);
+}
+
+export function assertKeepsSummaries(store: SessionStore, caller: string): asserts store is ListingStore {
+  const missing = LISTING_METHODS.filter((method) => store[method] === undefined);
+  if (missing.length === 0) return;
+  throw new TypeError(`${caller} needs a store that keeps summaries, but this one lacks ${missing.join(', ')}`);
+}

@@ -1,0 +1,95 @@
+/**
+ * Every call of the store is one statement, because a pool offers no transaction across two. JSON travels as text both
+ * ways, which every driver carries alike. A removed session leaves its id behind, in a row at version 0.
+ */
+import type { SessionTask } from '../store.js';
+import { MAY_SUMMARIZE } from './tables.js';
+
+export function selectSession(asksForSummaries: boolean): string {
+  const more = asksForSummaries ? `, ${MAY_SUMMARIZE} AS allowed` : '';
+  return `SELECT version, body${more} FROM quiesce_sessions WHERE id = $1 AND version > 0`;
+}
+
+export const SELECT_TURNS = 'SELECT body FROM quiesce_turns WHERE session_id = $1 ORDER BY version';
+export const SELECT_TURNS_AFTER =
+  'SELECT body FROM quiesce_turns WHERE session_id = $1 AND version > $2 ORDER BY version LIMIT $3';
+// One row costs far less to read than thousands.
+export const SELECT_VERSIONS = `
+  SELECT coalesce(json_agg(coalesce(version, 0) ORDER BY place), '[]')::text AS body
+  FROM json_array_elements_text($1::text::json) WITH ORDINALITY AS asked (id, place)
+  LEFT JOIN quiesce_sessions ON quiesce_sessions.id = asked.id COLLATE "C"`;
+
+// Not an update, since only deleting the row takes the turns along without a grant on them.
+export const REMOVE_SESSION = `
+  WITH gone AS (DELETE FROM quiesce_sessions WHERE id = $1 AND version > 0 RETURNING id)
+  INSERT INTO quiesce_sessions (id, version, body) SELECT id, 0, '' FROM gone RETURNING version`;
+
+const INSERT_SUMMARY = `
+  INSERT INTO quiesce_summaries AS kept (id, stamp, body, traits, awaiting, deadline_due, notice_due, notice_stamp)`;
+const REPLACE_SUMMARY = `
+  ON CONFLICT (id) DO UPDATE SET stamp = excluded.stamp, body = excluded.body, traits = excluded.traits,
+    awaiting = excluded.awaiting, deadline_due = excluded.deadline_due, deadline_tries = 0`;
+const OWE_NOTICE = ', notice_due = 0, notice_tries = 0, notice_stamp = excluded.stamp';
+
+/**
+ * With `'forbidden'` the commit loses if summaries turn out to be allowed, so that none is left out from the moment
+ * of the grant.
+ */
+export type SummaryPart = 'none' | 'forbidden' | 'quiet' | 'owing';
+
+/** Takes the id, the new version and the text; then the turn's text and the summary's four columns, if it has them. */
+export function commitSession(isNew: boolean, hasTurn: boolean, summary: SummaryPart): string {
+  const guard = summary === 'forbidden' ? `${MAY_SUMMARIZE} IS NOT TRUE` : 'true';
+  const writes = [
+    isNew
+      ? `INSERT INTO quiesce_sessions (id, version, body) SELECT $1::text, $2::bigint, $3::text WHERE ${guard}
+         ON CONFLICT (id) DO NOTHING`
+      : `UPDATE quiesce_sessions SET version = $2, body = $3 WHERE id = $1 AND version = $2::bigint - 1 AND ${guard}`,
+  ];
+  if (hasTurn) writes.push('INSERT INTO quiesce_turns (session_id, version, body) SELECT $1, $2, $4 FROM won');
+  if (summary === 'quiet' || summary === 'owing') {
+    const at = hasTurn ? 5 : 4;
+    writes.push(`${INSERT_SUMMARY}
+      SELECT $1, $2, $${at}, $${at + 1}::text::jsonb, $${at + 2}::text::jsonb, $${at + 3}::float8,
+        ${summary === 'owing' ? '0, $2' : 'NULL, NULL'}
+      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? OWE_NOTICE : ''}`);
+  }
+  // The first write is the compare-and-set. The others need its row, and the last returns one only if it won.
+  const last = `${writes.pop()} RETURNING 1`;
+  const earlier = writes.map((write, index) => (index === 0 ? `won AS (${write} RETURNING 1)` : `turn AS (${write})`));
+  return earlier.length === 0 ? last : `WITH ${earlier.join(', ')} ${last}`;
+}
+
+export const SELECT_SUMMARIES = `
+  SELECT body FROM quiesce_summaries
+  WHERE id > $1 AND ($3::text IS NULL OR traits @> $3::jsonb) AND ($4::text IS NULL OR awaiting @> $4::jsonb)
+  ORDER BY id LIMIT $2`;
+
+export function claimTasks(task: SessionTask): string {
+  return `
+    UPDATE quiesce_summaries SET ${task}_due = $2, ${task}_tries = ${task}_tries + 1
+    WHERE id = ANY (ARRAY(
+      SELECT id FROM quiesce_summaries
+      WHERE ${task}_due <= $1 AND ($4::text IS NULL OR $4::jsonb @> jsonb_build_array(traits - 'seats' - 'over'))
+      ORDER BY ${task}_due LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
+    RETURNING body, ${task}_tries AS tries`;
+}
+
+export function releaseTask(task: SessionTask): string {
+  return `
+    UPDATE quiesce_summaries SET ${task}_due = $3
+    WHERE id = $1 AND ${task === 'notice' ? 'notice_stamp' : 'stamp'} <= $2 AND ${task}_due IS NOT NULL`;
+}
+
+export const SELECT_UNINDEXED = `
+  SELECT id, version, sessions.body FROM quiesce_sessions AS sessions LEFT JOIN quiesce_summaries USING (id)
+  WHERE id > $1 AND version > 0 AND stamp IS DISTINCT FROM version ORDER BY id LIMIT $2`;
+
+// The lock keeps a session that is being removed from getting a summary.
+export const INSERT_SUMMARIES = `
+  ${INSERT_SUMMARY}
+  SELECT id, version, made->>2, (made->>3)::jsonb, (made->>4)::jsonb, (made->>5)::float8, NULL, NULL
+  FROM json_array_elements($1::text::json) AS made
+  JOIN quiesce_sessions ON id = made->>0 AND version = (made->>1)::bigint
+  ORDER BY id FOR KEY SHARE OF quiesce_sessions
+  ${REPLACE_SUMMARY}${OWE_NOTICE} WHERE kept.stamp < excluded.stamp`;

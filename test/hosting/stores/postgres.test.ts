@@ -1,0 +1,79 @@
+import { PGlite } from '@electric-sql/pglite';
+import { checkStore, postgresStore } from 'quiesce';
+import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { expectHostileTextToSurvive } from './hostile-text.js';
+
+describe('postgresStore on PGlite', () => {
+  const db = new PGlite();
+  beforeEach(() => db.exec('DROP TABLE IF EXISTS quiesce_summaries, quiesce_turns, quiesce_sessions'));
+  afterAll(() => db.close());
+
+  function watched(before = () => {}) {
+    const verbs = [];
+    const query = async (text, values) => {
+      verbs.push(text.trim().split(' ')[0]);
+      before(verbs);
+      return db.query(text, values);
+    };
+    return { verbs, store: postgresStore({ query }) };
+  }
+
+  it('passes checkStore', async () => {
+    await expect(checkStore(() => postgresStore(db))).resolves.toBeUndefined();
+  });
+
+  it('carries hostile text', () => expectHostileTextToSurvive(postgresStore(db)));
+
+  it('makes one round trip a call, from the first, when the tables exist', async () => {
+    await postgresStore(db).commit('a', 0, '1');
+    const { store, verbs } = watched();
+    await store.load('a');
+    await store.commit('a', 1, '2');
+    await store.commit('a', 2, '3', 'turn');
+    await store.turns('a');
+    await store.turnsAfter('a', 0, 1);
+    await store.versions(['a', 'b']);
+    await store.remove('a');
+    expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'WITH']);
+  });
+
+  it("creates the tables behind a wrapper that rethrows the driver's error as a cause", async () => {
+    const query = (text, values) =>
+      db.query(text, values).catch((cause) => Promise.reject(new Error('failed', { cause })));
+    expect(await postgresStore({ query }).commit('a', 0, '1')).toBe(true);
+  });
+
+  it('tries to create the tables again after a failure', async () => {
+    const { store, verbs } = watched(({ length }) => {
+      if (length === 2) throw new Error('connection lost');
+    });
+    await expect(store.commit('a', 0, '1')).rejects.toThrow('connection lost');
+    expect(await store.commit('a', 0, '1')).toBe(true);
+    expect(verbs).toEqual(['INSERT', 'DO', 'INSERT', 'DO', 'INSERT']);
+  });
+
+  it("reports the missing tables inside the caller's transaction, where it cannot create them", async () => {
+    await expect(db.transaction((inside) => postgresStore(inside).load('a'))).rejects.toMatchObject({ code: '42P01' });
+  });
+
+  it('deletes the turns with their session', async () => {
+    const store = postgresStore(db);
+    await store.commit('a', 0, '1', 'turn');
+    await db.query('DELETE FROM quiesce_sessions WHERE id = $1', ['a']);
+    expect([await store.load('a'), await store.turns('a')]).toEqual([undefined, []]);
+  });
+
+  it('names the argument that PostgreSQL cannot store, and never takes one id for another', async () => {
+    const store = postgresStore(db);
+    await store.commit('a\ufffd', 0, '1');
+    await expect(store.load('a\ud800')).rejects.toThrow('id has a lone surrogate at index 1');
+    await expect(store.turns('a\0')).rejects.toThrow('id has a NUL at index 1');
+    await expect(store.commit('a\udfff', 1, '2')).rejects.toThrow('id has a lone surrogate at index 1');
+    await expect(store.commit('b', 0, '😀\0')).rejects.toThrow('text has a NUL at index 2');
+    await expect(store.commit('b', 0, '1', '\ud800')).rejects.toThrow('turnText has a lone surrogate at index 0');
+  });
+
+  it('refuses a connection string in place of a connection', () => {
+    expect(() => postgresStore('postgres://localhost/games')).toThrow('needs an object with query(text, values)');
+  });
+});
