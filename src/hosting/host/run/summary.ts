@@ -1,6 +1,6 @@
 import { awaitedSeats } from '../../../session/progress.js';
 import type { Listing, SessionSummary } from '../../stores/store.js';
-import type { HostRecord } from '../record.js';
+import type { HostRecord } from '../formats.js';
 
 export function summarize({ session, deadline }: HostRecord, stamp: number): SessionSummary {
   return {

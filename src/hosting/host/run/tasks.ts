@@ -5,7 +5,7 @@
 import { describeError, describeValue } from '../../../base/describe.js';
 import { SessionError } from '../../../session/error.js';
 import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
-import { parseRecord } from '../record.js';
+import { parseRecord } from '../formats.js';
 import { isHostableId } from '../session-id.js';
 import type { ListingStore } from '../../stores/listing.js';
 import { pause } from './pause.js';
