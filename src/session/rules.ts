@@ -16,7 +16,7 @@ import { SessionError } from './error.js';
 
 const LEAKS_RANDOM = 'is a random state, which would give away every future draw; leave it out of the view';
 
-const OBSERVATION: JsonRules = /* @__PURE__ */ shownToSeat(STATE);
+export const OBSERVATION: JsonRules = /* @__PURE__ */ shownToSeat(STATE);
 // They travel in `extensions.session`, and the whole of `extensions` must keep to the wire's limits.
 const LISTED_COMMANDS: JsonRules = /* @__PURE__ */ nestedIn(/* @__PURE__ */ shownToSeat(WIRE), 2);
 const CHOSEN_COMMAND: JsonRules = /* @__PURE__ */ shownToSeat(WIRE);

@@ -1,4 +1,4 @@
-import { createReplay, createSubmission, readSession, startSession, submitToSession } from 'quiesce';
+import { amendSession, createReplay, createSubmission, readSession, startSession, submitToSession } from 'quiesce';
 
 export const SEATS = ['a', 'b', 'c'];
 export const POISON = 9;
@@ -37,10 +37,15 @@ export function sit(game = council) {
   table.read = (seat) => readSession(game, table.session, seat);
   table.status = (seat) => table.read(seat).extensions.session;
   table.compose = (seat, command) => createSubmission(table.read(seat), seat, `id${sent++}`, command);
-  table.submit = (submission) => {
-    const outcome = submitToSession(game, table.session, submission);
+  const keep = (outcome) => {
     table.session = outcome.session;
     if (outcome.turn) table.turns.push(outcome.turn);
+    return outcome;
+  };
+  table.submit = (submission) => keep(submitToSession(game, table.session, submission));
+  table.amend = (fields, rules = game) => {
+    const outcome = keep(amendSession(rules, table.session, { ...table.session.state, ...fields }));
+    game = rules;
     return outcome;
   };
   table.send = (seat, command) => table.submit(table.compose(seat, command));

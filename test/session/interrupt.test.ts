@@ -7,7 +7,7 @@ import { council, POISON, SEATS, sit } from './council.js';
 const digest = expect.stringMatching(/^[0-9a-f]{16}$/);
 const intent = (participantId, submissionId, command) => ({ participantId, submissionId, command });
 
-/** The rules for interrupts and bad commands, straight from the docs. */
+/** The rules for interrupts, amendments and bad commands, straight from the docs. */
 function model() {
   const game = { state: council.create(), revision: 0, batch: new Map(), sent: new Set() };
   const acting = () => council.participants(game.state);
@@ -27,17 +27,25 @@ function model() {
   function interrupt(seat, command) {
     if (game.sent.has(seat + command)) return 'illegal_command';
     game.sent.add(seat + command);
-    game.revision++;
     council.resolveInterrupt(game.state, { participantId: seat, command });
+    return carry('interrupted');
+  }
+
+  function carry(cause) {
+    game.revision++;
     drop((bid, bidder) => !acting().includes(bidder) || bid > game.state.cap);
-    if (!isWhole()) return 'interrupted';
-    if (!fails()) return (resolve(), 'interrupted and resolved');
+    if (!isWhole()) return cause;
+    if (!fails()) return (resolve(), `${cause} and resolved`);
     const isPoisoned = bids().includes(POISON);
     drop((bid) => !isPoisoned || bid === POISON);
-    return 'interrupted and dropped';
+    return `${cause} and dropped`;
   }
 
   game.awaiting = () => acting().filter((seat) => !game.batch.has(seat));
+  game.amend = (fields) => {
+    Object.assign(game.state, structuredClone(fields));
+    return carry('amended');
+  };
   game.submit = (seat, command) => {
     if (acting().length === 0) return 'game_over';
     if (council.legalInterrupts(game.state, seat).includes(command)) return interrupt(seat, command);
@@ -56,18 +64,29 @@ function model() {
   return game;
 }
 
-it('interrupts, carries and drops as the model does, on frozen sessions that go through JSON', () => {
+it('interrupts, amends, carries and drops as the model does, on frozen sessions that go through JSON', () => {
   const move = fc.tuple(
     fc.constantFrom(...SEATS),
     fc.constantFrom(1, 1, 2, 3, 3, 3, POISON, POISON, 'wave', 'lower', 'resign'),
   );
+  const amendment = fc.tuple(
+    fc.constant('operator'),
+    fc.record({ playing: fc.subarray(SEATS), cap: fc.constantFrom(2, POISON) }),
+  );
+  const event = fc.oneof({ weight: 8, arbitrary: move }, { weight: 1, arbitrary: amendment });
   const seen = new Set();
-  const property = fc.property(fc.array(move, { minLength: 10, maxLength: 40, size: 'max' }), (moves) => {
+  const property = fc.property(fc.array(event, { minLength: 10, maxLength: 40, size: 'max' }), (moves) => {
     const expected = model();
     const table = sit();
     const lastSent = new Map();
     for (const [seat, command] of moves) {
       table.session = deepFreeze(throughJson(table.session));
+      if (seat === 'operator') {
+        seen.add(expected.amend(command));
+        for (const loser of table.amend(command).turn.dropped ?? []) lastSent.delete(`${loser} number`);
+        expect(table.status('a')).toMatchObject({ amended: true, awaiting: expected.awaiting() });
+        continue;
+      }
       const submission = table.compose(seat, command);
       const verdict = expected.submit(seat, command);
       seen.add(verdict);
@@ -95,7 +114,7 @@ it('interrupts, carries and drops as the model does, on frozen sessions that go 
     });
   });
   fc.assert(property, { numRuns: 300 });
-  expect(seen.size).toBe(11);
+  expect(seen.size).toBe(14);
 });
 
 it('commits an interrupt as one revision, and carries the intents that are still legal', () => {
