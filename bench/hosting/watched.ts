@@ -1,7 +1,9 @@
 /** Skirmishes in which both seats follow the game. A turn is two moves, and each is timed until the other seat sees it. */
-import { httpTransport, type HttpTransportOptions, type SessionResult, TurnClient } from 'quiesce';
+import { httpTransport, type HttpTransportOptions, type SessionResult, socketTransport, type Transport, TurnClient } from 'quiesce';
+import { WebSocket } from 'ws';
 import { createSession } from '../../test/e2e/support/server.js';
 import { type Order, orderFor } from '../sessions/skirmish.js';
+import { lightFetch } from './light-fetch.js';
 import type { Load } from './load.js';
 
 export interface WatchedSeat {
@@ -44,22 +46,25 @@ export class WatchedTable {
   }
 }
 
+export type Connect = (seat: HttpTransportOptions) => Transport;
+
+export const overHttp: Connect = (seat) => httpTransport({ ...seat, fetch: lightFetch });
+export const overSockets: Connect = (seat) => socketTransport({ ...seat, WebSocket });
+
 /** The seats are dealt to `urls` in turn. */
 export async function hostedTable(
   urls: readonly string[],
-  fetch: HttpTransportOptions['fetch'],
+  connect: Connect,
 ): Promise<WatchedTable> {
   const { sessionId, extensions } = await createSession(urls[0]!, { config: { seats: 2, scenery: 0 } });
   const joins = Object.entries(extensions.tokens).map(([participantId, token], index): Join => (onView) => {
     const baseUrl = urls[index % urls.length]!;
-    const client = new TurnClient(httpTransport({ baseUrl, sessionId, participantId, token, fetch }));
+    const client = new TurnClient(connect({ baseUrl, sessionId, participantId, token }));
     const left = new AbortController();
     let view: SessionResult;
-    let submitted: Promise<unknown> | undefined;
     async function follow(): Promise<void> {
       for await (view of client.watch({ signal: left.signal })) {
         onView(2 * view.revision + 2 - view.extensions.session.awaiting.length);
-        await submitted;
       }
     }
     const unlessLeft = (error: unknown): void => {
@@ -67,7 +72,7 @@ export async function hostedTable(
     };
     follow().catch(unlessLeft);
     return {
-      play: (order) => void (submitted = client.submit(order, view).catch(unlessLeft)),
+      play: (order) => void client.submit(order, view).catch(unlessLeft),
       leave: () => left.abort(),
     };
   });

@@ -2,23 +2,22 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
-import { httpTransport, type Queryable } from 'quiesce';
+import type { Queryable } from 'quiesce';
 import { createApp } from '../../examples/server/app.js';
 import { connectToPostgres } from '../../examples/server/database.js';
 import type { Postgres } from '../../test/e2e/support/postgres.js';
 import { compileServer, createSession, startServer } from '../../test/e2e/support/server.js';
 import type { Row, Suite } from '../harness/suite.js';
-import { lightFetch } from '../hosting/light-fetch.js';
 import { describeLoad, playFor, type Table } from '../hosting/load.js';
 import { onPostgres } from '../hosting/postgres.js';
-import { caughtUp, hostedTable, watchFor } from '../hosting/watched.js';
+import { caughtUp, hostedTable, overHttp, watchFor } from '../hosting/watched.js';
 import { skirmish } from '../sessions/skirmish.js';
 
 /** A table's seats go to different processes, so that each finds the session changed by the other. */
 async function createTable(urls: readonly string[]): Promise<Table> {
   const { sessionId, extensions } = await createSession(urls[0]!, { config: { seats: 2, scenery: 0 } });
   return Object.entries(extensions.tokens).map(([participantId, token], index) =>
-    httpTransport({ baseUrl: urls[index % urls.length]!, sessionId, participantId, token, fetch: lightFetch }),
+    overHttp({ baseUrl: urls[index % urls.length]!, sessionId, participantId, token }),
   );
 }
 
@@ -62,7 +61,7 @@ async function roundTrips(postgres: Postgres): Promise<Row[]> {
     queries--; // The read that it starts with.
     return latencies.length;
   });
-  const watched = await hostedTable([url], lightFetch);
+  const watched = await hostedTable([url], overHttp);
   await caughtUp([watched]);
   await count('a submission, with both seats watching', async () => (await watchFor(1000, [watched])).latencies.length);
   watched.leave();
