@@ -1,21 +1,33 @@
-/** The texts that a host stores: a session with its clock, under a format version, and one for each revision. */
+/** The texts that a host stores: a session with its clock, one for each revision, and those of the pulse. */
 import { describeError, describeValue } from '../../base/describe.js';
 import { checkCount, isDuration, mustBe } from '../../base/guards.js';
+import { digestState } from '../../session/digest.js';
 import { readRecord } from '../../session/replay.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';
 
+/** A record is written in the oldest format that holds it, so that older hosts can share the store meanwhile. */
 const PLAIN_FORMAT = 1;
-/** Of a record with `turnMs`, which a reader of the plain format would lose. */
+/** With `turnMs`. */
 const CLOCKED_FORMAT = 2;
+/** With `since` or `leftMs`. */
+const MOVED_FORMAT = 3;
+const PULSE_FORMAT = 1;
+
+/** Every commit writes the state once, so checkpoints add at most one part in this many. */
+export const CHECKPOINT_EVERY = 16;
 
 export interface Clock {
   /** The session's own timeout. */
   readonly turnTimeoutMs: number | null;
-  /** `null` while no clock runs. */
+  /** Without outages. `null` while no clock runs. */
   readonly deadline: number | null;
-  /** What the game's `timeoutMs` gave the open turn, if anything. */
+  /** The last answer of the game's `timeoutMs` in the open turn, if any. */
   readonly turnMs?: number | undefined;
+  /** When the clock was started or set. Absent if that was the turn's duration before its deadline. */
+  readonly since?: number | undefined;
+  /** What was left when the clock was stopped. */
+  readonly leftMs?: number | undefined;
 }
 
 export interface HostRecord extends Clock {
@@ -23,15 +35,34 @@ export interface HostRecord extends Clock {
   readonly session: Session;
 }
 
+/** A session at one version. */
+export interface Loaded {
+  readonly version: number;
+  readonly record: HostRecord;
+  readonly text: string;
+}
+
+/** A time in which no running host could reach the store. */
+export interface Outage {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** Now and then a turn is stored with the state that it led to, so that history need not start from the beginning. */
 export interface StoredTurn extends TurnRecord {
   checkpoint?: { digest: string; state: unknown };
 }
 
-export function hostRecord(session: Session, { turnTimeoutMs, deadline, turnMs }: Clock): HostRecord {
-  return turnMs === undefined
-    ? { format: PLAIN_FORMAT, turnTimeoutMs, deadline, session }
-    : { format: CLOCKED_FORMAT, turnTimeoutMs, deadline, turnMs, session };
+export function hostRecord(session: Session, { turnTimeoutMs, deadline, turnMs, since, leftMs }: Clock): HostRecord {
+  let format = turnMs === undefined ? PLAIN_FORMAT : CLOCKED_FORMAT;
+  if (since !== undefined || leftMs !== undefined) format = MOVED_FORMAT;
+  return { format, turnTimeoutMs, deadline, turnMs, since, leftMs, session };
+}
+
+/** What to store for the turn that led to `session`. */
+export function toStoredTurn(turn: TurnRecord, { revision, state }: Session): StoredTurn {
+  if (revision % CHECKPOINT_EVERY !== 0) return turn;
+  return { ...turn, checkpoint: { digest: turn.digest ?? digestState(state), state } };
 }
 
 export function checkTimeout(turnTimeoutMs: number | undefined): void {
@@ -46,14 +77,14 @@ export function checkDeadline(deadline: number | null): void {
 }
 
 export function parseRecord(sessionId: string, text: string): HostRecord {
-  return readStored(sessionId, () => {
+  return readStored({ sessionId }, () => {
     const record = parseJson(text) as HostRecord;
-    checkFormat(record, 'record', CLOCKED_FORMAT);
+    checkFormat(record, 'record', MOVED_FORMAT);
     if (record.turnTimeoutMs !== null) checkTimeout(record.turnTimeoutMs ?? NaN);
     checkDeadline(record.deadline);
-    if (record.format === CLOCKED_FORMAT && !isDuration(record.turnMs)) {
-      throw new TypeError(mustBe('turnMs', 'a finite number from 0', record.turnMs));
-    }
+    if (record.format === CLOCKED_FORMAT || record.turnMs !== undefined) checkDuration(record.turnMs, 'turnMs');
+    if (record.leftMs !== undefined) checkDuration(record.leftMs, 'leftMs');
+    if (record.since !== undefined) checkTime(record.since, 'since');
     checkWholeSession(record.session);
     if (record.session.sessionId !== sessionId) throw new TypeError('it holds another session');
     return record;
@@ -62,7 +93,7 @@ export function parseRecord(sessionId: string, text: string): HostRecord {
 
 /** The records of the revisions from `from` and before `to`. `texts` starts at `from`, and may go on past `to`. */
 export function parseTurns(session: Session, texts: readonly string[], from: number, to: number): StoredTurn[] {
-  return readStored(session.sessionId, () => {
+  return readStored(session, () => {
     if (from + texts.length < to) {
       throw new TypeError(`it is at revision ${session.revision}, but turn ${from + texts.length} is missing`);
     }
@@ -78,6 +109,35 @@ export function revisionOf(turnText: string): number {
   return checkCount((parseJson(turnText) as TurnRecord).revision, 'revision');
 }
 
+/** The pulse's text: the time of its last beat, and how many outages its turns hold. */
+export function writeBeat(at: number, outages: number): string {
+  return JSON.stringify({ format: PULSE_FORMAT, at, outages });
+}
+
+export function parseBeat(text: string): { at: number; outages: number } {
+  return readStored('the stored pulse', () => {
+    const beat = parseJson(text) as { at: unknown; outages: unknown };
+    checkFormat(beat, 'pulse', PULSE_FORMAT);
+    return { at: checkTime(beat.at, 'at'), outages: checkCount(beat.outages, 'outages') };
+  });
+}
+
+export function parseOutage(text: string): Outage {
+  return readStored('a stored outage', () => {
+    const { from, to } = parseJson(text) as Outage;
+    return { from: checkTime(from, 'from'), to: checkTime(to, 'to') };
+  });
+}
+
+function checkTime(time: unknown, name: string): number {
+  if (Number.isFinite(time)) return time as number;
+  throw new TypeError(mustBe(name, 'a finite number', time));
+}
+
+function checkDuration(milliseconds: unknown, name: string): void {
+  if (!isDuration(milliseconds)) throw new TypeError(mustBe(name, 'a finite number from 0', milliseconds));
+}
+
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -87,11 +147,11 @@ function parseJson(text: string): unknown {
   }
 }
 
-function readStored<Value>(sessionId: string, read: () => Value): Value {
+function readStored<Value>(what: string | { sessionId: string }, read: () => Value): Value {
   try {
     return read();
   } catch (cause) {
-    const message = `stored session ${describeValue(sessionId)} is corrupt or unreadable, and was left as it is`;
-    throw new Error(`${message}: ${describeError(cause)}`, { cause });
+    const name = typeof what === 'string' ? what : `stored session ${describeValue(what.sessionId)}`;
+    throw new Error(`${name} is corrupt or unreadable, and was left as it is: ${describeError(cause)}`, { cause });
   }
 }

@@ -1,109 +1,140 @@
-/** Past states are not stored, but played again: from the last checkpoint before them, or else from the start. */
+/**
+ * Past states are not stored, but played again, each under the rules of its revision: from the last checkpoint or
+ * amendment before them, or else from the start.
+ */
+import { assertKnownOptions, checkCount } from '../../base/guards.js';
+import { cloneJson } from '../../base/json/clone.js';
 import type { AnyGame } from '../../protocol/game.js';
-import { digestState } from '../../session/digest.js';
-import { SessionError } from '../../session/error.js';
+import type { GameRegistry } from '../../protocol/registry.js';
+import { checkSeat } from '../../session/admit.js';
+import { joinedAt, versionAt } from '../../session/eras.js';
 import { checkDigest, followRecord } from '../../session/replay.js';
 import { createState } from '../../session/rules.js';
-import type { Session, TurnRecord } from '../../session/session.js';
+import type { Session } from '../../session/session.js';
 import { pastView, type SessionResult } from '../../session/view.js';
 import type { SessionStore } from '../stores/store.js';
-import { parseTurns, revisionOf, type StoredTurn } from './formats.js';
-import type { Loaded } from './repository.js';
+import { isResolutionFailure, type Report } from './failures.js';
+import type { Loaded, StoredTurn } from './formats.js';
+import { gameOf } from './games.js';
+import { Queues } from './queues.js';
+import type { Repository } from './repository.js';
+import { pause } from './run/pause.js';
+import { orRefuse, turnsLeadingTo } from './turns.js';
+import type { HistoryOptions } from './types.js';
 
-/** Every commit writes the state once, so checkpoints add at most one part in this many. */
-const CHECKPOINT_EVERY = 16;
-/** So few turns are quicker to fetch than to search past. */
-const NEAR = 16;
+export const MAX_HISTORY_LIMIT = 100;
+const MAX_PAGE_LENGTH = 256_000;
+/** How long turns are played again before other requests get the processor. */
+const SLICE_MS = 5;
 
-/** The record to store for the turn that led to `session`. */
-export function toStoredTurn(turn: TurnRecord, { revision, state }: Session): StoredTurn {
-  if (revision % CHECKPOINT_EVERY !== 0) return turn;
-  return { ...turn, checkpoint: { digest: turn.digest ?? digestState(state), state } };
-}
+type Past = Pick<Session, 'revision' | 'state' | 'voided' | 'amendedAt'>;
 
-/** Every record up to the session's open turn. Others may have been committed since the session was loaded. */
-export async function loadTurns(store: SessionStore, session: Session): Promise<TurnRecord[]> {
-  const turns = parseTurns(session, await store.turns(session.sessionId), 0, session.revision);
-  for (const turn of turns) delete turn.checkpoint;
-  return turns;
-}
+/** Is shown a revision, whose state it must not change or keep, and returns whether to go on. */
+type Visit = (past: Past, game: AnyGame) => boolean;
 
-/** The seat's views of the revisions from `first` to `last`, both included. */
-export async function loadViews(
-  store: SessionStore,
-  game: AnyGame,
-  loaded: Loaded,
-  seat: string,
-  first: number,
-  last: number,
-): Promise<SessionResult[]> {
-  const { session } = loaded.record;
-  if (first > last) return [];
-  if (first === session.revision) return [pastView(game, session, seat, session)];
-  // The first state has no digest, so it is vouched for by that of the second.
-  const turns = await turnsLeadingTo(store, loaded, first, Math.max(last, 1));
-  return orRefuse(() => {
-    const views: SessionResult[] = [];
-    const show = (revision: number, state: unknown, voided: boolean): void => {
-      if (revision >= first && revision <= last) views.push(pastView(game, session, seat, { revision, state, voided }));
-    };
-    let state: unknown;
-    if (turns[0]!.checkpoint === undefined) show(0, (state = createState(game, session.config, session.seed)), false);
-    for (const turn of turns) {
-      const checkpoint = turn === turns[0] ? turn.checkpoint : undefined;
-      state = checkpoint === undefined ? followRecord(game, state, turn) : checkpoint.state;
-      checkDigest(state, (checkpoint ?? turn).digest);
-      show(turn.revision + 1, state, turn.voided === true);
-    }
-    return views;
-  });
-}
+export class History {
+  readonly #store: SessionStore;
+  readonly #repository: Repository;
+  readonly #registry: GameRegistry;
+  readonly #report: Report;
+  /** A seat's pages are made one at a time, so that asking for many takes no more of the host than asking for one. */
+  readonly #queues: Queues<never>;
+  #busyMs = 0;
 
-/** The records before revision `last`, from one whose checkpoint is no later than `first`, or else from the start. */
-async function turnsLeadingTo(store: SessionStore, loaded: Loaded, first: number, last: number): Promise<StoredTurn[]> {
-  const { session } = loaded.record;
-  const all = store.turnsAfter ? undefined : await store.turns(session.sessionId);
-  const turnsFrom = async (from: number): Promise<StoredTurn[]> => {
-    const texts = all?.slice(from) ?? (await fetchTurns(store, loaded, from, last));
-    return orRefuse(() => parseTurns(session, texts, from, last));
-  };
-  const from = Math.max(0, first - (first % CHECKPOINT_EVERY) - 1);
-  const turns = await turnsFrom(from);
-  // The first release wrote no checkpoints.
-  return from === 0 || turns[0]!.checkpoint !== undefined ? turns : turnsFrom(0);
-}
-
-/**
- * The texts of the revisions from `from` and before `to`. A store finds a turn by its version, so that is searched for.
- * Turns mostly take alike many commits, and a guess by proportion lands near; every other guess halves, in case not.
- */
-async function fetchTurns(
-  store: SessionStore,
-  { version, record }: Loaded,
-  from: number,
-  to: number,
-): Promise<string[]> {
-  const { sessionId, revision } = record.session;
-  // Each is a version, and the revision that was open at it.
-  let low = { version: 0, revision: 0 };
-  let high = { version, revision };
-  for (let guess = 0; from - low.revision > NEAR && high.version - low.version > 1; guess++) {
-    const share = guess % 2 === 0 ? (from - NEAR / 2 - low.revision) / (high.revision - low.revision) : 0.5;
-    const at = low.version + Math.max(1, Math.floor(share * (high.version - low.version)));
-    const [text] = await store.turnsAfter!(sessionId, at, 1);
-    const found = { version: at, revision: text === undefined ? revision : orRefuse(() => revisionOf(text)) };
-    if (found.revision <= from) low = found;
-    else high = found;
+  constructor(store: SessionStore, repository: Repository, registry: GameRegistry, report: Report, patienceMs: number) {
+    this.#store = store;
+    this.#repository = repository;
+    this.#registry = registry;
+    this.#report = report;
+    this.#queues = new Queues(patienceMs);
   }
-  return (await store.turnsAfter!(sessionId, low.version, to - low.revision)).slice(from - low.revision);
-}
 
-/** A refusal, since asking again cannot help. What went wrong may tell of a secret, so it is in the cause. */
-function orRefuse<Result>(read: () => Result): Result {
-  try {
-    return read();
-  } catch (cause) {
-    const message = 'these turns cannot be played again: a record is damaged, or the rules no longer give its digest';
-    throw new SessionError('resolution_failed', message, { cause });
+  async page(sessionId: string, seat: string, options: HistoryOptions): Promise<SessionResult[]> {
+    assertKnownOptions(options, 'history', ['from', 'limit']);
+    const { from, limit = MAX_HISTORY_LIMIT } = options;
+    checkCount(from, 'from');
+    checkCount(limit, 'limit', 1, MAX_HISTORY_LIMIT);
+    const place = await this.#queues.enter(JSON.stringify([sessionId, seat]), seat);
+    try {
+      const loaded = await this.#repository.load(sessionId);
+      const { session } = loaded.record;
+      checkSeat(session, seat);
+      const first = Math.max(from, joinedAt(session, seat));
+      const views: SessionResult[] = [];
+      let length = 0;
+      await this.#play(loaded, first, Math.min(first + limit - 1, session.revision), (past, game) => {
+        const view = pastView(game, session, seat, past);
+        length += JSON.stringify(view).length;
+        if (length <= MAX_PAGE_LENGTH || views.length === 0) views.push(view);
+        return length < MAX_PAGE_LENGTH;
+      });
+      return views;
+    } finally {
+      this.#queues.leave(place);
+    }
+  }
+
+  async stateAt(loaded: Loaded, revision: number): Promise<unknown> {
+    let state: unknown;
+    await this.#play(loaded, revision, revision, (past) => {
+      state = cloneJson(past.state);
+      return false;
+    });
+    return state;
+  }
+
+  /** Visits the revisions from `first` to `last`, both included. */
+  async #play(loaded: Loaded, first: number, last: number, visit: Visit): Promise<void> {
+    const { session } = loaded.record;
+    if (first > last) return;
+    try {
+      const isPresent = first === session.revision;
+      const turns = isPresent ? [] : await turnsLeadingTo(this.#store, loaded, first, Math.max(last, 1));
+      let sliceStart = performance.now();
+      for (const past of isPresent ? [session] : this.#follow(session, first, turns)) {
+        if (past.revision >= first) {
+          const game = this.#rulesAt(session, past.revision);
+          if (!orRefuse(() => visit(past, game))) last = past.revision;
+        }
+        this.#busyMs += performance.now() - sliceStart;
+        if (this.#busyMs >= SLICE_MS) {
+          this.#busyMs = 0;
+          await pause(0);
+        }
+        if (past.revision === last) return;
+        sliceStart = performance.now();
+      }
+    } catch (error) {
+      if (isResolutionFailure(error)) this.#report(loaded.record, error, 'history');
+      throw error;
+    }
+  }
+
+  /** Each revision that these turns lead to, from the latest that needs no earlier one and is not after `first`. */
+  *#follow(session: Session, first: number, turns: readonly StoredTurn[]): Generator<Past> {
+    const start = turns.filter((turn) => turn.revision < first && (turn.checkpoint ?? turn.amended)).at(-1);
+    let state: unknown;
+    let opening: Past | undefined;
+    if (start === undefined) {
+      const game = this.#rulesAt(session, 0);
+      state = orRefuse(() => createState(game, session.config, session.seed));
+      opening = { revision: 0, state: cloneJson(state), voided: false };
+    }
+    for (const turn of turns.slice(start === undefined ? 0 : turns.indexOf(start))) {
+      const revision = turn.revision + 1;
+      const game = this.#rulesAt(session, revision);
+      const checkpoint = turn === start ? turn.checkpoint : undefined;
+      orRefuse(() => {
+        state = checkpoint === undefined ? followRecord(game, state, turn) : checkpoint.state;
+        checkDigest(state, (checkpoint ?? turn).digest);
+      });
+      // The first state has no digest, so it waits to be vouched for by that of the second.
+      if (revision === 1 && opening !== undefined) yield opening;
+      yield { revision, state, voided: turn.voided === true, ...(turn.amended && { amendedAt: revision }) };
+    }
+  }
+
+  #rulesAt(session: Session, revision: number): AnyGame {
+    return gameOf(this.#registry, session.game, versionAt(session, revision));
   }
 }

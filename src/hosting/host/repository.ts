@@ -5,11 +5,13 @@
 import { describeValue } from '../../base/describe.js';
 import { SessionError } from '../../session/error.js';
 import type { SessionStore } from '../stores/store.js';
-import { type HostRecord, parseRecord, type StoredTurn } from './formats.js';
-import { isHostableId } from './session-id.js';
-import { SessionQueues } from './session-queues.js';
+import { RecordCache } from './cache.js';
+import { type HostRecord, type Loaded, parseRecord, type StoredTurn } from './formats.js';
+import type { Pulse } from './pulse.js';
+import { Queues } from './queues.js';
+import { listingOf } from './run/summary.js';
+import { isHostableId, unknownSession } from './session-id.js';
 
-const MAX_REMEMBERED_LENGTH = 8_388_608;
 const MAX_UNEXPLAINED_LOSSES = 10;
 
 /** What one commit stores. */
@@ -20,63 +22,57 @@ export interface Change {
   readonly report?: (() => void) | undefined;
 }
 
-/** A session at one version. */
-export interface Loaded {
-  readonly version: number;
-  readonly record: HostRecord;
-  readonly text: string;
-}
-
 export interface Update<Reply> {
   /** The seat that asks, if it is a submission. */
-  readonly seat?: string;
+  readonly seat?: string | undefined;
   /** Its change is committed first and on its own, once at most. */
-  prelude?(record: HostRecord): Change | undefined;
-  decide(loaded: Loaded): { reply: Reply; change?: Change | undefined };
+  readonly prelude?: (record: HostRecord) => Promise<Change> | undefined;
+  decide(this: void, loaded: Loaded): { reply: Reply; change?: Change | undefined };
 }
 
 export class Repository {
+  readonly cache = new RecordCache();
   readonly #store: SessionStore;
+  readonly #pulse: Pulse;
+  readonly #queues: Queues<Loaded>;
   readonly #onCommit: (loaded: Loaded) => void;
-  readonly #recent = new Map<string, Loaded>();
-  readonly #queues = new SessionQueues<Loaded>();
-  #rememberedLength = 0;
 
-  constructor(store: SessionStore, onCommit: (loaded: Loaded) => void) {
+  constructor(store: SessionStore, pulse: Pulse, patienceMs: number, onCommit: (loaded: Loaded) => void) {
     this.#store = store;
+    this.#pulse = pulse;
+    this.#queues = new Queues(patienceMs);
     this.#onCommit = onCommit;
   }
 
+  /** If the session's clock runs, the outages are brought up to date with it. */
   async load(sessionId: string): Promise<Loaded> {
-    const before = this.#recent.get(sessionId);
+    const before = this.cache.get(sessionId);
     const stored = before !== undefined || isHostableId(sessionId) ? await this.#store.load(sessionId) : undefined;
     if (!stored) {
-      this.forget(sessionId);
-      throw new SessionError('unknown_session', `there is no session ${describeValue(sessionId)}`);
+      this.cache.set(sessionId, undefined);
+      throw unknownSession(sessionId);
     }
     const { version, text } = stored;
-    const known = this.#recent.get(sessionId);
-    if (known?.version === version && known.text === text) return known;
-    const loaded = { version, record: parseRecord(sessionId, text), text };
+    const known = this.cache.get(sessionId);
+    const isKnown = known?.version === version && known.text === text;
+    const loaded = isKnown ? known : { version, record: parseRecord(sessionId, text), text };
     // A slow reply must not displace what was committed while it was on its way.
-    if (known === undefined || known === before || known.version < version) this.remember(loaded);
+    if (!isKnown && (known === before || (known?.version ?? 0) < version)) this.cache.set(sessionId, loaded);
+    if (loaded.record.deadline !== null && !this.#pulse.isFresh()) await this.#pulse.refresh();
     return loaded;
   }
 
-  /** The session as this host last saw it, if it remembers. Another host may have moved it on. */
-  recent(sessionId: string): Loaded | undefined {
-    return this.#recent.get(sessionId);
-  }
-
   async create(record: HostRecord): Promise<void> {
-    if (await this.#commit(0, { record })) return;
-    throw new SessionError('session_exists', `session ${describeValue(record.session.sessionId)} already exists`);
+    if (await this.#commit(undefined, { record })) return;
+    const name = describeValue(record.session.sessionId);
+    throw new SessionError('session_exists', `session ${name} already exists, or existed and was removed`);
   }
 
   /** Commits the change that is decided, if any, and then replies. It asks again if another host commits first. */
-  async update<Reply>(sessionId: string, update: Update<Reply>): Promise<Reply> {
-    const entry = this.#queues.enter(sessionId, update.seat);
-    const batch = entry instanceof Promise ? await entry : entry;
+  async update<Reply>(sessionId: string, { seat, prelude, decide }: Update<Reply>): Promise<Reply> {
+    const entry = this.#queues.enter(sessionId, seat);
+    const place = entry instanceof Promise ? await entry : entry;
+    const { batch } = place;
     try {
       let lostAt: number | undefined;
       let hadPrelude = false;
@@ -85,13 +81,15 @@ export class Repository {
         const loaded = (batch.known ??= await this.load(sessionId));
         // Losing to another commit is progress for the session. Losing to none is a broken store, not worth a spin.
         if (loaded.version === lostAt) unexplainedLosses++;
-        const first = hadPrelude ? undefined : update.prelude?.(loaded.record);
-        const decision = first === undefined ? update.decide(loaded) : undefined;
-        const change = first ?? decision?.change;
+        const first = hadPrelude ? undefined : prelude?.(loaded.record);
+        const decision = first === undefined ? decide(loaded) : undefined;
+        const change = first === undefined ? decision?.change : await first;
         if (change !== undefined) {
+          place.activeAt = performance.now();
           batch.known = undefined;
-          batch.known = await this.#commit(loaded.version, change);
+          batch.known = await this.#commit(loaded, change);
           if (batch.known === undefined) {
+            place.activeAt = performance.now();
             lostAt = loaded.version;
             continue;
           }
@@ -101,40 +99,25 @@ export class Repository {
       }
       throw new Error(`the store keeps refusing to commit at the version it loads; test it with checkStore`);
     } finally {
-      this.#queues.leave(sessionId);
+      this.#queues.leave(place);
     }
   }
 
   /** The session after the change, or `undefined` if the commit lost. */
-  async #commit(version: number, { record, turn, report }: Change): Promise<Loaded | undefined> {
+  async #commit(before: Loaded | undefined, { record, turn, report }: Change): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
-    const text = JSON.stringify(record);
+    const expected = before?.version ?? 0;
+    const loaded = { version: expected + 1, record, text: JSON.stringify(record) };
+    const listing = listingOf(before?.record, record, loaded.version);
     let hasLost = false;
     try {
-      hasLost = !(await this.#store.commit(sessionId, version, text, turn && JSON.stringify(turn)));
+      hasLost = !(await this.#store.commit(sessionId, expected, loaded.text, turn && JSON.stringify(turn), listing));
     } finally {
       if (!hasLost) report?.();
     }
     if (hasLost) return undefined;
-    const loaded = { version: version + 1, record, text };
-    this.remember(loaded);
+    this.cache.set(sessionId, loaded);
     this.#onCommit(loaded);
     return loaded;
-  }
-
-  // Forgetting everything at once bounds memory with no bookkeeping per read; it costs each live session one parse.
-  remember(loaded: Loaded): void {
-    const { sessionId } = loaded.record.session;
-    this.#rememberedLength += loaded.text.length - (this.#recent.get(sessionId)?.text.length ?? 0);
-    if (this.#rememberedLength > MAX_REMEMBERED_LENGTH) {
-      this.#recent.clear();
-      this.#rememberedLength = loaded.text.length;
-    }
-    this.#recent.set(sessionId, loaded);
-  }
-
-  forget(sessionId: string): void {
-    this.#rememberedLength -= this.#recent.get(sessionId)?.text.length ?? 0;
-    this.#recent.delete(sessionId);
   }
 }

@@ -24,12 +24,16 @@ export function timedStore(store: SessionStore, timeoutMs: number): SessionStore
 
   return {
     load: (id) => limit('load', store.load(id)),
-    commit: (id, version, text, turnText) => limit('commit', store.commit(id, version, text, turnText)),
+    commit: (id, version, text, turn, listing) => limit('commit', store.commit(id, version, text, turn, listing)),
     turns: (id) => limit('turns', store.turns(id)),
     ...(store.turnsAfter && {
       turnsAfter: (id, version, count) => limit('turnsAfter', store.turnsAfter!(id, version, count)),
     }),
     ...(store.versions && { versions: (ids) => limit('versions', store.versions!(ids)) }),
     ...(store.remove && { remove: (id) => limit('remove', store.remove!(id)) }),
+    ...(store.list && { list: (options) => limit('list', store.list!(options)) }),
+    ...(store.claim && { claim: (...args) => limit('claim', store.claim!(...args)) }),
+    ...(store.release && { release: (...args) => limit('release', store.release!(...args)) }),
+    ...(store.index && { index: (...args) => limit('index', store.index!(...args)) }),
   };
 }

@@ -1,5 +1,5 @@
 import { checkGame, verifyReplay } from 'quiesce';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { POISON } from '../../session/council.js';
 import { at, tally, WHOLE_GAME } from '../../session/tally.js';
 import { codeOf, table, timedCouncil } from './table.js';
@@ -9,19 +9,17 @@ const timesIn = ({ interrupt, intents }) => [interrupt ?? [], intents].flat().ma
 
 describe('timeoutMs', () => {
   it('gives each turn its time, and each intent and interrupt what was left of it', async () => {
-    const timeoutMs = vi.fn(clocked.timeoutMs);
-    const { host, another, clock, send, status } = await table({ game: { ...clocked, timeoutMs } });
+    const { host, another, clock, send, status } = await table({ game: clocked });
     clock.time = 1100;
     await send('a', 1);
     clock.time = 1300;
     await send('c', 'wave', another());
     await send('b', 1, another());
-    clock.time = 1500;
-    expect((await status('a')).deadline).toBe(2002);
+    clock.time = 2100;
+    expect((await status('a')).deadline).toBe(2602);
     const replay = await host.replay('s');
-    expect(replay.turns.map(timesIn)).toEqual([[200], [400, 200, 0]]);
+    expect(replay.turns.map(timesIn)).toEqual([[200], [400, 201, 0]]);
     expect(verifyReplay(clocked, replay).ok).toBe(true);
-    expect(timeoutMs).toHaveBeenCalledTimes(2);
   });
 
   it("counts from the command's arrival, up to the turn's time, whatever the sender claims", async () => {
@@ -31,7 +29,7 @@ describe('timeoutMs', () => {
     const together = [await compose('a', 1), { ...(await compose('b', 1)), timeLeftMs: 499 }];
     clock.time = 1400;
     await Promise.all(together.map((submission) => submit(submission)));
-    await host.setDeadline('s', 9000);
+    clock.time = 900;
     await send('c', 1, another());
     expect(timesIn((await host.replay('s')).turns[0])).toEqual([100, 100, 500]);
   });
@@ -148,16 +146,20 @@ describe('setDeadline', () => {
     expect([revision, extensions.session.deadline]).toEqual([1, undefined]);
   });
 
-  it('stops the clock until the next turn, and no time is recorded meanwhile', async () => {
+  it('stops the clock until the next turn, with the time that was left', async () => {
     const { host, clock, send, status } = await table({ game: clocked });
     await send('a', 1);
+    clock.time = 1400;
     await host.setDeadline('s', null);
     clock.time = 9000;
+    await host.setDeadline('s', null);
+    expect((await status('a')).timeLeftMs).toBe(100);
     await send('b', 'wave');
     expect(await status('a')).not.toHaveProperty('deadline');
     for (const seat of 'bc') await send(seat, 1);
-    expect((await host.replay('s')).turns.map(timesIn)).toEqual([[undefined], [500, undefined, undefined]]);
+    expect((await host.replay('s')).turns.map(timesIn)).toEqual([[100], [500, 101, 101]]);
     expect((await status('a')).deadline).toBe(9502);
+    expect(await status('a')).not.toHaveProperty('timeLeftMs');
   });
 
   it('changes nothing unless that revision is open', async () => {

@@ -12,7 +12,7 @@ it('plays as the pure session does, with one load and one commit a submission', 
   expect(calls.map((spy) => spy.mock.calls.length)).toEqual([5, 5]);
   const pure = play(WHOLE_GAME);
   const view = pure.read('watcher');
-  view.extensions.session.stamp = 6;
+  Object.assign(view.extensions.session, { stamp: 6, now: 1000 });
   expect(await read('watcher')).toStrictEqual(view);
   expect(await host.replay('s')).toStrictEqual(createReplay(pure.session, pure.turns));
 });
@@ -31,39 +31,6 @@ it('stores just the session that the pure functions give, whichever host takes e
         await submit(sent.at(-1), hosts[picks.next().value]);
         expect(JSON.parse((await store.load('s')).text).session).toStrictEqual(play(sent, game).session);
       }
-    }
-  });
-  await fc.assert(property);
-});
-
-it('stores each state exactly, whatever it shares with the one before', async () => {
-  const map = 'x'.repeat(5000);
-  const { json } = fc.letrec((tie) => ({
-    json: fc.oneof(
-      { maxDepth: 3 },
-      fc.constantFrom(null, true, 0, 1, 1e21, -0.5, '', '"\n', map),
-      fc.array(tie('json'), { maxLength: 3 }),
-      fc.dictionary(fc.constantFrom('', '"', '7', '__proto__', 'receipts'), tie('json')),
-    ),
-  }));
-  const game = {
-    ...tally,
-    create: () => null,
-    participants: () => ['a'],
-    observe: () => null,
-    isCommandLegal: () => true,
-    resolveTurn: (_, [{ command }]) => command,
-  };
-  const steps = fc.array(fc.tuple(json, fc.integer({ min: 1, max: 4 })), { minLength: 5 });
-  const property = fc.asyncProperty(steps, async (states) => {
-    const { store, send } = await table({ game });
-    for (const state of states.flatMap(([each, times]) => Array(times).fill(each))) {
-      await send('a', state);
-      const { text } = await store.load('s');
-      const record = JSON.parse(text);
-      const { session } = record;
-      expect(JSON.stringify([session.state, session.receipts[0].command])).toBe(JSON.stringify([state, state]));
-      expect(text).toBe(JSON.stringify(record));
     }
   });
   await fc.assert(property);
@@ -239,11 +206,13 @@ describe('a damaged record', () => {
   it.each([
     [(text) => text.slice(0, -5), 'its text is not JSON'],
     [() => 'null', 'record must be an object'],
-    [edit((record) => (record.format = 3)), 'record has format 3, which is newer'],
+    [edit((record) => (record.format = 4)), 'record has format 4, which is newer'],
     [edit((record) => (record.format = 2)), 'turnMs must be a finite number from 0'],
+    [edit((record) => Object.assign(record, { format: 3, since: null })), 'since must be a finite number'],
+    [edit((record) => Object.assign(record, { format: 3, leftMs: -1 })), 'leftMs must be a finite number from 0'],
     [edit((record) => delete record.deadline), 'deadline must be a number or null'],
     [edit((record) => delete record.turnTimeoutMs), 'turnTimeoutMs must be'],
-    [edit((_, session) => (session.format = 3)), 'session has format 3, which is newer'],
+    [edit((_, session) => (session.format = 4)), 'session has format 4, which is newer'],
     [edit((_, session) => (session.sessionId = 't')), 'it holds another session'],
     [edit((_, session) => delete session.state), 'session.state is missing'],
     [edit((_, session) => delete session.seed), 'seed must be'],

@@ -92,10 +92,10 @@ describe.each([
     expect(stampOf(await after(1, waiting))).toBe(2);
   });
 
-  it('wakes at the deadline, and enforces it once', async () => {
+  it('wakes half a second after the deadline, and enforces it once', async () => {
     const { another, read } = await sit({ turnTimeoutMs: 1234 });
     const waiting = Promise.all([read('a', LONG), read('b', LONG), another().seat('s', 'b').read(LONG)]);
-    expect(await after(1233, waiting)).toBeUndefined();
+    expect(await after(1733, waiting)).toBeUndefined();
     expect((await after(1, waiting)).map((view) => [view.revision, stampOf(view)])).toEqual(Array(3).fill([1, 2]));
   });
 

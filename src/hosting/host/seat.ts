@@ -1,0 +1,128 @@
+/** What one seat may ask of a host. */
+import { describeValue } from '../../base/describe.js';
+import { assertKnownOptions, checkCount, MAX_DELAY_MS } from '../../base/guards.js';
+import { type Signal, untilAborted } from '../../base/signal.js';
+import { checkProtocol, type CommandSubmission, snapshotSubmission } from '../../protocol/submission.js';
+import { checkSeat } from '../../session/admit.js';
+import { SessionError } from '../../session/error.js';
+import type { SessionResult } from '../../session/view.js';
+import type { Changes } from './changes.js';
+import type { Clocks } from './clock.js';
+import { type Expiry, GRACE_MS } from './expiry.js';
+import type { Loaded } from './formats.js';
+import type { History } from './history.js';
+import type { Pulse } from './pulse.js';
+import type { Repository } from './repository.js';
+import type { HostedSeat, ReadOptions } from './types.js';
+import type { Views } from './views.js';
+import type { Watchers } from './watchers.js';
+
+/** How often a waiting read looks for what no commit announces: an outage, or a poller that has died. */
+const LOOK_MS = 1000;
+
+const AS_TEXT = /* @__PURE__ */ Symbol('readAsText');
+
+interface OwnSeat extends HostedSeat {
+  readonly [AS_TEXT]?: { of: HostedSeat['read']; read(options?: ReadOptions): Promise<string> };
+}
+
+export interface SeatParts {
+  readonly repository: Repository;
+  readonly watchers: Watchers;
+  readonly pulse: Pulse;
+  readonly clocks: Clocks;
+  readonly changes: Changes;
+  readonly expiry: Expiry;
+  readonly views: Views;
+  readonly history: History;
+}
+
+/** The JSON of `seat.read(options)`. The reads of one seat share most of it, unless a wrapper has replaced `read`. */
+export function readAsText(seat: HostedSeat, options?: ReadOptions): Promise<string> {
+  const own = (seat as OwnSeat)[AS_TEXT];
+  return own?.of === seat.read ? own.read(options) : seat.read(options).then((view) => JSON.stringify(view));
+}
+
+export function createSeat(parts: SeatParts, sessionId: string, seat: string): OwnSeat {
+  const { views, history } = parts;
+  const read: HostedSeat['read'] = async (options = {}) =>
+    views.show(await load(parts, sessionId, seat, options), seat, Boolean(options.waitMs));
+  const readText = async (options: ReadOptions = {}): Promise<string> =>
+    views.showAsText(await load(parts, sessionId, seat, options), seat);
+  return {
+    participantId: seat,
+    read,
+    submit: (submission) => send(parts, sessionId, seat, 'submit', submission),
+    draft: (submission) => send(parts, sessionId, seat, 'draft', submission),
+    history: (options) => history.page(sessionId, seat, options),
+    [AS_TEXT]: { of: read, read: readText },
+  };
+}
+
+/** The session that a read is to show. */
+async function load(parts: SeatParts, sessionId: string, seat: string, options: ReadOptions): Promise<Loaded> {
+  assertKnownOptions(options, 'read', ['after', 'waitMs', 'signal']);
+  const { after = 0, waitMs = 0, signal } = options;
+  checkCount(after, 'after');
+  checkCount(waitMs, 'waitMs', 0, MAX_DELAY_MS);
+  signal?.throwIfAborted();
+  const { repository, watchers, pulse, clocks } = parts;
+  const watcher = waitMs > 0 ? watchers.open(sessionId, waitMs) : undefined;
+  try {
+    // A wait asks the store soon enough, so one that starts from what this host last saw needs no load.
+    const recent = watcher && repository.cache.get(sessionId);
+    let loaded = recent?.version === after ? recent : await repository.load(sessionId);
+    checkSeat(loaded.record.session, seat);
+    loaded = await enforce(parts, loaded, signal);
+    for (let leftMs = waitMs; watcher !== undefined && loaded.version <= after && leftMs > 0;) {
+      const deadline = clocks.deadlineOf(loaded.record);
+      const spanMs = Math.min(leftMs, nextLookMs(deadline, clocks.now()));
+      let next = await watchers.next(watcher, loaded.version, spanMs, signal);
+      leftMs = Math.min(next ? leftMs : leftMs - spanMs, Math.ceil(watcher.endsAt - performance.now()));
+      // An outage moves the deadline and not the stamp, and a page that counts down must hear of it.
+      if (next === undefined && clocks.deadlineOf(loaded.record) !== deadline) leftMs = 0;
+      const isCurrent = watcher.confirmed === loaded.version && (deadline === null || pulse.isFresh());
+      next ??= leftMs > 0 || isCurrent ? loaded : await repository.load(sessionId);
+      loaded = await enforce(parts, next, signal);
+    }
+    return loaded;
+  } finally {
+    if (watcher !== undefined) watchers.close(watcher);
+  }
+}
+
+/** No look falls in the grace, through which a read must still hear of other hosts' commits. */
+function nextLookMs(deadline: number | null, time: number): number {
+  const untilDeadline = deadline === null ? Infinity : deadline - time;
+  return untilDeadline > LOOK_MS ? LOOK_MS : Math.max(0, untilDeadline + GRACE_MS);
+}
+
+function enforce({ expiry }: SeatParts, loaded: Loaded, signal: Signal | undefined): Loaded | Promise<Loaded> {
+  const enforced = expiry.enforce(loaded);
+  return enforced instanceof Promise ? untilAborted(enforced, signal) : enforced;
+}
+
+async function send(
+  { repository, clocks, changes, expiry, views }: SeatParts,
+  sessionId: string,
+  seat: string,
+  kind: 'submit' | 'draft',
+  sent: CommandSubmission,
+): Promise<SessionResult> {
+  const arrival = clocks.now();
+  checkProtocol(sent);
+  const submission = snapshotSubmission(sent);
+  if (typeof submission.participantId === 'string' && submission.participantId !== seat) {
+    const message = `seat ${describeValue(seat)} cannot submit for ${describeValue(submission.participantId)}`;
+    throw new SessionError('forbidden', message);
+  }
+  return await repository.update(sessionId, {
+    seat,
+    prelude: expiry.prelude(arrival, seat),
+    decide({ record, version }) {
+      const answer = changes[kind](record, submission, arrival);
+      views.stamp(answer.reply, answer.change?.record ?? record, answer.change ? version + 1 : version);
+      return answer;
+    },
+  });
+}
