@@ -1,12 +1,15 @@
 import {
+  amendSession,
   collectIntent,
   createHost,
   createIntentWindow,
   createSubmission,
+  diffReplay,
   type GameDefinition,
   GameRegistry,
   IntentCollector,
   readSession,
+  type SessionResult,
   startSession,
   submitToSession,
   verifyReplay,
@@ -62,4 +65,25 @@ it('hosts any game, and types a seat on request', async () => {
   const registry = new GameRegistry();
   registry.register(game);
   expectTypeOf((await createHost({ registry }).seat<View, Move>('s', 'a').read()).turn).toEqualTypeOf<View>();
+});
+
+it('orders type arguments as observation, command, legal command', () => {
+  const status = ({} as SessionResult<View, Move, 'any move'>).extensions.session;
+  expectTypeOf(status.legalCommands).toEqualTypeOf<'any move'[] | undefined>();
+  expectTypeOf(status.draft?.command).toEqualTypeOf<Move | undefined>();
+});
+
+it('carries a state from the old rules to the new', () => {
+  const renamed = {} as GameDefinition<{ size: number }, { sum: number }, View, Move>;
+  const session = startSession(game, { sessionId: 's', config: { size: 3 }, seed: 1 });
+  const amended = amendSession(renamed, session, { sum: session.state.total });
+  expectTypeOf(amended.session.state).toEqualTypeOf<{ sum: number }>();
+  // @ts-expect-error a state of the old rules
+  amendSession(renamed, session, session.state);
+
+  const replay = createReplay(amended.session, [amended.turn]);
+  diffReplay(replay, game, renamed, { state: ({ total }) => ({ sum: total }) });
+  // @ts-expect-error not converted
+  diffReplay(replay, game, renamed, { state: (state) => state });
+  expectTypeOf(verifyReplay(new GameRegistry(), replay).ok).toEqualTypeOf<boolean>();
 });
