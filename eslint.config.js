@@ -1,6 +1,8 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript';
 import ts from 'typescript-eslint';
 
 const core = ['base', 'settlement', 'arrival', 'protocol', 'mechanics'];
@@ -26,13 +28,15 @@ const below = {
   'hosting/socket': [...session, 'hosting/host', 'hosting/client', 'hosting/http'],
 };
 
+const IMPORTS = 'ImportDeclaration, ExportAllDeclaration, ExportNamedDeclaration[source], ImportExpression';
+
 const importsGoDown = {
   create(context) {
     const inSource = (file) => relative(join(import.meta.dirname, 'src'), file).replaceAll(sep, '/');
     const folder = Object.keys(below).find((name) => inSource(context.filename).startsWith(`${name}/`));
     const allowed = folder === undefined ? [] : [folder, ...below[folder]];
     return {
-      'ImportDeclaration, ExportAllDeclaration, ExportNamedDeclaration[source], ImportExpression'({ source }) {
+      [IMPORTS]({ source }) {
         const target = source.value.startsWith('.') ? inSource(join(dirname(context.filename), source.value)) : '';
         if (allowed.some((name) => target.startsWith(`${name}/`))) return;
         const message = folder
@@ -44,10 +48,45 @@ const importsGoDown = {
   },
 };
 
+const resolveImport = (file, name) => join(dirname(file), name.replace(/\.js$/, '.ts'));
+
+/** The files by which `start` imports `goal`, if it does. */
+function findRoute(start, goal, importsOf) {
+  const routes = new Map([[start, [start]]]);
+  for (const [file, route] of routes) {
+    if (file === goal) return route;
+    for (const next of importsOf(file)) if (!routes.has(next)) routes.set(next, [...route, next]);
+  }
+}
+
+// Not the import plugins' no-cycle, which lets a circle pass if one of its imports is of types.
+const noCircles = {
+  create(context) {
+    const known = new Map();
+    const importsOf = (file) => {
+      if (!known.has(file)) {
+        const { importedFiles } = typescript.preProcessFile(existsSync(file) ? readFileSync(file, 'utf8') : '');
+        known.set(
+          file,
+          importedFiles.map(({ fileName }) => resolveImport(file, fileName)),
+        );
+      }
+      return known.get(file);
+    };
+    return {
+      [IMPORTS]({ source }) {
+        const route = findRoute(resolveImport(context.filename, source.value), context.filename, importsOf);
+        const names = route?.map((file) => relative(dirname(context.filename), file));
+        if (names) context.report({ node: source, message: `This import goes round: ${names.join(' > ')}.` });
+      },
+    };
+  },
+};
+
 const layers = {
   files: ['src/*/**'],
-  plugins: { layers: { rules: { 'imports-go-down': importsGoDown } } },
-  rules: { 'layers/imports-go-down': 'error' },
+  plugins: { layers: { rules: { 'imports-go-down': importsGoDown, 'no-circles': noCircles } } },
+  rules: { 'layers/imports-go-down': 'error', 'layers/no-circles': 'error' },
 };
 
 const deterministic = 'Rules must give the same result on every machine, every time.';

@@ -19,8 +19,6 @@ const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
 const oneOf = <Item>(items: readonly Item[], round: number): Item => items[(round * 7919) % items.length]!;
 const fiveOf = <Item>(items: readonly Item[], round: number): Item[] => times(5, (n) => oneOf(items, 5 * round + n));
 
-const tiles = (): Skirmish['scenery'] => setUp({ seats: 0, scenery: 3100 }).scenery;
-
 interface Unit {
   id: number;
   kind: string;
@@ -42,27 +40,26 @@ function grow<Line>(log: Line[], line: Line, length: number): void {
   if (log.push(line) > length + 100) log.length = length - 100;
 }
 
+function stocks(good: string): typeof skirmish {
+  return skirmishWith(
+    () => JSON.parse(`[${times(5000, () => `{"stock":{"${good}":1}}`).join()}]`) as { stock: Record<string, number> }[],
+    (tiles, round) => (oneOf(tiles, round).stock[good]! ^= 1),
+  );
+}
+
 export const LARGE_GAMES: Record<string, typeof skirmish> = {
-  'a tile changes': skirmishWith(
-    () => ({ map: tiles() }),
-    ({ map }, round) => (oneOf(map, round).x ^= 1),
-  ),
   'a cell of a grid changes': skirmishWith(
     () => times(220, (y) => times(220, (x) => (x * y) % 7)),
     (grid, round) => (oneOf(grid, round)[round % 219]! ^= 1),
-  ),
-  'five units of a list change': skirmishWith(
-    () => times(1000, unit),
-    (units, round) => fiveOf(units, round).forEach(({ at }) => (at.x ^= 1)),
   ),
   'five units by id change': skirmishWith(
     () => Object.fromEntries(IDS.map((id, index) => [id, unit(index)])),
     (units, round) => fiveOf(IDS, round).forEach((id) => (units[id]!.hp ^= 1)),
   ),
-  'a log of events grows': skirmishWith(tiles, (log, round) => grow(log, { x: round, y: 1, tile: 'trodden' }, 3100)),
   'a log of texts grows': skirmishWith(
     () => times(2500, (round) => `round ${round}: p0 strikes p1 for 3 damage`),
     (log, round) => grow(log, `round ${round}: p1 steps aside`, 2500),
   ),
-  'every tile changes': skirmishWith(tiles, (map) => map.forEach((tile) => (tile.x ^= 1))),
+  'stocks by name': stocks('iron'),
+  'stocks by number': stocks('910'),
 };

@@ -34,10 +34,9 @@ export function throughSession(config: Setup, game: typeof skirmish = skirmish):
 export async function throughHost(
   config: Setup,
   store: SessionStore = memoryStore(),
-  game: typeof skirmish = skirmish,
 ): Promise<() => Promise<Fighter | undefined>> {
   const registry = new GameRegistry();
-  registry.register(game);
+  registry.register(skirmish);
   const host = createHost({ registry, store });
   const { seats } = await host.create({
     game: skirmish.id,

@@ -1,4 +1,15 @@
-import { createReplay, memoryStore, type SessionStore, startSession, submitToSession, verifyReplay } from 'quiesce';
+import { ok } from 'node:assert';
+import {
+  amendSession,
+  createReplay,
+  diffReplay,
+  memoryStore,
+  type Replay,
+  type SessionStore,
+  startSession,
+  submitToSession,
+  verifyReplay,
+} from 'quiesce';
 import type { Case, Row, Suite } from '../harness/suite.js';
 import { formatTime } from '../harness/table.js';
 import { LARGE_GAMES } from '../sessions/large.js';
@@ -16,21 +27,37 @@ const sizes: [name: string, setup: Setup][] = [
   ['1 MB state', { seats: 2, scenery: 30_000 }],
 ];
 
-function replayCase(length: number): Case {
-  const prepare = () => {
-    let session = startSession(skirmish, { sessionId: 's', config: duel, seed: 1 });
-    const turns = [];
-    for (let move = 0; move < 2 * length; move++) {
-      const outcome = submitToSession(skirmish, session, submissionFor(move >> 1, session.seats, move & 1));
-      session = outcome.session;
-      if (outcome.turn) turns.push(outcome.turn);
-    }
-    const replay = createReplay(session, turns);
-    return () => {
-      if (!verifyReplay(skirmish, replay).ok) throw new Error('the replay does not verify');
-    };
+function replayOf(length: number): Replay {
+  let session = startSession(skirmish, { sessionId: 's', config: duel, seed: 1 });
+  const turns = [];
+  for (let move = 0; move < 2 * length; move++) {
+    const outcome = submitToSession(skirmish, session, submissionFor(move >> 1, session.seats, move & 1));
+    session = outcome.session;
+    if (outcome.turn) turns.push(outcome.turn);
+  }
+  return createReplay(session, turns);
+}
+
+function replayCases(length: number): Case[] {
+  const passes = {
+    verifyReplay: (replay: Replay) => verifyReplay(skirmish, replay).ok,
+    diffReplay: (replay: Replay) => diffReplay(replay, skirmish, skirmish) === undefined,
   };
-  return { name: `verifyReplay, per turn of ${length}`, operations: length, sides: { quiesce: prepare } };
+  return Object.entries(passes).map(([name, pass]) => {
+    const quiesce = () => {
+      const replay = replayOf(length);
+      return () => ok(pass(replay));
+    };
+    return { name: `${name}, per turn of ${length}`, operations: length, sides: { quiesce } };
+  });
+}
+
+function amendCase([name, config]: [string, Setup]): Case {
+  const quiesce = () => {
+    const session = startSession(skirmish, { sessionId: 's', config, seed: 1 });
+    return () => amendSession(skirmish, session, session.state).turn.digest;
+  };
+  return { name: `amendSession, ${name}`, sides: { quiesce } };
 }
 
 /** Time and characters written per turn through the host, over `count` turns that follow `skipped` others. */
@@ -87,16 +114,12 @@ export default {
     ...sizes
       .slice(1)
       .map(([name, setup]) => ({ name: `host in memory, ${name}`, sides: { quiesce: () => throughHost(setup) } })),
-    ...Object.entries(LARGE_GAMES).map(([change, game]) => ({
-      name: `host in memory, 100 kB state, ${change}`,
-      sides: { quiesce: () => throughHost(duel, memoryStore(), game) },
-    })),
     ...[10, 100, 1000].map((seats) => ({
       name: `session, ${seats} seats, fixed state`,
       sides: { quiesce: () => throughSession(duel, crowdOf(seats)) },
     })),
-    replayCase(100),
-    replayCase(10_000),
+    ...[1000, 10_000].flatMap(replayCases),
+    ...sizes.map(amendCase),
   ],
   report: async () => [await ageing(), await bytesWritten()],
 } satisfies Suite;
