@@ -98,8 +98,8 @@ export interface SessionStore {
   /** Makes a task due at `dueAt`, or ends it with `null`; unless it has ended, or a commit after `stamp` has set it. */
   release?(task: SessionTask, id: string, stamp: number, dueAt: number | null): Promise<void>;
   /**
-   * Gives a summary to the next few sessions after this id whose last commit had no listing, and returns the last id
-   * that it tried, or `undefined` if there was none. One that had an older summary then owes a notice.
+   * Gives a summary to the next few sessions after this id whose last commit had no listing, and returns the id to go
+   * on after, or `undefined` if there are no more. One that had an older summary then owes a notice.
    */
   index?(
     after: string,

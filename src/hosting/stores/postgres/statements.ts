@@ -60,9 +60,13 @@ export function commitSession(isNew: boolean, hasTurn: boolean, summary: Summary
   return earlier.length === 0 ? last : `WITH ${earlier.join(', ')} ${last}`;
 }
 
+// The seats are asked for twice: given one condition, a planner that has no statistics yet reads every row in order.
 export const SELECT_SUMMARIES = `
   SELECT body FROM quiesce_summaries
-  WHERE id > $1 AND ($3::text IS NULL OR traits @> $3::jsonb) AND ($4::text IS NULL OR awaiting @> $4::jsonb)
+  WHERE id > $1
+    AND ($3::text IS NULL OR traits @> $3::jsonb)
+    AND ($4::text IS NULL OR traits @> $4::jsonb)
+    AND ($5::text IS NULL OR awaiting @> $5::jsonb)
   ORDER BY id LIMIT $2`;
 
 export function claimTasks(task: SessionTask): string {
@@ -81,9 +85,14 @@ export function releaseTask(task: SessionTask): string {
     WHERE id = $1 AND ${task === 'notice' ? 'notice_stamp' : 'stamp'} <= $2 AND ${task}_due IS NOT NULL`;
 }
 
+// It looks at so many sessions, whatever the size of the table, and gives the last of them as the place to go on from.
+const SCANNED_AT_ONCE = 5000;
 export const SELECT_UNINDEXED = `
-  SELECT id, version, sessions.body FROM quiesce_sessions AS sessions LEFT JOIN quiesce_summaries USING (id)
-  WHERE id > $1 AND version > 0 AND stamp IS DISTINCT FROM version ORDER BY id LIMIT $2`;
+  SELECT id, version, CASE WHEN is_stale THEN body END AS body FROM (
+    SELECT id, version, body, row_number() OVER (ORDER BY id) AS place,
+      version IS DISTINCT FROM (SELECT stamp FROM quiesce_summaries WHERE id = quiesce_sessions.id) AS is_stale
+    FROM quiesce_sessions WHERE id > $1 AND version > 0 ORDER BY id LIMIT ${SCANNED_AT_ONCE}) AS scanned
+  WHERE is_stale OR place = ${SCANNED_AT_ONCE} ORDER BY id LIMIT $2`;
 
 // The lock keeps a session that is being removed from getting a summary.
 export const INSERT_SUMMARIES = `

@@ -62,14 +62,15 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
     async list({ game, version, seat, awaiting, over, after, limit }) {
       // Only the traits have an index, and an awaited seat is a seat of a game that is not over.
       if (awaiting !== undefined && over) return [];
-      const seats = [seat, awaiting].filter((name) => name !== undefined);
-      const traits = toJsonb({
-        game,
-        version,
-        seats: seats.length > 0 ? seats : undefined,
-        over: awaiting === undefined ? over : false,
-      });
-      const filters = [traits === '{}' ? null : traits, awaiting === undefined ? null : toJsonb([awaiting])];
+      const named = [seat, awaiting].filter((name) => name !== undefined);
+      const seats = named.length > 0 ? named : undefined;
+      const filters = [
+        { game, version, seats, over: awaiting === undefined ? over : false },
+        { seats },
+        awaiting === undefined ? {} : [awaiting],
+      ]
+        .map(toJsonb)
+        .map((filter) => (filter === '{}' ? null : filter));
       return (await needSummaries(sql.SELECT_SUMMARIES, [storable(after, 'after'), limit, ...filters])).map(summaryOf);
     },
     async claim(task, { dueBy, until, limit, games }) {
@@ -82,7 +83,7 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
     async index(after, summarize) {
       const rows = await needSummaries(sql.SELECT_UNINDEXED, [storable(after, 'after'), INDEXED_AT_ONCE]);
       const made = rows.flatMap(({ id, version, body }) => {
-        const summary = summarize(id, { version: Number(version), text: body });
+        const summary = body === null ? undefined : summarize(id, { version: Number(version), text: body });
         return summary ? [[id, summary.stamp, ...columnsOf(summary)]] : [];
       });
       if (made.length > 0) await needSummaries(sql.INSERT_SUMMARIES, [JSON.stringify(made)]);
