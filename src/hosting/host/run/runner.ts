@@ -4,7 +4,7 @@ import { assertKeepsSummaries, keepsSummaries } from '../../stores/listing.js';
 import { NO_SUMMARIES, type SessionTask } from '../../stores/store.js';
 import { readListOptions } from './list.js';
 import { pause } from './pause.js';
-import { Tasks } from './tasks.js';
+import { report, Tasks } from './tasks.js';
 import type { Runner, RunnerHost, RunOptions, SweepOptions } from './types.js';
 
 const POLL_MS = 500;
@@ -41,7 +41,8 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
     }
     if (options.onChange) assertKeepsSummaries(store, 'host.run with onChange');
     if (options.signal.aborted) return;
-    if (!keepsSummaries(store)) return host.keepPulse(options.signal);
+    const onPulseFailure = (error: unknown): void => report(options, 'host.run cannot keep the pulse', error);
+    if (!keepsSummaries(store)) return host.keepPulse(options.signal, onPulseFailure);
 
     const tasks = new Tasks(host, store, options);
     const fatal = new AbortController();
@@ -58,7 +59,7 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
       } catch (error) {
         // Waiting will not bring a missing table, so a run that is asked for notices does not start without it.
         if (options.onChange && !hasWorked && (error as { code?: unknown })?.code === NO_SUMMARIES) fatal.abort(error);
-        else if (!isFailing) tasks.report('host.run cannot use the store, and will keep trying', error);
+        else if (!isFailing) report(options, 'host.run cannot use the store, and will keep trying', error);
         isFailing = true;
         return false;
       }
@@ -86,7 +87,8 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
       }
     }
 
-    await Promise.all([host.keepPulse(signal), index(), poll('deadline'), options.onChange && poll('notice')]);
+    const pulse = host.keepPulse(signal, onPulseFailure);
+    await Promise.all([pulse, index(), poll('deadline'), options.onChange && poll('notice')]);
     await Promise.all([tasks.finish('deadline'), pause(CLOSING_MS, undefined, tasks.finish('notice'))]);
     tasks.abandon();
     fatal.signal.throwIfAborted();

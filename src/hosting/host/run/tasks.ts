@@ -70,14 +70,10 @@ export class Tasks {
     return this.#store.index?.(after, (id, stored) => this.#summarizeStored(id, stored));
   }
 
-  report(what: string, cause: unknown): void {
-    const { onError = console.error } = this.#options;
-    const error = new Error(`${what}: ${describeError(cause)}`, { cause });
-    new Promise((resolve) => resolve(onError(error))).catch(console.error);
-  }
-
   #start(task: SessionTask, claim: Claim): Promise<void> {
-    const work = this.#perform(task, claim).catch((error) => this.report(`a ${task} was not released`, error));
+    const work = this.#perform(task, claim).catch((error) =>
+      report(this.#options, `a ${task} was not released`, error),
+    );
     const waiting = new AbortController();
     const held: Promise<void> = pause(NOTICE_CLAIM_MS, waiting.signal, work).then(() => {
       this.#inHand[task].delete(held);
@@ -95,7 +91,11 @@ export class Tasks {
     } catch (error) {
       const wasRemoved = task === 'deadline' && error instanceof SessionError && error.code === 'unknown_session';
       if (wasRemoved) return;
-      this.report(`${task === 'notice' ? 'onChange' : 'expiry'} failed for session ${describeValue(sessionId)}`, error);
+      report(
+        this.#options,
+        `${task === 'notice' ? 'onChange' : 'expiry'} failed for session ${describeValue(sessionId)}`,
+        error,
+      );
       dueAt = this.#host.now() + Math.min(FIRST_RETRY_MS * 2 ** (tries - 1), LAST_RETRY_MS);
     }
     await this.#store.release(task, sessionId, stamp, dueAt);
@@ -107,8 +107,14 @@ export class Tasks {
     try {
       return summarize(parseRecord(id, text), version);
     } catch (error) {
-      this.report('a session was left out of the list', error);
+      report(this.#options, 'a session was left out of the list', error);
       return undefined;
     }
   }
+}
+
+/** A listener that fails must not end the work. */
+export function report({ onError = console.error }: SweepOptions, what: string, cause: unknown): void {
+  const error = new Error(`${what}: ${describeError(cause)}`, { cause });
+  new Promise((resolve) => resolve(onError(error))).catch(console.error);
 }

@@ -37,5 +37,5 @@ export interface RunnerHost {
   /** Expires the turn if it is overdue, as a read would. Returns the deadline that then holds, outages included. */
   enforceDeadline(sessionId: string): Promise<number | null>;
   /** Keeps the pulse until `signal` aborts. It never rejects. */
-  keepPulse(signal: Signal): Promise<void>;
+  keepPulse(signal: Signal, onFailure: (error: unknown) => void): Promise<void>;
 }
