@@ -4,7 +4,7 @@ import type { Changes } from './changes.js';
 import type { Clocks } from './clock.js';
 import type { HostRecord, Loaded } from './formats.js';
 import type { Change, Repository, Update } from './repository.js';
-import { pause } from './run/pause.js';
+import { pause } from './pause.js';
 
 /** How long after a deadline a command that reached another host in time may still be on its way to the store. */
 export const GRACE_MS = 500;

@@ -18,7 +18,7 @@ import type { Loaded, StoredTurn } from './formats.js';
 import { gameOf } from './games.js';
 import { Queues } from './queues.js';
 import type { Repository } from './repository.js';
-import { pause } from './run/pause.js';
+import { pause } from './pause.js';
 import { orRefuse, turnsLeadingTo } from './turns.js';
 import type { HistoryOptions } from './types.js';
 

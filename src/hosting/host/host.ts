@@ -55,7 +55,13 @@ export function createHost(options: HostOptions): Host {
   const history = new History(store, repository, registry, report, patienceMs);
   const views = new Views(registry, clocks);
   const parts = { registry, repository, watchers, pulse, clocks, changes, expiry, history, views };
-  const runner = createRunner({ store, registry, now, enforceDeadline, keepPulse: (signal) => pulse.keep(signal) });
+  const runner = createRunner({
+    store,
+    registry,
+    now,
+    enforceDeadline,
+    keepPulse: (signal, onFailure) => pulse.keep(signal, onFailure),
+  });
 
   async function create(request: NewSession): Promise<{ sessionId: string; seats: string[] }> {
     assertKnownOptions(request, 'host.create', ['game', 'version', 'config', 'seed', 'sessionId', 'turnTimeoutMs']);

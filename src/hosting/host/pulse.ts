@@ -5,7 +5,7 @@
 import { type Signal, untilAborted } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
 import { type Outage, parseBeat, parseOutage, writeBeat } from './formats.js';
-import { pause } from './run/pause.js';
+import { pause } from './pause.js';
 
 /** No session can have an id with a control character. */
 const PULSE_ID = '\tpulse';

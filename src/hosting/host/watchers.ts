@@ -9,7 +9,7 @@ import type { Signal } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
 import type { Loaded } from './formats.js';
 import type { Repository } from './repository.js';
-import { pause } from './run/pause.js';
+import { pause } from './pause.js';
 
 const POLL_MS = 100;
 const SILENT_MS = 500;

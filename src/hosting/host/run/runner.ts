@@ -3,7 +3,7 @@ import { assertFunction, assertKnownOptions, mustBe } from '../../../base/guards
 import { assertKeepsSummaries, keepsSummaries } from '../../stores/listing.js';
 import { NO_SUMMARIES, type SessionTask } from '../../stores/store.js';
 import { readListOptions } from './list.js';
-import { pause } from './pause.js';
+import { pause } from '../pause.js';
 import { report, Tasks } from './tasks.js';
 import type { Runner, RunnerHost, RunOptions, SweepOptions } from './types.js';
 

@@ -8,7 +8,7 @@ import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../st
 import { parseRecord } from '../formats.js';
 import { isHostableId } from '../session-id.js';
 import type { ListingStore } from '../../stores/listing.js';
-import { pause } from './pause.js';
+import { pause } from '../pause.js';
 import { summarize } from './summary.js';
 import type { RunnerHost, SweepOptions } from './types.js';
 

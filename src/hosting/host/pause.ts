@@ -1,4 +1,4 @@
-import type { Signal } from '../../../base/signal.js';
+import type { Signal } from '../../base/signal.js';
 
 /** Resolves after `milliseconds`, or sooner if `signal` aborts or `work` is done. It leaves no timer behind. */
 export function pause(milliseconds: number, signal?: Signal, work?: Promise<unknown>): Promise<void> {
