@@ -46,7 +46,11 @@ async function measurePages(host: Host): Promise<Row[]> {
     const times = [];
     for (let round = 0; round < 15; round++) times.push(await time(() => host.list(options)));
     const median = formatTime(times.sort((a, b) => a - b)[times.length >> 1]!);
-    rows.push({ [`a page of list, among ${STORED} games`]: name, summaries: (await host.list(options)).length, median });
+    rows.push({
+      [`a page of list, among ${STORED} games`]: name,
+      summaries: (await host.list(options)).length,
+      median,
+    });
   }
   return rows;
 }
@@ -109,7 +113,10 @@ async function measureOverdue(pools: readonly pg.Pool[]): Promise<Row[]> {
   figures['two hosts find that an outage has saved each from expiring'] = await whileRunning(later, () =>
     time(() => until(`deadline_due < ${Date.now() + 3.5 * TURN_MS}`)),
   );
-  return Object.entries(figures).map(([name, took]) => ({ [`${OVERDUE} running games`]: name, time: formatTime(took) }));
+  return Object.entries(figures).map(([name, took]) => ({
+    [`${OVERDUE} running games`]: name,
+    time: formatTime(took),
+  }));
 }
 
 function report(): Promise<Row[][]> {

@@ -36,6 +36,31 @@ it('creates its tables when many start at once', async () => {
   }
 });
 
+it('gives no summary to a session that is removed while it is indexed', async () => {
+  const pool = connect(await postgres.createDatabase());
+  const { host, store: memory } = await table();
+  const [[summary], { text }, store] = [await host.list(), await memory.load('s'), postgresStore(pool)];
+  for (let round = 10; round < 50; round++) {
+    const sessionId = `s${round}`;
+    await store.commit(sessionId, 0, text);
+    let removing;
+    await store.index('', () => ((removing = store.remove(sessionId)), { ...summary, sessionId }));
+    expect([await removing, await store.list({ after: '', limit: 1 })]).toEqual([true, []]);
+  }
+});
+
+it('indexes a session that lies beyond thousands that need nothing', async () => {
+  const pool = connect(await postgres.createDatabase());
+  const { host } = await table({ store: postgresStore(pool) });
+  await pool.query(`
+    INSERT INTO quiesce_sessions SELECT n::text, 1, '' FROM generate_series(1, 12000) AS n;
+    INSERT INTO quiesce_summaries SELECT id, 1, '', '{}', '[]' FROM quiesce_sessions WHERE id <> 's';
+    DELETE FROM quiesce_summaries WHERE id = 's'`);
+  const errors = [];
+  await host.sweep({ onError: (error) => errors.push(error) });
+  expect([await host.list({ game: 'tally' }), errors]).toMatchObject([[{ sessionId: 's' }], []]);
+});
+
 it('needs no right to create tables once they exist', async () => {
   const url = await postgres.createDatabase();
   const owner = connect(url);
@@ -43,7 +68,7 @@ it('needs no right to create tables once they exist', async () => {
   await owner.query(`
     REVOKE CREATE ON SCHEMA public FROM PUBLIC;
     CREATE ROLE player;
-    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_turns TO player;
+    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_turns, quiesce_summaries TO player;
     GRANT DELETE ON quiesce_sessions TO player`);
   await expect(checkStore(() => postgresStore(connect(url, '-c role=player')))).resolves.toBeUndefined();
 });

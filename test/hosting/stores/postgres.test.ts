@@ -1,6 +1,8 @@
 import { PGlite } from '@electric-sql/pglite';
-import { checkStore, postgresStore } from 'quiesce';
+import { checkStore, createHost, GameRegistry, postgresStore } from 'quiesce';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { at, tally } from '../../session/tally.js';
+import { table } from '../host/table.js';
 import { expectHostileTextToSurvive } from './hostile-text.js';
 
 describe('postgresStore on PGlite', () => {
@@ -35,6 +37,35 @@ describe('postgresStore on PGlite', () => {
     await store.versions(['a', 'b']);
     await store.remove('a');
     expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'WITH']);
+  });
+
+  it('commits a summary in the same statement, with no more round trips for a submission than two', async () => {
+    await table({ store: postgresStore(db) });
+    const { store, verbs } = watched();
+    const registry = new GameRegistry();
+    registry.register(tally);
+    const host = createHost({ registry, store });
+    for (const seat of 'ab') await host.seat('s', seat).submit(at(0, seat));
+    expect(verbs).toEqual(['SELECT', 'WITH', 'SELECT', 'WITH']);
+    expect(await host.list({ awaiting: 'a' })).toMatchObject([{ revision: 1, stamp: 3 }]);
+  });
+
+  it('works on a driver that gives a list of rows, and has the code of an error in errno', async () => {
+    const query = (text, values) =>
+      db.query(text, values).then(
+        ({ rows }) => rows,
+        ({ code }) => Promise.reject(Object.assign(new Error('failed'), { code: 'ERR_SERVER', errno: code })),
+      );
+    const { submit } = await table({ store: postgresStore({ query }) });
+    expect(await submit(at(0, 'a'))).toMatchObject({ kind: 'pending' });
+  });
+
+  it.each([
+    ['rows that are arrays', (text, values) => db.query(text, values, { rowMode: 'array' })],
+    ['an object', async (text, values) => ({ records: (await db.query(text, values)).rows })],
+  ])('refuses a driver that gives %s, before anything is written', async (found, query) => {
+    await expect(table({ store: postgresStore({ query }) })).rejects.toThrow(`as objects, but got ${found}`);
+    expect(await postgresStore(db).load('s')).toBeUndefined();
   });
 
   it("creates the tables behind a wrapper that rethrows the driver's error as a cause", async () => {

@@ -48,26 +48,27 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
     const fatal = new AbortController();
     const signal = AbortSignal.any([options.signal, fatal.signal]);
     let hasWorked = false;
-    let isFailing = false;
+    const failing = new Set<string>();
 
     /** Whether there is more to do at once. A spell of failures is reported once. */
-    async function attempt(step: () => Promise<boolean>): Promise<boolean> {
+    async function attempt(loop: string, step: () => Promise<boolean>): Promise<boolean> {
       try {
         const hasMore = await step();
-        [hasWorked, isFailing] = [true, false];
+        hasWorked = true;
+        failing.delete(loop);
         return hasMore;
       } catch (error) {
         // Waiting will not bring a missing table, so a run that is asked for notices does not start without it.
         if (options.onChange && !hasWorked && (error as { code?: unknown })?.code === NO_SUMMARIES) fatal.abort(error);
-        else if (!isFailing) report(options, 'host.run cannot use the store, and will keep trying', error);
-        isFailing = true;
+        else if (failing.size === 0) report(options, 'host.run cannot use the store, and will keep trying', error);
+        failing.add(loop);
         return false;
       }
     }
 
     async function index(): Promise<void> {
       for (let after: string | undefined = ''; after !== undefined && !signal.aborted;) {
-        const hasAnswered = await attempt(async () => {
+        const hasAnswered = await attempt('index', async () => {
           after = await tasks.indexSome(after!);
           return true;
         });
@@ -80,7 +81,7 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
         let wake!: () => void;
         const woken = new Promise<void>((resolve) => (wake = resolve));
         if (task === 'notice') sleepers.add(wake);
-        const hasMore = await attempt(() => tasks.startSome(task, host.now()));
+        const hasMore = await attempt(task, () => tasks.startSome(task, host.now()));
         if (!hasMore) await pause(POLL_MS, signal, woken);
         sleepers.delete(wake);
         await pause(hasMore ? 0 : GATHER_MS, signal);
