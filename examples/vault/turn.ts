@@ -18,7 +18,7 @@ export interface Order {
 export interface TurnReport {
   /** False if every command was refused: then nothing but the dice has changed. */
   spent: boolean;
-  /** `reason` is an obstacle such as `wall`, `nothing to push`, `nothing to throw` or `staggered west into the wall`. */
+  /** `reason` is an obstacle such as `wall`, or a phrase such as `nothing to throw` or `staggered west into the wall`. */
   refusals: { seat: string; reason: string }[];
   staggers: Turn['staggers'];
   /** The moves of thieves and their loads that were planned, and then stopped by another unit. */

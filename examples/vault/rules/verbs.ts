@@ -28,11 +28,10 @@ const stagger = defineVerb({
   plan(turn: Turn, intended: Direction, thief: Thief) {
     const { random } = turn.world;
     const direction = randomInt(random, 0, 1) === 0 ? intended : randomPick(random, DIRECTIONS);
-    const astray = direction !== intended;
     const move = moveOf(turn, thief, direction);
     const obstacle = obstacleAt(turn, move.to);
-    if (obstacle === undefined) return { move, direction, astray };
-    return refuse(astray ? `staggered ${direction} into the ${obstacle}` : obstacle);
+    if (obstacle === undefined) return { move, direction, astray: direction !== intended };
+    return refuse(`staggered ${direction} into the ${obstacle}`);
   },
   apply(turn, { move, direction, astray }, { seat }) {
     turn.moves.push(move);
@@ -46,7 +45,8 @@ const push = defineVerb({
     const load = unitAt(turn.world, neighbour(turn.board, thief.cell, direction));
     if (load === undefined || load.kind === 'thief') return 'nothing to push';
     if (load.kind === 'rubble') return 'rubble';
-    return obstacleAt(turn, neighbour(turn.board, load.cell, direction));
+    const obstacle = obstacleAt(turn, neighbour(turn.board, load.cell, direction));
+    return obstacle && `cannot push the ${load.kind} into the ${obstacle}`;
   },
   plan(turn, direction, thief) {
     const follow = moveOf(turn, thief, direction);

@@ -17,7 +17,7 @@ export function labelsOf({ trace, start, frames, world }: Recording): (job: Job)
 }
 
 export function describeRefusal({ seat, reason }: { seat: string; reason: string }): string {
-  if (reason.startsWith('staggered')) return `${seat} ${reason}`;
+  if (/^(staggered|cannot) /.test(reason)) return `${seat} ${reason}`;
   return reason.startsWith('nothing') ? `${seat} has ${reason}` : `${seat} is stopped by the ${reason}`;
 }
 

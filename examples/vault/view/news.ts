@@ -1,7 +1,8 @@
 // A turn in a few lines: what became of each command, and what came of that.
 import { boardOf, tileAt } from '../board.js';
+import type { HurtJob } from '../jobs.js';
 import type { Blocked } from '../rules/movement.js';
-import type { View } from '../world.js';
+import { unitNamed, type View } from '../world.js';
 import { describeRefusal, labelsOf, nameOf, outcomeOfArrival } from './labels.js';
 import type { Recording } from './record.js';
 
@@ -15,6 +16,16 @@ export function newsOf(turn: Recording): string[] {
     ...describeBlocked(turn.blocked, turn.start),
     ...turn.trace.filter(({ step }) => isNews(turn, step)).map(({ job }) => label(job)),
   ];
+}
+
+/** Why the game was lost in this turn. */
+export function describeLoss({ trace, world }: Recording): string {
+  const falls = trace.flatMap(({ job, parentStep }) => {
+    if (job.kind !== 'defeat' || unitNamed(world, job.key)?.kind !== 'thief') return [];
+    const wound = trace[parentStep!]!.job as HurtJob;
+    return `${nameOf(world, job.key)} fell, hurt by the ${wound.by}`;
+  });
+  return falls.join(', and ') || `time ran out after ${world.limit} turns`;
 }
 
 function describeBlocked(blocked: readonly Blocked[], view: View): string[] {

@@ -7,7 +7,8 @@ describe('refusals', () => {
     ['@1 Ga g> ..', 'e', 'gate'],
     ['@1 || g> ..', 'e', 'bars'],
     ['@1 %% g> ..', 'e', 'rubble'],
-    ['@1 [] [] g> ..', 'e', 'crate'],
+    ['@1 [] [] g> ..', 'e', 'cannot push the crate into the crate'],
+    ['@1 () ## g> ..', 'e', 'cannot push the barrel into the wall'],
     ['@1 .. g> ..', 'E', 'nothing to throw'],
   ])('%s, %s: "%s" spends no turn and moves no guard', (map, line, reason) => {
     const turn = play(map, line);

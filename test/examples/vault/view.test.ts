@@ -3,7 +3,7 @@ import { boardOf } from '../../../examples/vault/board.js';
 import { vault } from '../../../examples/vault/game.js';
 import { solutions } from '../../../examples/vault/solutions.js';
 import { labelsOf } from '../../../examples/vault/view/labels.js';
-import { newsOf } from '../../../examples/vault/view/news.js';
+import { describeLoss, newsOf } from '../../../examples/vault/view/news.js';
 import { drawCells } from '../../../examples/vault/view/text.js';
 import { play, record, worldOf } from './helpers.js';
 
@@ -31,6 +31,13 @@ describe('the news of a turn', () => {
     ]);
   });
 
+  it('says that a dizzy step into a wall was a stagger, even if it went the chosen way', () => {
+    const told = new Set();
+    for (let seed = 0; seed < 60; seed++) told.add(newsOf(record(worldOf('@1 ~~', seed), 'ee')).join());
+    expect([...told].filter((news) => !news.startsWith('red staggered'))).toEqual([]);
+    expect(told).toContain('red staggered east into the wall');
+  });
+
   it('tells a chain reaction without its idle jobs', () => {
     expect(newsOf(chain())).toMatchInlineSnapshot(`
       [
@@ -52,6 +59,15 @@ describe('the news of a turn', () => {
       ]
     `);
   });
+});
+
+it.each([
+  ['.. v!\n@1 ..', 99, ['e..'], 'red fell, hurt by the laser'],
+  ['.. v!\n@1 ..', 3, ['e..'], 'red fell, hurt by the laser'],
+  ['.. v! v! ..\n@1 .. .. @2', 99, ['e..', 'w..'], 'red fell, hurt by the laser, and blue fell, hurt by the laser'],
+  ['.. v!\n@1 ..', 2, ['e.'], 'time ran out after 2 turns'],
+])('tells why a game was lost on %j, with %i turns', (map, limit, lines, cause) => {
+  expect(describeLoss(record({ ...worldOf(map), limit }, ...lines))).toBe(cause);
 });
 
 describe('a fuse', () => {
