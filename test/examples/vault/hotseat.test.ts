@@ -49,12 +49,14 @@ it('names the loop on the miswired level, and stays as it was', () => {
   expect(type(new Hotseat({ seed: 1, level: 'miswired' }), 'd d')).toMatch(/red at c2[^]*eye:e5 -> beam:a5/);
 });
 
-it('seats a bot who pulls its weight', () => {
-  const blue = mctsBot(vault, { imagine, iterations: 300, maxDepth: 3 });
-  const hotseat = new Hotseat({ seed: 1, level: 'chain', blue });
-  const gate = () => hotseat.world.open.length;
-  for (let turn = 0; turn < 15 && gate() === 0; turn++) hotseat.press('space');
-  expect(gate()).toBeGreaterThan(0);
+it('seats a bot who pulls its weight, whatever the seed', () => {
+  const blue = mctsBot(vault, { imagine, iterations: 100, maxDepth: 3 });
+  function opensGate(seed) {
+    const hotseat = new Hotseat({ seed, level: 'chain', blue });
+    for (let turn = 0; turn < 8 && hotseat.world.open.length === 0; turn++) hotseat.press('space');
+    return hotseat.world.open.length > 0;
+  }
+  expect([1, 2, 3].map(opensGate)).toEqual([true, true, true]);
 });
 
 it('`npm run play` says so when it has no terminal', async () => {

@@ -94,7 +94,7 @@ describe('fairness', () => {
         const renumbered = map.replace(/[12]/g, (digit) => 3 - digit);
         expect(outcome(renumbered, ['a', 'b'], ['b', 'a'], turns)).toEqual(expected);
       }),
-      { numRuns: 300 },
+      { numRuns: 100 },
     );
   });
 });

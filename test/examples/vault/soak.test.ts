@@ -1,4 +1,4 @@
-import { checkGame } from 'quiesce';
+import { checkGame, createRandom, randomPick } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { boardOf } from '../../../examples/vault/board.js';
 import { levels, vault } from '../../../examples/vault/game.js';
@@ -39,26 +39,45 @@ function invariant(world) {
   for (const law in laws) if (!laws[law]) throw new Error(`broken: ${law}`);
 }
 
-// Enough games for a thousand turns: they end early in the powder store.
-const GAMES = { foyer: 15, carousel: 13, powder: 19, gallery: 10, chain: 34 };
+/** Plays one random game after another, each for `maxTurns` at most, and checks every state. */
+function soak(create, turns, maxTurns) {
+  const random = createRandom(1);
+  for (let seed = 0, played = 0; played < turns; seed++) {
+    const world = create(seed);
+    for (let turn = 0; turn < maxTurns && world.status === 'playing'; turn++, played++) {
+      const orders = vault
+        .participants(world)
+        .toSorted()
+        .map((participantId) => ({
+          participantId,
+          command: randomPick(random, vault.legalCommands(world, participantId)),
+        }));
+      invariant(vault.resolveTurn(world, orders));
+    }
+  }
+}
 
 describe.each(levels)('$id', ({ id }) => {
-  it('passes thousands of random turns, for one seat and for two', () => {
-    const [solo, duo] = [['red'], ['red', 'blue']].map((seats) =>
-      checkGame(vault, { config: { level: id, seats }, games: GAMES[id] ?? 20, invariant }),
-    );
-    expect(solo.turns + duo.turns).toBeGreaterThan(2000);
-  });
+  const start = (seats) => (seed) => vault.create({ level: id, seats }, seed);
 
   // Random thieves seldom get past the first gate, so these games start some way along the winning line.
-  it('passes from the middle of a heist', () => {
+  function midway(seed) {
     const lines = solutions[id].duo;
-    const create = (config, seed) => {
-      const turns = 1 + (seed % (lines[0].length - 1));
-      return play(vault.create(config, seed), ...lines.map((line) => line.slice(0, turns))).world;
-    };
-    const { turns } = checkGame({ ...vault, create }, { config: { level: id }, games: 40, maxTurns: 25, invariant });
-    expect(turns).toBeGreaterThan(300);
+    const turns = 1 + ((seed * 7) % (lines[0].length - 1));
+    return play(start(['red', 'blue'])(seed), ...lines.map((line) => line.slice(0, turns))).world;
+  }
+
+  it('keeps its laws for thousands of random turns: alone, with two seats, and from the middle of a heist', () => {
+    soak(start(['red']), 1000, Infinity);
+    soak(start(['red', 'blue']), 1000, Infinity);
+    soak(midway, 800, 25);
+  });
+
+  it('passes checkGame from each of those starts', () => {
+    for (const create of [start(['red']), start(['red', 'blue']), midway]) {
+      const game = { ...vault, create: (_, seed) => create(seed) };
+      expect(checkGame(game, { games: 3, maxTurns: 20, invariant }).turns).toBeGreaterThan(0);
+    }
   });
 });
 
