@@ -12,12 +12,21 @@ import { Viewer } from './viewer/viewer.js';
 const table = new Table();
 const viewer = new Viewer();
 const isPlaying = (): boolean => currentTab() === 'play';
+const currentPage = (): Table | Viewer => (isPlaying() ? table : viewer);
+const isShortcut = (event: KeyboardEvent | MouseEvent): boolean => event.ctrlKey || event.metaKey || event.altKey;
 const isIn = ({ target }: Event, selector: string): boolean => target instanceof Element && target.matches(selector);
 
+// Why a file did not open is old news at the next input, unless that is to select the message or to copy it.
+for (const type of ['click', 'keydown'] as const) {
+  document.addEventListener(type, (event) => {
+    if (!isShortcut(event) && !isIn(event, 'p.notice, .status p')) currentPage().loader.forgetFailure();
+  });
+}
+
 document.addEventListener('keydown', (event) => {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.defaultPrevented || isShortcut(event)) return;
   if (isIn(event, '[type=search], .paste') || (isIn(event, '[type=range]') && event.key.startsWith('Arrow'))) return;
-  const inspector = isPlaying() ? table.review?.inspector : viewer.inspector;
+  const { inspector } = currentPage();
   if ((inspector && stepByKey(inspector, event.key)) || (isPlaying() && playByKey(table, event)))
     event.preventDefault();
 });
@@ -30,7 +39,7 @@ document.addEventListener('dragover', (event) => event.preventDefault());
 document.addEventListener('drop', (event) => {
   event.preventDefault();
   const file = event.dataTransfer?.files[0];
-  if (file) void (isPlaying() ? table.load(file) : viewer.open(file));
+  if (file) void currentPage().open(file);
 });
 
 restoreTheme();

@@ -13,5 +13,9 @@ export function restoreTheme(): void {
 export function switchTheme(): void {
   const dark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   style.colorScheme = dark ? 'light' : 'dark';
-  localStorage.setItem(STORAGE_KEY, style.colorScheme);
+  try {
+    localStorage.setItem(STORAGE_KEY, style.colorScheme);
+  } catch {
+    // There, the choice lasts until the page is closed.
+  }
 }

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { click, hardToRead, usePlayground } from './support/playground.js';
+import { click, hardToRead, isInView, PHONE, texts, usePlayground } from './support/playground.js';
 
-const open = usePlayground();
+const { open } = usePlayground();
 const sized = (width, height) => open('', { viewport: { width, height } });
 const boxOf = (page, selector) => page.locator(selector).boundingBox();
 
@@ -14,9 +14,13 @@ function offScreen(page, ...selectors) {
   return page.evaluate(`${JSON.stringify(selectors)}.filter(${isOff})`);
 }
 
+async function press(page, keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
 async function playIntoLoop(page) {
   await click(page, 'miswired');
-  for (const key of 'dd') await page.keyboard.press(key);
+  await press(page, 'dd');
 }
 
 it('has room for the board and three rows of the graph at 1024x768', async () => {
@@ -48,6 +52,51 @@ it.each([
   await page.click('#step-0');
   expect((await boxOf(page, '.why')).y).toBeGreaterThan((await boxOf(page, 'aside')).y);
   expect(await offScreen(page, 'trace-graph', '.legend', '.why')).toEqual([]);
+});
+
+it.each([
+  [320, 640],
+  [720, 390],
+])('makes every control 40 px high, and nothing wider than the screen, at %ix%i', async (width, height) => {
+  const page = await open('', { ...PHONE, viewport: { width, height } });
+  // The cells of the board are left out: they are as large as the board allows.
+  const controls = page.locator('a, button, .button, input:not(.unseen), .job');
+  const tooLow = (all) => all.filter((each) => each.offsetHeight < 40).map((each) => each.outerHTML);
+  for (const scene of [
+    () => playIntoLoop(page),
+    () => click(page, 'powder').then(() => press(page, 'ddddee')),
+    () => click(page, 'chain').then(() => click(page, 'Two seats').then(() => press(page, 'w'))),
+    () => click(page, 'Show me a chain reaction'),
+    () => page.getByText('Open a trace').click(),
+    () => click(page, 'Try a sample'),
+    () => page.getByLabel('Find a job').fill('damage'),
+  ]) {
+    await scene();
+    expect(await controls.evaluateAll(tooLow)).toEqual([]);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+  }
+});
+
+it.each([
+  [390, 720],
+  [720, 390],
+  [1360, 600],
+])('brings the answer into view when a job is chosen in the panel, at %ix%i', async (width, height) => {
+  const page = await sized(width, height);
+  async function choose(selector, answer) {
+    // With no focus on the button, as in Safari.
+    await page.locator(selector).last().scrollIntoViewIfNeeded();
+    await page.locator(selector).last().dispatchEvent('click');
+    expect([await texts(page, '.why h2'), await isInView(page, '.why h2')]).toEqual([[answer], true]);
+  }
+  await click(page, 'Show me a chain reaction');
+  await choose('.story .line', 'Why burn:thief2 ran');
+  await choose('.deferred .line', 'Why fuse:barrel1 did not run');
+  await page.getByText('Open a trace').click();
+  await click(page, 'Try a sample');
+  await choose('.audit .steps button', 'Why damage:guard ran');
+  await page.locator('.deferred .line').last().click();
+  expect(await isInView(page, '.why h2')).toBe(true);
 });
 
 it('keeps all text at 12 px and 4.5:1 or more, in both themes, wide and narrow', async () => {

@@ -1,11 +1,20 @@
 import { readFile } from 'node:fs/promises';
-import { createSubmission, readSession, startSession, submitToSession, verifyReplay } from 'quiesce';
+import {
+  amendSession,
+  createReplay,
+  createSubmission,
+  readSession,
+  startSession,
+  submitToSession,
+  verifyReplay,
+} from 'quiesce';
 import { expect, it } from 'vitest';
 import { levels, vault } from '../../examples/vault/game.js';
 import { commandOf, solutions } from '../../examples/vault/solutions.js';
-import { chooseFile, click, eventually, texts, usePlayground } from './support/playground.js';
+import { openInFirefox } from './support/firefox.js';
+import { chooseFile, click, eventually, PHONE, texts, usePlayground } from './support/playground.js';
 
-const open = usePlayground();
+const { open, address } = usePlayground();
 
 const RED = { n: 'KeyW', w: 'KeyA', s: 'KeyS', e: 'KeyD', '.': 'KeyE' };
 const BLUE = { n: 'ArrowUp', w: 'ArrowLeft', s: 'ArrowDown', e: 'ArrowRight', '.': 'Slash' };
@@ -65,6 +74,24 @@ it('plays to a win by touch on a phone, with nothing wider than the screen', asy
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
 });
 
+it('plays to a win in Firefox, explains it, and lets the bot move', async () => {
+  const page = await openInFirefox(address());
+  const said = () => page.$eval('[role=status]', (line) => line.textContent);
+  await page.click('.levels button:nth-child(5)');
+  for (const letter of solutions.chain.solo[0]) {
+    if (/[A-Z]/.test(letter)) await page.click('.pad [aria-pressed]');
+    await page.keyboard.press(RED[letter.toLowerCase()]);
+  }
+  expect(await said()).toBe('Won in 12 turns.');
+  await page.click('[aria-label="Explain gate f7"]');
+  expect(await said()).toBe('gate f7 opens, because switch e6 turns on.');
+  expect(await page.$eval('.job[aria-selected=true]', (job) => job.title)).toBe('gate:f7');
+
+  await page.click('[aria-label=Players] button:last-child');
+  await page.keyboard.press(RED['.']);
+  await expect.poll(said, { timeout: 60_000 }).toMatch(/^Turn 1:(?!.*The bot waited)/);
+});
+
 it('shows one seat as pending, and moves nobody until the other has chosen', async () => {
   const page = await begin('foyer', 'Two seats');
   await type(page, 'es');
@@ -101,7 +128,7 @@ it('lets the bot think in a worker, drops keys meanwhile, and drops its answer i
   await eventually(page, '[role=status]').toMatch(/^Turn 1:/);
   expect(page.workers()).toHaveLength(1);
 
-  await page.evaluate(`${holdKey} document.querySelector('[aria-label="Turn back"]').click()`);
+  await page.evaluate(`${holdKey} document.querySelector('[aria-label="Restart"]').click()`);
   await playWithBot(page, 's');
   const { turns } = JSON.parse(await saveReplay(page));
   expect(turns.map(({ intents }) => intents[1].command)).toEqual([{ verb: 'step', direction: 'south' }]);
@@ -124,11 +151,50 @@ it('loses no game to a click on a level, a mode or Restart', async () => {
   }
 });
 
-it("offers no demonstration in place of the player's own game", async () => {
-  const page = await begin('chain', 'Two seats');
+it('keeps a game of its own beside each replay that is loaded over it', async () => {
+  const page = await begin('foyer', 'With a bot');
+  await playWithBot(page, '.');
+  const saved = await saveReplay(page);
+  await click(page, 'Two seats');
+  await type(page, 'e', '.');
+  await type(page, 's');
+  const before = [await digest(page), await status(page)];
+  for (const name of ['first.json', 'again.json']) {
+    await chooseFile(page, name, saved);
+    await eventually(page, '.games button').toBe(`Your game, 2 turns\n${name}, 1 turn`);
+  }
+  // The bot of the replay must not answer the move that is pending here.
+  await click(page, 'Your game, 2 turns');
+  expect([await digest(page), await status(page)]).toEqual(before);
+  expect(await texts(page, '[aria-label=Players] [aria-pressed=true]')).toEqual(['Two seats']);
+});
+
+it('keeps a game that was played on from the demonstration, when that runs again', async () => {
+  const page = await open();
+  await click(page, 'Show me a chain reaction');
+  await click(page, 'Restart');
   await type(page, 'n', 'n');
+  const before = await digest(page);
+  for (let round = 0; round < 2; round++) {
+    await click(page, 'foyer');
+    await click(page, 'Show me a chain reaction');
+    expect(await texts(page, '.games button')).toEqual(['Demonstration, 1 turn', 'Demonstration, 9 turns']);
+  }
+  await click(page, 'Demonstration, 1 turn');
+  expect(await digest(page)).toBe(before);
+});
+
+it('goes back to playing alone after the demonstration, or a replay for two, was only watched', async () => {
+  const page = await open();
+  await click(page, 'Show me a chain reaction');
+  const saved = await saveReplay(page);
   await click(page, 'foyer');
-  expect(await page.isVisible('.blank button')).toBe(false);
+  await type(page, 'e');
+  expect(await status(page)).toBe('Turn 1: red moves to c2.');
+  await chooseFile(page, 'two.json', saved);
+  await eventually(page, '[role=status]').toMatch(/^Won/);
+  await click(page, 'foyer');
+  expect(await status(page)).toBe('Turn 1: red moves to c2.');
 });
 
 it('saves the whole of a bot game after turning back, and goes on with the bot once it is loaded', async () => {
@@ -183,6 +249,68 @@ it('opens the rest of what happened', async () => {
   await type(page, ...solutions.chain.duo);
   await page.click('.story .more button');
   expect((await texts(page, '.story .line')).at(-1)).toMatch(/^everyone is out/);
+});
+
+it('says why a stagger into a wall spent the turn of two seats', async () => {
+  const page = await begin('powder', 'Two seats');
+  await type(page, 'sseeeeennses.eenewe', '.'.repeat(19));
+  expect(await status(page)).toMatch(/^Turn 19: red staggered west into the wall.* blue's command spent the turn\.$/);
+});
+
+it('goes back and forward by whole turns, past staggers that spent none', async () => {
+  const page = await begin('powder', 'Alone');
+  await type(page, 'sseeeeennses.eeneennns');
+  expect(await status(page)).toMatch(/^No turn spent/);
+  const clocks = await texts(page, '.clock');
+  for (const name of ['Turn back', 'Turn back', 'Turn forward', 'Turn forward']) {
+    await click(page, name);
+    clocks.push(...(await texts(page, '.clock')));
+  }
+  expect(clocks).toEqual([20, 19, 18, 19, 20].map((turn) => `Turn ${turn} of 100`));
+  expect(await page.getByLabel('Turn forward').getAttribute('aria-disabled')).toBe('true');
+  await click(page, 'Restart');
+  expect(await status(page)).toBe('A move now replaces 20 later turns.');
+});
+
+it('takes back only the pending move, on the first turn too', async () => {
+  const page = await begin('foyer', 'Two seats');
+  for (const turn of [0, 1]) {
+    await type(page, 's');
+    await click(page, 'Turn back');
+    expect(await texts(page, '.clock, .badge')).toEqual([`Turn ${turn} of 80`, 'to move', 'to move']);
+    await type(page, 'e', 'e');
+  }
+  expect(await cellOf(page, 'thief1')).toBe('d2');
+});
+
+it('names a crate that cannot be pushed', async () => {
+  const page = await open();
+  await type(page, 'seee');
+  expect(await status(page)).toBe('Refused: red cannot push the crate into the wall.');
+});
+
+it.each([
+  ['powder', 'eeee..', 'Lost: red fell, hurt by the laser.'],
+  ['chain', '.'.repeat(40), 'Lost: time ran out after 40 turns.'],
+])('says how %s was lost, and offers to try again', async (level, line, said) => {
+  const page = await begin(level, 'Alone');
+  await type(page, line);
+  expect(await status(page)).toBe(said);
+  await click(page, 'Try again');
+  await type(page, '.');
+  expect(await status(page)).toMatch(/^Turn 1:/);
+});
+
+it('asks for a direction after "Throw", unless there is nothing to throw', async () => {
+  const page = await begin('chain', 'Alone', PHONE);
+  const tapThrow = () => page.getByRole('button', { name: 'Throw' }).tap();
+  await tapThrow();
+  expect(await status(page)).toBe('Refused: red has nothing to throw.');
+  await type(page, 's');
+  await tapThrow();
+  expect(await status(page)).toBe('Throwing: choose a direction for red.');
+  await tapThrow();
+  expect(await status(page)).toMatch(/^Turn 1:/);
 });
 
 it('shows a refusal, which spends no turn', async () => {
@@ -314,7 +442,7 @@ it('refuses a replay that does not verify, and keeps the game in play', async ()
   const replay = JSON.parse(await saveReplay(page));
   replay.turns[1].intents[0].command.direction = 'south';
   await chooseFile(page, 'edited.json', JSON.stringify(replay));
-  await eventually(page, '[role=status]').toMatch(/^edited.json did not open: it may be damaged at turn 2, .*digest/);
+  await eventually(page, '[role=status]').toMatch(/^edited.json did not open: at turn 2, the record may be damaged/);
   await click(page, 'Turn back');
   expect(await status(page)).toMatch(/^Turn 1:/);
   await click(page, 'Turn forward');
@@ -322,5 +450,29 @@ it('refuses a replay that does not verify, and keeps the game in play', async ()
   await eventually(page, '[role=status]').toBe(
     'trace.json did not open: it is no replay; a trace goes in "Open a trace".',
   );
+  const start = startSession(vault, { sessionId: 'node', seed: 1 });
+  const { turn } = amendSession(vault, start, { ...start.state, limit: 5 });
+  await chooseFile(page, 'amended.json', JSON.stringify(createReplay(start, [turn])));
+  await eventually(page, '[role=status]').toContain('amended.json did not open: it was amended');
   expect(await cellOf(page, 'thief1')).toBe('d2');
+});
+
+it('says that a turn is missing or doubled, until the next action', async () => {
+  const page = await open();
+  await type(page, 'eesse');
+  const replay = JSON.parse(await saveReplay(page));
+  const [missing, doubled] = [replay.turns.toSpliced(3, 1), replay.turns.toSpliced(3, 0, replay.turns[2])];
+  for (const [turns, action] of [
+    [missing, () => page.click('#step-0')],
+    [doubled, () => page.keyboard.press('Escape')],
+    [missing, () => page.keyboard.press('.')],
+  ]) {
+    await chooseFile(page, 'cut.json', JSON.stringify({ ...replay, turns }));
+    await eventually(page, '[role=status]').toBe('cut.json did not open: at turn 4, a turn is missing or doubled.');
+    await page.click('[role=status]', { clickCount: 3 });
+    await page.keyboard.press('ControlOrMeta+c');
+    expect(await status(page)).toMatch(/^cut.json/);
+    await action();
+    expect(await status(page)).toContain('red moves to');
+  }
 });

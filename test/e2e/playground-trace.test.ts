@@ -1,9 +1,9 @@
 import { runSettlementCascade } from 'quiesce';
 import { expect, it } from 'vitest';
 import { chainOf, job, traceOf, turn } from '../tools/trace/traces.js';
-import { chooseFile, click, eventually, texts, usePlayground } from './support/playground.js';
+import { chooseFile, click, eventually, isInView, PHONE, texts, usePlayground } from './support/playground.js';
 
-const open = usePlayground();
+const { open } = usePlayground();
 const title = (page) => eventually(page, '.timeline h2');
 
 async function show(value, options?) {
@@ -43,7 +43,7 @@ it('shows the audit findings and deferred jobs of a whole result', async () => {
   const bleed = ({ damage }, { defer }) => defer({ kind: 'bleed', key: `${damage}` });
   const page = await show(runSettlementCascade({}, hits, bleed, { maxSteps: 9 }));
   expect(await texts(page, '.deferred code')).toEqual(['bleed:1', 'bleed:2']);
-  expect(await texts(page, '.audit code')).toEqual(['order_tie']);
+  expect(await texts(page, '.findings code')).toEqual(['order_tie']);
   await click(page, '#1');
   expect(await texts(page, '.fields li')).toEqual(['damage 2', 'priority null']);
 });
@@ -61,6 +61,23 @@ it('names the cycle of a pasted limit error', async () => {
   await title(page).toBe('Pasted text 4 steps in 4 waves');
   expect(await texts(page, '.cycle code')).toEqual(['switch:a', 'gate:b']);
   expect(await page.locator('.job.looping').count()).toBe(4);
+});
+
+it('steps through a trace straight after it is pasted, and drops an error at the next action', async () => {
+  const page = await open('#trace', { permissions: ['clipboard-write'] });
+  async function paste(text) {
+    await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await page.getByLabel('Paste a trace').press('ControlOrMeta+v');
+  }
+  await paste(JSON.stringify(turn));
+  await title(page).toMatch(/^Pasted text/);
+  await page.keyboard.press('.');
+  expect(await selected(page)).toBe('step-0');
+
+  await paste('[{');
+  await eventually(page, '[role=alert]').toContain('it is not JSON');
+  await page.keyboard.press('.');
+  expect([await selected(page), await texts(page, '[role=alert]')]).toEqual(['step-1', []]);
 });
 
 it('opens typed text, a dropped file and its own sample', async () => {
@@ -89,7 +106,7 @@ it('shows HTML in a kind, key, payload or file name as text', async () => {
   await chooseFile(page, markup, JSON.stringify({ trace, deferred: [odd], nextJob: odd, cycle: [odd] }));
   await title(page).toContain(markup);
   await page.click('#step-0');
-  for (const place of ['.job b', '.job code', '.chain', '.fields', '.audit p', '.deferred', '.cycle']) {
+  for (const place of ['.job b', '.job code', '.chain', '.fields', '.findings p', '.deferred', '.cycle']) {
     expect((await texts(page, place))[0]).toContain(markup);
   }
   expect(await page.locator('img, [onerror]').count()).toBe(0);
@@ -161,7 +178,171 @@ it('finds a job among 50,000 by kind, key, payload or step, and goes from match 
   await click(page, 'Previous match');
   expect(await selected(page)).toBe('step-31000');
   await find(page, 'dragon');
-  expect(await why(page)).toMatch(/^No such job: .*trace: 'full'/);
+  expect(await why(page)).toMatch(/^No match: .*trace: 'full'/);
+});
+
+it('finds a job by an item of a list, by a path, and by its step with its name', async () => {
+  const keg = job('blast:keg', { tags: ['big', 'fire'], unit: { hp: 3 }, crew: [{ id: 'ann' }], at: { 910: 1 } });
+  const others = Array.from({ length: 8 }, (_, n) => job(`aim:${n}`, { hp: 3, fire: true }));
+  const page = await show(traceOf(...others, keg));
+  const queries = ['tags:fire', 'unit.hp:3', '#8 blast:keg', 'crew.id:ann', 'at.910:1', 'kind:blast', '{"id": "ann"}'];
+  for (const query of [...queries, 'ｋｅｇ']) {
+    await find(page, query);
+    expect([query, await selected(page), ...(await texts(page, '.search output'))]).toEqual([
+      query,
+      'step-8',
+      '1 of 1',
+    ]);
+  }
+  await find(page, '#7 blast:keg');
+  expect(await texts(page, '.search output')).toEqual(['none']);
+});
+
+it('puts an exact key first, then an exact value, then the step, then the rest', async () => {
+  const trace = chainOf(3000);
+  for (const { step, job } of trace) job.key = String(2999 - step);
+  Object.assign(trace[5].job, { hp: 30, maxhp: 3 });
+  Object.assign(trace[60].job, { hp: 3, gold: 42 });
+  const page = await show(trace);
+  for (const [query, steps] of [
+    ['42', [2957, 60, 42, 57]],
+    ['hp:3', [60, 5, 60]],
+  ]) {
+    await find(page, query);
+    for (const step of steps) {
+      expect(await selected(page)).toBe(`step-${step}`);
+      await page.keyboard.press('Enter');
+    }
+  }
+});
+
+/** Two hits of one name differ, and the first of them waits behind a question. */
+function pausedHits(trace) {
+  const resolve = ({ kind }, { enqueue, defer, pause }) => {
+    if (kind === 'ask') return pause();
+    enqueue({ kind: 'ask', key: 'red' });
+    for (const damage of [1, 2]) enqueue({ kind: 'hit', key: 'orc', policy: 'once', damage });
+    defer({ kind: 'rest', key: 'red' });
+  };
+  return runSettlementCascade({}, [{ kind: 'play', key: 'card' }], resolve, { maxSteps: 9, trace });
+}
+
+it('says which jobs a file leaves out when nothing matches', async () => {
+  const page = await open('#trace');
+  const limit = limitErrorOf((job, { enqueue }) => enqueue(job), { maxSteps: 5 });
+  for (const [name, value, query, gap] of [
+    [
+      'bare',
+      pausedHits('full').trace,
+      'hit:orc',
+      'A trace alone may leave out jobs that were deferred or still waiting',
+    ],
+    ['default', pausedHits(true), 'damage:2', "Rejected jobs are listed only with trace: 'full'"],
+    ['off', pausedHits(false), 'play:card', 'It does not list the jobs that ran'],
+    ['limit', limit, 'hit:orc', 'It does not list the jobs that still waited at the limit'],
+  ]) {
+    await chooseFile(page, name, JSON.stringify(value));
+    await title(page).toContain(name);
+    await find(page, query);
+    expect(await why(page)).toContain(`No job in this file has all of those words. ${gap}`);
+  }
+});
+
+it('says that the audit needs a full trace for lost duplicates, and finds one that lost to a waiting job', async () => {
+  const page = await show(pausedHits(true));
+  expect((await texts(page, '.audit'))[0]).toMatch(/no findings.*needs a full trace/);
+  await chooseFile(page, 'full.json', JSON.stringify(pausedHits('full')));
+  await title(page).toMatch(/^full.json/);
+  const findings = await texts(page, '.audit p');
+  expect(findings).toEqual([expect.stringMatching(/^hit:orc is waiting, and a duplicate from #0 .* job.damage/)]);
+  for (const query of ['damage:1', 'damage:2']) {
+    await find(page, query);
+    expect(await texts(page, '.why .findings p')).toEqual(findings);
+  }
+});
+
+it("shows a selected job's own finding, and no other", async () => {
+  const tie = (name) => [1, 2].map((side) => job(name, { side }));
+  const page = await show(traceOf(...tie('hit:elf'), ...tie('hit:orc'), job('rest:all')));
+  await click(page, '#3');
+  expect(await texts(page, '.findings p')).toEqual([expect.stringMatching(/^2 hit:orc jobs/)]);
+  await page.click('#step-4');
+  expect(await texts(page, '.findings p')).toEqual([]);
+  await click(page, 'Show the whole audit');
+  expect(await texts(page, '.findings p')).toHaveLength(2);
+});
+
+it('tells twenty rejected jobs of one name apart, and finds fault only with the one that differed', async () => {
+  const seeds = Array.from({ length: 21 }, (_, n) => ({ kind: 'step', key: `${n}`, priority: n }));
+  const resolve = ({ kind, key }, { enqueue }) =>
+    kind === 'step' && enqueue({ kind: 'gate', key: 'east', policy: 'coalesce', hard: key === '20' });
+  const page = await show(runSettlementCascade({}, seeds, resolve, { maxSteps: 99, trace: 'full' }));
+  await page.click('#step-21');
+  await page.click('.duplicates .more button');
+  const origins = seeds.slice(1).map(({ key }) => `from step:${key} #${key}, lost to #21`);
+  expect(await texts(page, '.duplicates span small')).toEqual(origins);
+  await find(page, 'hard:true');
+  expect(await texts(page, '.findings p')).toEqual([expect.stringContaining('ran as #21, and a duplicate from #20')]);
+  await find(page, 'hard:false');
+  await page.keyboard.press('Enter');
+  expect([await why(page), await texts(page, '.findings p')]).toEqual([expect.stringContaining('#21 was'), []]);
+});
+
+it.each([
+  ['by kind', (step) => `${step}`],
+  ['by name', () => 'wick'],
+])('marks only the chain of a loop %s', async (_, keyAt) => {
+  const resolve = ({ isLast }, { step, enqueue }) => {
+    if (isLast) return;
+    enqueue({ kind: 'fire', key: keyAt(step) });
+    enqueue({ kind: 'fire', key: keyAt(step), priority: 1, isLast: true });
+  };
+  const page = await show(limitErrorOf(resolve, { maxSteps: 7 }));
+  const marked = await page.locator('.job.looping').evaluateAll((jobs) => jobs.map(({ id }) => id));
+  expect(marked).toEqual(['step-1', 'step-3', 'step-5']);
+  await page.click('.cycle button');
+  expect(await selected(page)).toBe('step-5');
+});
+
+it('indents nested jobs under their cause, and says in the panel that they are nested', async () => {
+  const nests = { play: ['hit', 'expose'], hit: ['thorns'] };
+  const resolve = ({ kind, key }, { nest, enqueue }) => {
+    for (const effect of nests[kind] ?? []) nest({ kind: effect, key });
+    if (kind === 'hit') enqueue({ kind: 'deaths', key });
+  };
+  const page = await show(runSettlementCascade({}, [{ kind: 'play', key: 'orc' }], resolve, { maxSteps: 9 }));
+  const boxes = await page.locator('.job').evaluateAll((jobs) => jobs.map((job) => [job.offsetLeft, job.offsetTop]));
+  const rank = (axis) => boxes.map((box) => new Set(boxes.map((b) => b[axis]).filter((at) => at < box[axis])).size);
+  expect([rank(0), rank(1)]).toEqual([
+    [0, 1, 2, 1, 3],
+    [0, 1, 2, 3, 0],
+  ]);
+  await page.click('#step-1');
+  expect(await arrows(page)).toEqual([1, 2, 1]);
+  expect(await texts(page, '.chain li')).toEqual(['play:orc #0', 'hit:orc nested, #1']);
+  expect(await texts(page, '.effects li')).toEqual(['thorns:orc nested, #2', 'deaths:orc #4']);
+});
+
+it('tells the nested jobs that wait at a pause from the others', async () => {
+  const resolve = ({ kind, key }, { nest, enqueue, pause }) => {
+    if (kind === 'ask') return pause();
+    for (const kind of ['ask', 'hit']) nest({ kind, key });
+    enqueue({ kind: 'deaths', key });
+  };
+  const seeds = ['a', 'b'].map((key) => ({ kind: 'play', key }));
+  const page = await show(runSettlementCascade({}, seeds, resolve, { maxSteps: 9 }));
+  expect(await texts(page, '.queue li')).toEqual(['hit:a nested, waiting', 'play:b waiting', 'deaths:a waiting']);
+});
+
+it('draws the end of a chain of 10,000 nested jobs within a phone, with its depth', async () => {
+  const resolve = (_, { step, nest }) => step < 9_999 && nest({ kind: 'tick', key: `${step + 1}` });
+  const page = await show(runSettlementCascade({}, [{ kind: 'tick', key: '0' }], resolve, { maxSteps: 10_000 }), PHONE);
+  await page.locator('trace-graph').press('End');
+  expect(await isInView(page, '#step-9999')).toBe(true);
+  expect(await texts(page, '#step-9999 .depth')).toEqual(['9999 deep']);
+  expect(await page.locator('trace-graph').evaluate((graph) => graph.scrollWidth - graph.clientWidth)).toBe(0);
+  expect(await page.locator('*').count()).toBeLessThan(600);
+  expect((await arrows(page))[2]).toBeLessThan(20);
 });
 
 it('shows all of a payload, keeps what was closed from job to job, and copies it', async () => {
@@ -196,6 +377,7 @@ it('opens every "and N more"', async () => {
     ['.audit > ul', 31],
     ['.audit .steps:has(.more)', 30],
   ]) {
+    if (list === '.audit > ul') await click(page, 'Show the whole audit');
     const items = page.locator(`${list} > li:not(.more)`);
     expect(await items.count()).toBeLessThan(length);
     await page.click(`${list} > .more button`);
@@ -227,14 +409,17 @@ it('answers why a job never ran, given a full trace', async () => {
   const page = await show(runSettlementCascade({}, [hit(1)], resolve, { maxSteps: 9, trace: 'full' }));
   expect(await texts(page, '.audit code')).toEqual(['lost_duplicate']);
   await find(page, 'damage:9');
-  expect(await why(page)).toBe('Why hit:orc did not run: Its policy is once, and hit:orc had already been accepted.');
+  expect(await why(page)).toBe(
+    'Why hit:orc did not run: Its policy is once, and hit:orc #0 had already been accepted.',
+  );
   await page.click('.why p button');
-  expect(await texts(page, '.effects li')).toEqual(['hit:orc rejected', 'bleed:orc deferred']);
-  expect(await texts(page, '.duplicates li')).toEqual(['hit:orc rejected']);
+  const rejected = 'hit:orc from hit:orc #0, lost to #0 rejected';
+  expect(await texts(page, '.effects li')).toEqual([rejected, 'bleed:orc deferred']);
+  expect(await texts(page, '.duplicates li')).toEqual([rejected]);
   await find(page, 'bleed');
   expect(await texts(page, '.chain li')).toEqual(['hit:orc #0', 'bleed:orc deferred']);
   await find(page, 'heal');
-  expect(await why(page)).toContain('so no rule enqueued it');
+  expect(await why(page)).toBe('No match: No job in this file has all of those words.');
 });
 
 it.each([true, 'full', false])('opens a paused result, or its `paused` alone, with trace: %s', async (trace) => {
@@ -250,7 +435,9 @@ it.each([true, 'full', false])('opens a paused result, or its `paused` alone, wi
     expect(await texts(page, ':is(.queue, .deferred) li')).toEqual(['draw:red waiting', 'rest:red deferred']);
     await find(page, 'draw');
     expect(await texts(page, '.chain code')).toEqual(trace ? ['play:card', 'draw:red'] : ['draw:red']);
-    expect(await texts(page, '.duplicates li')).toEqual(trace === 'full' ? ['draw:red rejected'] : []);
+    expect(await texts(page, '.duplicates li')).toEqual(
+      trace === 'full' ? ['draw:red from play:card #0, lost to one that waits rejected'] : [],
+    );
   }
 });
 
@@ -292,10 +479,15 @@ it('says that a file is being read, and ends on the one chosen last', async () =
   expect(await texts(page, '.timeline h2, .notice')).toEqual(['small.json 7 steps in 3 waves']);
 });
 
-it('tells apart long names that differ anywhere, and cuts none off', async () => {
-  const keys = ['north', 'south'].flatMap((side) =>
-    [1, 2].map((n) => `dungeon/level-three/${side}/great-hall-of-the-mountain-king/torch-${n}/flame`),
-  );
+it.each([
+  [
+    'long',
+    (side, n) => `dungeon/level-three/${['north', 'south'][side]}/great-hall-of-the-mountain-king/torch-${n}/flame`,
+  ],
+  ['long Japanese', (side, n) => `地下迷宮の第三階層の${'北南'[side]}側にある山の王の大広間の松明その${'一二'[n]}の炎`],
+  ['short Japanese', (side, n) => `第三階層の大広間にある松明の炎${'北南'[side]}${'一二'[n]}`],
+])('tells apart %s names that differ anywhere, and cuts none off', async (_, keyOf) => {
+  const keys = [0, 1].flatMap((side) => [0, 1].map((n) => keyOf(side, n)));
   const kinds = ['Enter', 'Leave'].map((verb) => `applyEveryStatusEffectOn${verb}OfTheTargetedCell`);
   const page = await show(traceOf(...kinds.flatMap((kind) => keys.map((key) => job(`${kind}:${key}`)))));
   expect([new Set(await texts(page, '.job b')).size, new Set(await texts(page, '.job code')).size]).toEqual([2, 4]);

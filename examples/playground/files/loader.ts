@@ -24,6 +24,10 @@ export class Loader {
     redraw();
   }
 
+  forgetFailure(): void {
+    if (this.notice?.tone === 'bad') this.dismiss();
+  }
+
   /** Clears the notice, and gives up on the file being read. */
   dismiss(): void {
     this.notice = undefined;

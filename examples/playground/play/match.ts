@@ -45,11 +45,14 @@ export class Match {
     if (!Array.isArray(replay?.turns)) throw new Error('it is no replay; a trace goes in "Open a trace"');
     const verdict = verifyReplay(vault, replay);
     if (!verdict.ok) {
-      // The page counts turns spent, from 1, and not revisions.
+      // The page counts turns spent, from 1, and not revisions. So it tells only the likely cause, where one follows.
       const sound = verifyReplay(vault, { ...replay, turns: replay.turns.slice(0, verdict.revision) });
       if (!sound.ok) throw new Error(verdict.reason);
-      throw new Error(`it may be damaged at turn ${sound.state.turn + 1}, where ${verdict.reason.split(';')[0]}`);
+      const [fault, cause = fault] = verdict.reason.split('; ');
+      throw new Error(`at turn ${sound.state.turn + 1}, ${cause}`);
     }
+    if (replay.turns.some(({ amended }) => amended))
+      throw new Error('it was amended, and this page only plays commands');
     const match = new Match(replay.config, replay.seed);
     for (const { intents, voided } of replay.turns) {
       if (!voided) for (const intent of intents) match.submit(intent, isByBot(intent));
@@ -69,9 +72,25 @@ export class Match {
     return this.session.revision;
   }
 
-  /** How many turns `goTo` can go forward. */
+  /** How many turns the whole game has spent. A stagger into a wall is a revision, but may spend no turn. */
+  get turns(): number {
+    return this.#starts.at(-1)!.state.turn;
+  }
+
   get turnsAhead(): number {
-    return this.#records.length - this.revision;
+    return this.turns - this.world.turn;
+  }
+
+  get isPending(): boolean {
+    return this.#orders.length > 0;
+  }
+
+  get isBlank(): boolean {
+    return this.#records.length === 0 && !this.isPending;
+  }
+
+  hasSameMoves(other: Match): boolean {
+    return !this.isPending && JSON.stringify(this.replay) === JSON.stringify(other.replay);
   }
 
   get digest(): string | undefined {
@@ -121,8 +140,9 @@ export class Match {
     this.refusals = [];
   }
 
-  /** Goes back, or forward again, to the start of a turn. */
-  goTo(revision: number): void {
+  /** Goes back, or forward again, to the moment when this many turns had been spent. */
+  goTo(turn: number): void {
+    const revision = this.#starts.findIndex(({ state }) => state.turn === turn);
     const last = this.#records[revision - 1];
     // A session keeps no trace. The rules are deterministic, so playing the turn again on a copy gives it.
     this.#open(revision, last && recordTurn(this.#starts[last.revision]!.state, last.intents));

@@ -4,9 +4,10 @@ import { boardOf, tileAt } from '../../vault/board.js';
 import type { View } from '../../vault/world.js';
 import { board } from '../board/board.js';
 import { boardLegend } from '../board/legend.js';
+import { auditNote } from '../trace/audit.js';
 import { jobLine } from '../trace/jobs.js';
 import { count } from '../trace/words.js';
-import { auditNote, laterNotes, stopNote } from '../trace/notes.js';
+import { laterNotes, stopNote } from '../trace/notes.js';
 import { panel } from '../trace/panel.js';
 import { timeline } from '../trace/timeline.js';
 import { why } from '../trace/why.js';
@@ -46,7 +47,7 @@ function firstTurn(table: Table): TemplateResult {
   return html`<section class="timeline card blank">
     <h2>Make a move, and its turn appears here</h2>
     <p>Each wave of jobs is a column, with arrows from cause to effect.</p>
-    <div ?hidden=${!table.canDemonstrate}>
+    <div>
       <button class="primary" @click=${() => table.demonstrate()}>Show me a chain reaction</button>
     </div>
   </section>`;
@@ -59,7 +60,7 @@ function notes(review: Review): unknown[] {
     why(inspector, HINT, (step) => review.tell(step)),
     story(review),
     laterNotes(inspector),
-    inspector.findings.length > 0 ? auditNote(inspector) : nothing,
+    inspector.findings.all.length > 0 ? auditNote(inspector) : nothing,
   ];
 }
 

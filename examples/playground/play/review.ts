@@ -15,7 +15,11 @@ export class Review {
   #cell: number | undefined;
 
   constructor(readonly recording: Recording) {
-    this.inspector = new Inspector(toReport(recording.limit ?? recording));
+    this.inspector = new Inspector({
+      ...toReport(recording.limit ?? recording),
+      isBare: false,
+      mayLackDuplicates: false,
+    });
     this.#label = labelsOf(recording);
     for (const { cell, kind } of boardOf(recording.start).tiles) {
       const touches = recording.trace.filter(({ step }) => recording.frames[step]!.cells.includes(cell));

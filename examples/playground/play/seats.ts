@@ -44,9 +44,8 @@ function card(table: Table, view: View, seat: string, index: number): TemplateRe
 }
 
 function pad(table: Table, seat: string, enabled: boolean): TemplateResult {
-  const aiming = table.aiming === seat;
   return html`<div class="pad">
-    <button aria-pressed=${aiming} aria-disabled=${!enabled} @click=${() => (table.aiming = aiming ? undefined : seat)}>
+    <button aria-pressed=${table.aiming === seat} aria-disabled=${!enabled} @click=${() => enabled && table.aim(seat)}>
       Throw
     </button>
     ${MOVES.map((move) => iconButton(move, move, () => table.play(seat, move), enabled))}

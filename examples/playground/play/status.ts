@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { levels } from '../../vault/levels.js';
 import { describeRefusal } from '../../vault/view/labels.js';
-import { newsOf } from '../../vault/view/news.js';
+import { describeLoss, newsOf } from '../../vault/view/news.js';
+import type { Recording } from '../../vault/view/record.js';
 import { count, describeLoop, nameOf } from '../trace/words.js';
 import type { Review } from './review.js';
 import type { Table } from './table.js';
@@ -12,21 +13,31 @@ const MAX_NEWS = 3;
 /** A line or two on what the last input led to. It stays beside the board on any screen. */
 export function status(table: Table): TemplateResult {
   const [tone, text] = latest(table);
-  const next = levels[levels.indexOf(table.level) + 1];
   return html`<div class="status ${tone}">
     <p role="status">${text}</p>
-    ${
-      table.match.world.status === 'won' && next
-        ? html`<button @click=${() => table.choose(next.id, table.mode)}>Next level</button>`
-        : nothing
-    }
+    ${wayOn(table)}
   </div>`;
 }
 
-function latest({ match, loader, review, botTrouble }: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', string] {
+/** What to do once the game is over. */
+function wayOn(table: Table): TemplateResult | typeof nothing {
+  const { status } = table.match.world;
+  const next = levels[levels.indexOf(table.level) + 1];
+  if (status === 'lost') return html`<button @click=${() => table.goTo(0)}>Try again</button>`;
+  return status === 'won' && next ? html`<button @click=${() => table.choose(next.id)}>Next level</button>` : nothing;
+}
+
+function latest({
+  match,
+  loader,
+  review,
+  aiming,
+  botTrouble,
+}: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', string] {
   const { world, refusals, turnsAhead } = match;
   if (loader.notice) return [loader.notice.tone, loader.notice.text];
   if (review?.inspector.selected) return ['plain', explain(review)];
+  if (aiming !== undefined) return ['waiting', `Throwing: choose a direction for ${aiming}.`];
   if (refusals.length > 0) return ['bad', `Refused: ${refusals.map(describeRefusal).join(', and ')}.`];
   const pending = match.seats.map((seat) => match.read(seat)).find((result) => result.kind === 'pending');
   if (pending) {
@@ -34,13 +45,14 @@ function latest({ match, loader, review, botTrouble }: Table): [tone: 'good' | '
     return ['waiting', `Pending: ${submitted.join()} has chosen; waiting for ${awaited.join()}.`];
   }
   if (world.status === 'won') return ['good', `Won in ${world.turn} turns.`];
-  if (world.status === 'lost') return ['bad', `Lost: ${world.turn < world.limit ? 'a thief fell' : 'time ran out'}.`];
+  if (world.status === 'lost') return ['bad', `Lost: ${describeLoss(review!.recording)}.`];
   const limit = review?.recording.limit;
   if (limit) {
     return ['bad', `Turn ${world.turn + 1} was not played: it ${describeLoop(limit.cycle)}.`];
   }
   const sentences = [
     review ? summarize(review) : turnsAhead === 0 && 'Walk onto a relic to take it, and throw it down the chute.',
+    review && whySpent(review.recording, match.seats),
     botTrouble && `The bot waited, since ${botTrouble}.`,
     turnsAhead > 0 && `A move now replaces ${count(turnsAhead, 'later turn')}.`,
   ];
@@ -53,6 +65,13 @@ function explain(review: Review): string {
   const links = chain.slice(-2).map(({ step }) => review.tell(step));
   if (selected!.fate !== 'ran') links.push(`${nameOf(selected!.job)} is ${selected!.fate}`);
   return `${links.slice(-2).reverse().join(', because ')}.`;
+}
+
+/** Any other bump is refused at once, and costs nothing. */
+function whySpent({ spent, refusals: [refusal] }: Recording, seats: readonly string[]): string | undefined {
+  if (!spent || !refusal) return undefined;
+  const other = seats.find((seat) => seat !== refusal.seat);
+  return `A dizzy step is rolled once both have chosen, so ${other}'s command spent the turn.`;
 }
 
 /** A turn with no news is told by where the thieves walked. */

@@ -4,36 +4,42 @@ import { commandToward, type Command } from '../../vault/commands.js';
 import { readConfig } from '../../vault/config.js';
 import { levels, type Level } from '../../vault/levels.js';
 import { commandOf, solutions } from '../../vault/solutions.js';
+import { thiefOf } from '../../vault/world.js';
 import { Loader } from '../files/loader.js';
 import { redraw } from '../redraw.js';
+import type { Inspector } from '../trace/inspector.js';
 import { askBot } from './bot.js';
+import { Games, type Game, type Mode } from './games.js';
 import { Match } from './match.js';
 import { Review } from './review.js';
-
-export type Mode = 'alone' | 'together' | 'bot';
 
 /** What a key or a button means, before the board decides between a step and a push. */
 export type Move = Direction | 'wait';
 
 const SEED = 1;
 
-const placeOf = (level: string, seats: number): string => `${level} for ${seats}`;
-
 export class Table {
-  mode!: Mode;
-  match!: Match;
+  game!: Game;
   /** The seat whose next direction is a throw, for play by pointer. */
   aiming: string | undefined;
   /** Why the bot only waited in the last turn. */
   botTrouble: string | undefined;
   readonly loader = new Loader();
-  /** A game is kept for each level and number of seats, so that looking at another loses nothing. */
-  readonly #kept = new Map<string, Match>();
+  readonly games = new Games();
+  /** The mode that the player last chose or played in. Only watching a replay or the demonstration leaves it be. */
+  #ownMode: Mode = 'alone';
   #review: Review | undefined;
-  #demonstration: Match | undefined;
 
   constructor() {
-    this.choose(levels[0]!.id, 'alone');
+    this.choose(levels[0]!.id);
+  }
+
+  get match(): Match {
+    return this.game.match;
+  }
+
+  get mode(): Mode {
+    return this.game.mode;
   }
 
   get level(): Level {
@@ -46,31 +52,48 @@ export class Table {
     return this.#review;
   }
 
+  get inspector(): Inspector | undefined {
+    return this.review?.inspector;
+  }
+
   /** The seats that people play. */
   get players(): readonly string[] {
     return this.mode === 'bot' ? this.match.seats.slice(0, 1) : this.match.seats;
   }
 
   /** Goes to the game of this level and mode. A bot takes over the second seat of a game for two, or gives it back. */
-  choose(level: string, mode: Mode): void {
+  choose(level: string, mode = this.#ownMode): void {
     const seats = mode === 'alone' ? ['red'] : ['red', 'blue'];
-    this.#seat(this.#kept.get(placeOf(level, seats.length)) ?? new Match({ level, seats }, SEED), mode);
+    const game = this.games.latest(level, seats.length) ?? {
+      title: 'Your game',
+      match: new Match({ level, seats }, SEED),
+      mode,
+    };
+    this.#ownMode = game.mode = mode;
+    this.show(game);
   }
 
-  goTo(revision: number): void {
+  show(game: Game): void {
+    this.games.visit(game);
+    this.game = game;
     this.#clear();
-    this.match.goTo(revision);
+    void this.#playBot();
   }
 
-  /** Not if that would take the place of the player's own game. */
-  get canDemonstrate(): boolean {
-    const kept = this.#kept.get(placeOf('chain', 2));
-    return !kept || kept === this.#demonstration || kept.revision + kept.turnsAhead === 0;
+  goTo(turn: number): void {
+    this.#clear();
+    this.match.goTo(turn);
+  }
+
+  /** Takes back the command that is pending, or else the last turn. */
+  turnBack(): void {
+    const { world, isPending } = this.match;
+    this.goTo(isPending ? world.turn : world.turn - 1);
   }
 
   /** Plays "The chain" to its last turn, and asks why the gate opened. */
   demonstrate(): void {
-    const match = (this.#demonstration = new Match({ level: 'chain' }, SEED));
+    const match = new Match({ level: 'chain' }, SEED);
     const lines = solutions.chain!.duo;
     for (let turn = 0; turn < lines[0].length; turn++) {
       for (const [index, participantId] of match.seats.entries()) {
@@ -78,18 +101,26 @@ export class Table {
         match.submit({ participantId, command: commandOf(match.world, participantId, letter) });
       }
     }
-    this.#seat(match, 'together');
+    this.show({ title: 'Demonstration', match, mode: 'together' });
     const { recording } = this.review!;
     this.review!.selectCell(recording.trace.find(({ job }) => job.kind === 'gate')!.job.cell);
   }
 
   /** The game in play goes on if this fails. */
-  load(file: File): Promise<void> {
+  open(file: File): Promise<void> {
     return this.loader.load(file, (value) => {
       const match = Match.fromReplay(value);
       const forTwo = match.hasBot || this.mode === 'bot' ? 'bot' : 'together';
-      this.#seat(match, match.seats.length > 1 ? forTwo : 'alone');
+      this.show({ title: file.name, match, mode: match.seats.length > 1 ? forTwo : 'alone' });
     });
+  }
+
+  /** Makes the seat's next direction a throw, or a step again. With empty hands, a throw is refused at once. */
+  aim(seat: string): void {
+    if (!thiefOf(this.match.world, seat)!.holding) return this.play(seat, 'north', true);
+    const wasAiming = this.aiming === seat;
+    this.#clear();
+    if (!wasAiming) this.aiming = seat;
   }
 
   /** Does nothing unless the seat is awaited, so keys that are pressed while the bot thinks do not pile up. */
@@ -100,6 +131,7 @@ export class Table {
     let command: Command = { verb: 'wait' };
     if (move !== 'wait') command = throwing ? { verb: 'throw', direction: move } : commandToward(view, seat, move);
     this.#clear();
+    this.#ownMode = this.mode;
     this.match.submit({ participantId: seat, command });
     void this.#playBot();
   }
@@ -115,14 +147,6 @@ export class Table {
     this.match.submit({ participantId, command: answer.command }, true);
     this.botTrouble = answer.trouble;
     redraw();
-  }
-
-  #seat(match: Match, mode: Mode): void {
-    this.#kept.set(placeOf(match.world.level, match.seats.length), match);
-    this.match = match;
-    this.mode = mode;
-    this.#clear();
-    void this.#playBot();
   }
 
   /** Forgets what was said about the last input. */

@@ -5,6 +5,8 @@ import type { Queued, Report } from './report.js';
 interface Mentioned {
   job: SettlementJob;
   cause: Ran | undefined;
+  /** How many of its causes are in its own wave: 0 unless it is known to be nested. */
+  depth: number;
   /** The jobs that were rejected because of this one. */
   duplicates: Unrun[];
 }
@@ -18,9 +20,9 @@ export interface Ran extends Mentioned {
   position: number;
   column: number;
   row: number;
-  /** The jobs that it enqueued and that ran. */
+  /** The jobs that it enqueued or nested, and that ran. */
   effects: Ran[];
-  /** The jobs that it enqueued or deferred and that did not. */
+  /** The jobs that it handed over, and that did not. */
   unrun: Unrun[];
 }
 
@@ -39,6 +41,8 @@ export class Causes {
   readonly byStep = new Map<number, Ran>();
   /** The height of the highest column. */
   rows = 0;
+  /** The depth of the most deeply nested job that ran. */
+  depth = 0;
   /** The job at which the cascade stopped, if it did not settle. */
   readonly next: Unrun | undefined;
   readonly waiting: Unrun[];
@@ -59,10 +63,12 @@ export class Causes {
   #addRan({ step, wave, job, parentStep }: SettlementTraceEntry): void {
     if (wave !== this.ran.at(-1)?.wave) this.columns.push([]);
     const column = this.columns.at(-1)!;
+    const cause = this.#stepOf(parentStep);
     const node: Ran = {
       fate: 'ran',
       job,
-      cause: this.#stepOf(parentStep),
+      cause,
+      depth: depthOf(cause, wave),
       step,
       wave,
       position: this.ran.length,
@@ -72,15 +78,17 @@ export class Causes {
       unrun: [],
       duplicates: [],
     };
-    node.cause?.effects.push(node);
+    cause?.effects.push(node);
     this.ran.push(node);
     this.byStep.set(step, node);
     this.rows = Math.max(this.rows, column.push(node));
+    this.depth = Math.max(this.depth, node.depth);
   }
 
   #addUnrun(fate: Unrun['fate'], queued: Queued): Unrun {
-    const unrun = { fate, job: queued.job, cause: this.#stepOf(queued.parentStep), duplicates: [] };
-    unrun.cause?.unrun.push(unrun);
+    const cause = this.#stepOf(queued.parentStep);
+    const unrun = { fate, job: queued.job, cause, depth: depthOf(cause, queued.wave), duplicates: [] };
+    cause?.unrun.push(unrun);
     this.unrun.push(unrun);
     this.#addDuplicates(unrun, queued);
     return unrun;
@@ -95,6 +103,11 @@ export class Causes {
   #stepOf(step: number | undefined): Ran | undefined {
     return step === undefined ? undefined : this.byStep.get(step);
   }
+}
+
+/** A nested job has the wave of its cause. */
+function depthOf(cause: Ran | undefined, wave: number | undefined): number {
+  return cause && cause.wave === wave ? cause.depth + 1 : 0;
 }
 
 /** From a seed down to this job. */

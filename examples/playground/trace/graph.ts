@@ -1,17 +1,20 @@
-/** Waves as columns, with arrows from cause to effect. Only what is in view is drawn, so any size scrolls freely. */
+/**
+ * Waves as columns, with arrows from cause to effect. A nested job is indented under its cause, as in an outline.
+ * Only what is in view is drawn, so any size scrolls freely.
+ */
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { classMap } from 'lit-html/directives/class-map.js';
 import { guard } from 'lit-html/directives/guard.js';
 import { ifDefined } from 'lit-html/directives/if-defined.js';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { styleMap } from 'lit-html/directives/style-map.js';
-import { GAP } from './captions.js';
+import { GAP, INDENT, indentOf, MAX_INDENTS } from './captions.js';
 import type { Ran } from './causes.js';
 import type { Inspector } from './inspector.js';
-import { nameOf } from './words.js';
+import { count, nameOf } from './words.js';
 
-const BOX_HEIGHT = 38;
-const ROW_PITCH = 46;
+const BOX_HEIGHT = 40;
+const ROW_PITCH = 47;
 const MARGIN = { x: 16, top: 36, bottom: 2 };
 /** Arrows to effects that are out of view soon overlap, so a job gets this many for each end of its list. */
 const FAR_ARROWS = 4;
@@ -66,10 +69,15 @@ class TraceGraph extends HTMLElement {
     const [top, bottom] = span(this.scrollTop, this.clientHeight, ROW_PITCH);
     const waves = causes.columns.slice(left, right);
     const nodes = waves.flatMap((wave) => wave.slice(top, bottom));
+    const crossesView = ({ column, row, cause }: Ran): boolean =>
+      column >= left &&
+      column < right &&
+      Math.max(row, cause?.row ?? row) >= top &&
+      Math.min(row, cause?.row ?? row) < bottom;
     // Arrows are named by their effect. Those that leave the view count too, or a cause would seem to have none.
     const heads = new Set([
       ...nodes.flatMap((node) => [node, ...node.effects.slice(0, FAR_ARROWS), ...node.effects.slice(-FAR_ARROWS)]),
-      ...this.#inspector.chain.filter(({ column }) => column >= left && column < right),
+      ...this.#inspector.chain.filter(crossesView),
     ]);
     const [x, y] = [this.#xOf(left), yOf(top)];
     const toneOf = (head: Ran): string => (lit.has(head) ? 'lit' : head.cause === selected ? 'onward' : 'plain');
@@ -101,26 +109,31 @@ class TraceGraph extends HTMLElement {
   }
 
   /** Measured from a corner near the view, because SVG loses precision millions of pixels out. */
-  #arrowTo({ cause, column, row }: Ran, originX: number, originY: number): string {
+  #arrowTo({ cause, column, row, depth }: Ran, originX: number, originY: number): string {
     if (!cause) return '';
-    const [x1, y1] = [this.#xOf(cause.column + 1) - GAP - originX, yOf(cause.row) + BOX_HEIGHT / 2 - originY];
-    const [x2, y2] = [this.#xOf(column) - 2 - originX, yOf(row) + BOX_HEIGHT / 2 - originY];
-    return `M${x1} ${y1}C${x1 + 18} ${y1} ${x2 - 24} ${y2} ${x2 - 6} ${y2}h6m-5 -4l5 4l-5 4`;
+    const [y1, y2] = [yOf(cause.row) + BOX_HEIGHT / 2 - originY, yOf(row) + BOX_HEIGHT / 2 - originY];
+    const x2 = this.#xOf(column) + indentOf(depth) - 2 - originX;
+    const tip = 'm-5 -4l5 4l-5 4';
+    // It starts behind its cause's box, so that it also has somewhere to leave from when both have one indent.
+    if (depth > 0) return `M${x2 + INDENT} ${y1 + 10}H${x2 - 7}V${y2}H${x2}${tip}`;
+    const x1 = this.#xOf(cause.column + 1) - GAP - originX;
+    return `M${x1} ${y1}C${x1 + 18} ${y1} ${x2 - 24} ${y2} ${x2 - 6} ${y2}h6${tip}`;
   }
 
   #box(node: Ran): TemplateResult {
     const inspector = this.#inspector;
-    const { step, wave, job } = node;
+    const { step, wave, depth, job } = node;
+    const indent = indentOf(depth);
     const marks = {
       lit: inspector.lit.has(node),
       later: node.position >= inspector.moment,
-      looping: inspector.isInLoop(job),
+      looping: inspector.loop.has(node),
       found: inspector.search.matches.has(node),
     };
     const place = {
-      left: px(this.#xOf(node.column)),
+      left: px(this.#xOf(node.column) + indent),
       top: px(yOf(node.row)),
-      width: px(inspector.captions.width),
+      width: px(inspector.captions.width - indent),
       height: px(BOX_HEIGHT),
     };
     const caption = (): TemplateResult => {
@@ -133,11 +146,12 @@ class TraceGraph extends HTMLElement {
       style=${styleMap(place)}
       role="option"
       title=${nameOf(job)}
-      aria-label="Step ${step}, wave ${wave}, ${nameOf(job)}"
+      aria-label="Step ${step}, wave ${wave}, ${depth > 0 ? `nested ${count(depth, 'level')} deep, ` : ''}${nameOf(job)}"
       aria-selected=${node === inspector.selected}
       @click=${() => inspector.select(node)}
     >
-      ${guard([], caption)} ${inspector.flaggedSteps.has(step) ? html`<i class="flag">!</i>` : nothing}
+      ${guard([], caption)} ${inspector.findings.about(node).length > 0 ? html`<i class="flag">!</i>` : nothing}
+      ${depth > MAX_INDENTS ? html`<small class="depth">${depth} deep</small>` : nothing}
     </div>`;
   }
 }

@@ -1,19 +1,20 @@
-import { auditTrace, type SettlementJob, type TraceFinding } from 'quiesce';
+import type { SettlementJob } from 'quiesce';
 import { Captions } from './captions.js';
 import { Causes, chainTo, type Known, type Ran } from './causes.js';
+import { Findings } from './findings.js';
 import { Folds } from './folds.js';
 import type { Report } from './report.js';
 import { Search } from './search.js';
 
 /** A report being looked at: what is known about each job, and which one is selected. */
 export class Inspector {
-  readonly findings: TraceFinding[];
-  readonly flaggedSteps: Set<number>;
+  readonly findings: Findings;
   readonly causes: Causes;
   readonly captions: Captions;
   readonly search: Search;
   readonly folds = new Folds();
-  readonly #loop: Set<string>;
+  /** The jobs of a possible loop, among the causes of the job that did not fit. */
+  readonly loop: Set<Ran>;
 
   selected: Known | undefined;
   /** How many jobs have run at the moment shown; `undefined` at the end of the turn. */
@@ -26,23 +27,19 @@ export class Inspector {
 
   /** Throws if the trace is malformed. */
   constructor(readonly report: Report) {
-    this.findings = auditTrace(report.trace);
-    this.flaggedSteps = new Set(this.findings.flatMap(({ steps }) => steps));
+    // First, since it also checks the entries.
+    this.findings = new Findings(report);
     this.causes = new Causes(report);
     this.captions = new Captions(this.causes);
     this.search = new Search(this.causes, (found) => this.select(found));
-    this.#loop = new Set(report.limit?.cycle.map((job) => this.#nameInLoop(job)));
     const { next, ran } = this.causes;
     this.target = { node: next && (next.cause ?? ran.at(-1)) };
+    this.loop = new Set(report.limit && loopAmong(chainTo(this.target.node), report.limit));
   }
 
   /** The cursor on a scale from 0, before any job, to one past the last job. */
   get moment(): number {
     return this.cursor ?? this.causes.ran.length + 1;
-  }
-
-  isInLoop(job: SettlementJob): boolean {
-    return this.#loop.has(this.#nameInLoop(job));
   }
 
   /** A job that did not run is shown at the moment when it was handed over. */
@@ -66,16 +63,18 @@ export class Inspector {
     this.target = { node: ran[Math.max(0, moment - 1)] ?? ran.at(-1) };
   }
 
-  /** Going on from the end starts again, so one key steps through a turn that was just played. */
+  /** Going on from the end starts again at the first job, so one key steps through a turn that was just played. */
   forward(): void {
-    this.seek(this.cursor === undefined ? 0 : this.cursor + 1);
+    this.seek((this.cursor ?? 0) + 1);
   }
 
   back(): void {
     this.seek(this.moment - 1);
   }
+}
 
-  #nameInLoop({ kind, key }: SettlementJob): string {
-    return this.report.limit?.byKind ? kind : JSON.stringify([kind, key]);
-  }
+function loopAmong(chain: readonly Ran[], { cycle, byKind }: NonNullable<Report['limit']>): Ran[] {
+  const nameInLoop = ({ kind, key }: SettlementJob): string => (byKind ? kind : JSON.stringify([kind, key]));
+  const names = new Set(cycle.map(nameInLoop));
+  return chain.filter(({ job }) => names.has(nameInLoop(job)));
 }

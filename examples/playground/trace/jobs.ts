@@ -1,20 +1,39 @@
 /** Small pieces that show a job. Its text is the user's, and lit-html only ever writes it as text. */
-import { html, type TemplateResult } from 'lit-html';
-import type { Known } from './causes.js';
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Known, Unrun } from './causes.js';
 import type { Inspector } from './inspector.js';
+import { choose } from './panel.js';
 import { nameOf } from './words.js';
 
-/** A line that selects a job, with its step, or with what became of it instead. */
+/** A line that selects a job. Rejected jobs often share a name, so each also tells how it came to be rejected. */
 export function jobLine(inspector: Inspector, known: Known, label?: string): TemplateResult {
-  return html`<button class="line" aria-current=${known === inspector.selected} @click=${() => inspector.select(known)}>
-    ${label ?? html`<code>${nameOf(known.job)}</code>`}
-    <small>${known.fate === 'ran' ? `#${known.step}` : known.fate}</small>
+  return html`<button
+    class="line"
+    aria-current=${known === inspector.selected}
+    @click=${() => choose(inspector, known)}
+  >
+    <span>
+      ${label ?? html`<code>${nameOf(known.job)}</code>`}
+      ${known.fate === 'rejected' ? html`<small>${describeRejection(known)}</small>` : nothing}
+    </span>
+    <small>${known.depth > 0 ? 'nested, ' : ''}${fateOf(known)}</small>
   </button>`;
+}
+
+function describeRejection({ cause, original }: Unrun): string {
+  const origin = cause ? `${nameOf(cause.job)} #${cause.step}` : 'the seeds';
+  return `from ${origin}, lost to ${original!.fate === 'ran' ? `#${original!.step}` : 'one that waits'}`;
+}
+
+/** Its step, or what became of it instead. */
+function fateOf(known: Known): string {
+  return known.fate === 'ran' ? `#${known.step}` : known.fate;
 }
 
 /** A job's name within a sentence, which selects it. */
 export function jobLink(inspector: Inspector, known: Known): TemplateResult {
-  return html`<button class="link" @click=${() => inspector.select(known)}><code>${nameOf(known.job)}</code></button>`;
+  const name = `${nameOf(known.job)}${known.fate === 'ran' ? ` #${known.step}` : ''}`;
+  return html`<button class="link" @click=${() => choose(inspector, known)}><code>${name}</code></button>`;
 }
 
 /** A titled list of jobs, or nothing if there are none. */

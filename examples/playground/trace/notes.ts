@@ -1,8 +1,9 @@
 /** What a report says of the cascade as a whole. */
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { SettlementJob, TraceFinding } from 'quiesce';
+import type { SettlementJob } from 'quiesce';
 import type { Inspector } from './inspector.js';
 import { jobLink, jobList } from './jobs.js';
+import { choose } from './panel.js';
 import { count, nameOf } from './words.js';
 
 /** Why the cascade stopped short, if it did. */
@@ -24,14 +25,16 @@ export function stopNote(inspector: Inspector, outcome = ''): TemplateResult | t
 }
 
 function loop(inspector: Inspector, cycle: readonly SettlementJob[], byKind: boolean): TemplateResult {
-  const { ran } = inspector.causes;
   if (cycle.length === 0) {
-    return ran.length === 0
+    return inspector.causes.ran.length === 0
       ? html`<p>Run it with its trace on to look for a loop.</p>`
       : html`<p>No loop was found, so the limit may be too low.</p>`;
   }
   const selectLast = ({ kind, key }: SettlementJob): void =>
-    inspector.select(ran.findLast(({ job }) => job.kind === kind && job.key === key));
+    choose(
+      inspector,
+      [...inspector.loop].findLast(({ job }) => job.kind === kind && job.key === key),
+    );
   const link = (job: SettlementJob): TemplateResult =>
     html`<li>
       <button class="link" @click=${() => selectLast(job)}><code>${nameOf(job)}</code></button>
@@ -51,28 +54,4 @@ export function laterNotes(inspector: Inspector): unknown[] {
     jobList(inspector, 'queue', 'Still waiting', inspector.causes.waiting),
     jobList(inspector, 'deferred', 'Deferred to a later turn', inspector.causes.deferred),
   ];
-}
-
-export function auditNote(inspector: Inspector): TemplateResult {
-  const { findings, folds } = inspector;
-  const stepButton = (step: number): TemplateResult =>
-    html`<li><button @click=${() => inspector.selectStep(step)}>#${step}</button></li>`;
-  const finding = ({ code, message, steps }: TraceFinding): TemplateResult =>
-    html`<li>
-      <code>${code}</code>
-      <p>${message}</p>
-      <ul class="steps">
-        ${folds.list(`${code} ${steps[0]}`, steps, 6, stepButton)}
-      </ul>
-    </li>`;
-  return html`<section class="audit">
-    <h2>Audit: ${findings.length > 0 ? count(findings.length, 'finding') : 'no findings'}</h2>
-    ${
-      findings.length > 0
-        ? html`<ul>
-            ${folds.list('findings', findings, 12, finding)}
-          </ul>`
-        : html`<p class="hint">This trace shows no order left to chance, and no job under two policies.</p>`
-    }
-  </section>`;
 }

@@ -1,9 +1,11 @@
-import type { SettlementJob, SettlementTraceEntry } from 'quiesce';
+import type { PausedSettlement, SettlementJob, SettlementTraceEntry } from 'quiesce';
 
 /** A job that has not run, and the step that enqueued it, if there was one and it is known. */
 export interface Queued {
   job: SettlementJob;
   parentStep?: number | undefined;
+  /** The wave that it waits in, if it waits at a pause. */
+  wave?: number | undefined;
   /** The jobs that were rejected because of this one. */
   duplicates?: readonly Queued[] | undefined;
 }
@@ -14,10 +16,14 @@ export interface Report {
   /** How many jobs ran, which the trace does not tell if it was turned off. */
   steps: number;
   deferred: readonly SettlementJob[];
+  /** A trace alone does not tell how its cascade ended. */
+  isBare: boolean;
+  /** Only a full trace lists rejected jobs, and one in which nothing was rejected or deferred looks like any other. */
+  mayLackDuplicates: boolean;
   /** Present if the cascade hit its limit. In a loop by kind, the keys differ from round to round. */
   limit?: { next: Queued; cycle: readonly SettlementJob[]; byKind: boolean };
   /** Present if the cascade stopped to ask for something. */
-  pause?: { next: Queued; waiting: readonly Queued[] };
+  pause?: { next: Queued; waiting: readonly Queued[]; saved: PausedSettlement };
 }
 
 type Fields = Record<string, unknown>;
@@ -30,7 +36,7 @@ export function toReport(value: unknown): Report {
   const fields = Array.isArray(value) ? { trace: value } : fieldsOf(value);
   const { trace, nextJob, maxSteps, steps = maxSteps, turns, thisWave, paused = thisWave && fields } = fields;
   // A paused result holds its deferred jobs back, until the end.
-  const { deferred = [] } = paused ? fieldsOf(paused) : fields;
+  const { deferred = [], tracing } = paused ? fieldsOf(paused) : fields;
   if (!Array.isArray(trace)) {
     if (Array.isArray(turns)) throw new Error('it is a replay; use "Load replay" on the Play tab');
     throw new Error('it is neither a list of trace entries nor an object with such a list as "trace"');
@@ -42,6 +48,8 @@ export function toReport(value: unknown): Report {
     trace: trace as SettlementTraceEntry[],
     steps: typeof steps === 'number' ? steps : trace.length,
     deferred: listOf(deferred, 'deferred', toJob),
+    isBare: steps === undefined,
+    mayLackDuplicates: tracing !== 'full' && !trace.map(fieldsOf).some((entry) => entry.duplicates ?? entry.deferred),
     ...(nextJob !== undefined && { limit: toLimit(fields) }),
     ...(paused ? { pause: toPause(fieldsOf(paused)) } : {}),
   };
@@ -60,9 +68,13 @@ function toLimit({ nextJob, parentStep, cycle = [], message }: Fields): NonNulla
 }
 
 function toPause(paused: Fields): NonNullable<Report['pause']> {
+  const wave = Number(paused.waves);
+  const waitingIn = (name: string, ahead: number): Queued[] =>
+    listOf(paused[name], `paused.${name}`, toQueued).map((queued) => ({ ...queued, wave: wave + ahead }));
   return {
-    next: toQueued(paused, 'paused'),
-    waiting: ['thisWave', 'nextWave'].flatMap((wave) => listOf(paused[wave], `paused.${wave}`, toQueued)),
+    next: { ...toQueued(paused, 'paused'), wave },
+    waiting: [...waitingIn('thisWave', 0), ...waitingIn('nextWave', 1)],
+    saved: paused as unknown as PausedSettlement,
   };
 }
 

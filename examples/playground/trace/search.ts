@@ -1,15 +1,15 @@
-/** Finds jobs, whether they ran or not, by any words of their names and payloads, or by step. */
+/** The search field. It finds jobs whether they ran or not, and goes from match to match. */
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { SettlementJob } from 'quiesce';
 import { iconButton } from '../icons.js';
 import type { Causes, Known } from './causes.js';
+import { Matcher } from './matching.js';
 
 export class Search {
   query = '';
   matches = new Set<Known>();
   #index = 0;
-  #texts: Map<Known, string> | undefined;
+  #matcher: Matcher | undefined;
 
   constructor(
     private readonly causes: Causes,
@@ -48,28 +48,13 @@ export class Search {
   }
 
   #find(query: string): void {
-    const wanted = plain(query).trim();
-    const matches = wanted === '' ? [] : this.#matching(wanted);
-    const isExact = ({ job: { kind, key } }: Known): boolean =>
-      [key, `${kind}:${key}`, `${kind} ${key}`].some((name) => plain(name) === wanted);
     this.query = query;
+    this.#index = 0;
+    this.matches = new Set();
+    if (query.trim() === '') return;
+    const matches = (this.#matcher ??= new Matcher(this.causes)).matching(query);
     this.matches = new Set(matches);
-    this.#index = /^\d+$/.test(wanted) ? 0 : Math.max(0, matches.findIndex(isExact));
-    if (wanted !== '') this.select(matches[this.#index]);
-  }
-
-  /** `#12` is that step alone, and `12` is that step and then any job with 12 in it. */
-  #matching(wanted: string): Known[] {
-    const { ran, unrun, byStep } = this.causes;
-    const step = /^#?\d+$/.test(wanted) ? byStep.get(Number(wanted.replace('#', ''))) : undefined;
-    if (step && wanted.startsWith('#')) return [step];
-    const words = wanted.split(/\s+/);
-    const matches: Known[] = step ? [step] : [];
-    this.#texts ??= new Map([...ran, ...unrun].map((known) => [known, textOf(known.job)]));
-    for (const [known, text] of this.#texts) {
-      if (known !== step && words.every((word) => text.includes(word))) matches.push(known);
-    }
-    return matches;
+    this.select(matches[0]);
   }
 
   #move(by: 1 | -1): void {
@@ -78,23 +63,4 @@ export class Search {
     this.#index = (this.#index + by + size) % size;
     this.select([...this.matches][this.#index]);
   }
-}
-
-/** `kind:key`, then each `field:value` at any depth. It keeps a list, because a payload may be deeper than the stack. */
-function textOf({ kind, key, ...payload }: SettlementJob): string {
-  let text = `${kind}:${key}`;
-  const containers: object[] = [payload];
-  for (const container of containers) {
-    for (const [name, value] of Object.entries(container) as [string, unknown][]) {
-      text += Array.isArray(container) ? ' ' : ` ${name}:`;
-      if (typeof value === 'object' && value !== null) containers.push(value);
-      else text += String(value);
-    }
-  }
-  return plain(text);
-}
-
-/** So that `hp:3`, `HP: 3` and `"hp": 3` find the same. */
-function plain(text: string): string {
-  return text.toLowerCase().replace(/"|(?<=:) /g, '');
 }

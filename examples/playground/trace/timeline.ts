@@ -42,14 +42,15 @@ function stepper(inspector: Inspector): TemplateResult {
   </div>`;
 }
 
-function legend({ report, findings, search }: Inspector): TemplateResult {
+function legend({ causes, loop, findings, search }: Inspector): TemplateResult {
   return html`<ul class="legend" aria-label="Legend">
     <li><i class="swatch selected"></i>Selected</li>
     <li><i class="swatch lit"></i>Its causes</li>
     <li><i class="swatch later"></i>Yet to run</li>
+    ${causes.depth > 0 ? html`<li><i class="elbow"></i>Nested</li>` : nothing}
     ${search.matches.size > 0 ? html`<li><i class="swatch found"></i>Found</li>` : nothing}
-    ${report.limit?.cycle.length ? html`<li><i class="swatch looping"></i>In the loop</li>` : nothing}
-    ${findings.length > 0 ? html`<li><i class="flag">!</i>Audit finding</li>` : nothing}
+    ${loop.size > 0 ? html`<li><i class="swatch looping"></i>In the loop</li>` : nothing}
+    ${findings.all.length > 0 ? html`<li><i class="flag">!</i>Audit finding</li>` : nothing}
     <li class="keys"><kbd>,</kbd><kbd>.</kbd> step <kbd>Esc</kbd> deselect</li>
   </ul>`;
 }

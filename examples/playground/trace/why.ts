@@ -1,10 +1,12 @@
 /** All that is known of the selected job: why it ran or did not, what is in it, and what came of it. */
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
+import { findingList } from './audit.js';
 import type { Known, Unrun } from './causes.js';
 import { fields } from './fields.js';
 import type { Inspector } from './inspector.js';
 import { jobLine, jobLink, jobList } from './jobs.js';
+import type { Report } from './report.js';
 import { nameOf } from './words.js';
 
 /** A longer chain shows its seed and this many of its last links. */
@@ -17,14 +19,15 @@ export function why(inspector: Inspector | undefined, hint: string, tell?: Tell)
   const selected = inspector?.selected;
   if (!selected) {
     return html`<section class="why">
-      <h2>${inspector?.search.foundNothing ? 'No such job' : 'Why?'}</h2>
-      <p class="hint">${inspector?.search.foundNothing ? whyNotFound(inspector) : hint}</p>
+      <h2>${inspector?.search.foundNothing ? 'No match' : 'Why?'}</h2>
+      <p class="hint">${inspector?.search.foundNothing ? whyNotFound(inspector.report) : hint}</p>
     </section>`;
   }
   const ran = selected.fate === 'ran';
   return html`<section class="why">
       <h2>Why <code>${nameOf(selected.job)}</code> ${ran ? 'ran' : 'did not run'}</h2>
-      ${ran ? nothing : html`<p>${whyNotRun(inspector, selected)}</p>`} ${chain(inspector, selected, tell)}
+      ${ran ? nothing : html`<p>${whyNotRun(inspector, selected)}</p>`}
+      ${findingList(inspector, inspector.findings.about(selected))} ${chain(inspector, selected, tell)}
     </section>
     ${fields(selected.job, inspector.folds)}
     ${ran ? jobList(inspector, 'effects', 'Its effects', [...selected.effects, ...selected.unrun]) : nothing}
@@ -59,9 +62,14 @@ function whyNotRun(inspector: Inspector, { fate, job, original }: Unrun): unknow
   }
 }
 
-function whyNotFound({ report }: Inspector): string {
-  if (report.limit) return 'None ran before the limit. It may have been waiting still.';
-  return report.trace.some(({ duplicates, deferred }) => duplicates ?? deferred)
-    ? 'None ran, was rejected or was deferred, so no rule enqueued it.'
-    : `None ran. If this was recorded with trace: 'full', no rule enqueued it; if not, it may have been rejected as a duplicate.`;
+/** Says which jobs the file leaves out, and never that a rule did not ask for one. */
+function whyNotFound({ trace, steps, limit, isBare, mayLackDuplicates }: Report): string {
+  const sentences = [
+    'No job in this file has all of those words.',
+    trace.length < steps && 'It does not list the jobs that ran, since the trace was off.',
+    isBare && 'A trace alone may leave out jobs that were deferred or still waiting: save the whole result.',
+    limit && 'It does not list the jobs that still waited at the limit.',
+    mayLackDuplicates && `Rejected jobs are listed only with trace: 'full'.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

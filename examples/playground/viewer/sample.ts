@@ -1,7 +1,7 @@
 import { runSettlementCascade, type SettlementJob, type SettlementResult } from 'quiesce';
 
 interface Blast extends SettlementJob {
-  kind: 'explode' | 'damage' | 'smoke';
+  kind: 'explode' | 'damage' | 'wound' | 'stun' | 'smoke';
   x: number;
   y: number;
   from?: string;
@@ -16,7 +16,8 @@ export function sampleResult(): SettlementResult<null, Blast> {
   return runSettlementCascade<null, Blast>(
     null,
     [barrel(0, 0)],
-    ({ kind, key, x, y }, { enqueue, defer }) => {
+    ({ kind, key, x, y }, { enqueue, nest, defer }) => {
+      if (kind === 'damage') for (const effect of ['wound', 'stun'] as const) nest({ kind: effect, key, x, y });
       if (kind !== 'explode') return;
       if (x === y && x < 3) defer({ kind: 'smoke', key: `${x},${y}`, x, y });
       for (const next of [barrel(x + 1, y), barrel(x, y + 1)]) {

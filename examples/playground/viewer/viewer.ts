@@ -2,8 +2,9 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { Loader } from '../files/loader.js';
 import { filePicker } from '../files/picker.js';
+import { auditNote } from '../trace/audit.js';
 import { Inspector } from '../trace/inspector.js';
-import { auditNote, laterNotes, stopNote } from '../trace/notes.js';
+import { laterNotes, stopNote } from '../trace/notes.js';
 import { panel } from '../trace/panel.js';
 import { toReport } from '../trace/report.js';
 import { timeline } from '../trace/timeline.js';
@@ -12,23 +13,29 @@ import { sampleResult } from './sample.js';
 
 export class Viewer {
   #opened: { title: string; inspector: Inspector } | undefined;
-  readonly #loader = new Loader();
+  readonly loader = new Loader();
 
   /** What was open stays open if this fails. */
   open(file: File): Promise<void> {
-    return this.#loader.load(file, (value) => this.#show(file.name, value));
+    return this.loader.load(file, (value) => this.#show(file.name, value));
   }
 
   #show(title: string, value: unknown): void {
     this.#opened = { title, inspector: new Inspector(toReport(value)) };
-    this.#loader.dismiss();
+    this.loader.dismiss();
   }
 
   /** The text never enters the field, where laying out a megabyte would stall the page. */
   paste(event: ClipboardEvent): void {
     event.preventDefault();
     const { clipboardData } = event;
-    void this.open(clipboardData?.files[0] ?? textFile(clipboardData?.getData('text') ?? ''));
+    this.#openPasted(clipboardData?.files[0] ?? textFile(clipboardData?.getData('text') ?? ''));
+  }
+
+  /** The focus leaves the field, or the keys that step through the trace would be typed there. */
+  #openPasted(file: File): void {
+    document.querySelector('main')!.focus();
+    void this.open(file);
   }
 
   get inspector(): Inspector | undefined {
@@ -37,10 +44,11 @@ export class Viewer {
 
   view(): TemplateResult {
     const opened = this.#opened;
-    const { notice } = this.#loader;
+    const { notice } = this.loader;
     // For text that was typed, or put there by an on-screen keyboard, which sends no paste event.
-    const submit = ({ target }: { target: HTMLInputElement }): void => {
-      void this.open(textFile(target.value));
+    const submit = ({ key, target }: KeyboardEvent & { target: HTMLInputElement }): void => {
+      if (key !== 'Enter') return;
+      this.#openPasted(textFile(target.value));
       target.value = '';
     };
     return html`<main class="viewer ${opened ? '' : 'empty'}" tabindex="-1">
@@ -48,7 +56,13 @@ export class Viewer {
         ${opened ? nothing : INTRODUCTION}
         <div class="row">
           ${filePicker('Choose a file', (file) => this.open(file), 'primary')}
-          <input class="paste" aria-label="Paste a trace" placeholder="or paste here" @change=${submit} />
+          <input
+            class="paste"
+            aria-label="Paste a trace"
+            placeholder="or paste here"
+            enterkeyhint="go"
+            @keydown=${submit}
+          />
           <button @click=${() => this.#show('Sample: exploding barrels', sampleResult())}>Try a sample</button>
         </div>
         ${notice ? html`<p class="notice ${notice.tone}" role="alert">${notice.text}</p>` : nothing}

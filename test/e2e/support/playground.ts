@@ -20,8 +20,15 @@ export function findChromium(): string {
   return found;
 }
 
-/** Gives a function that opens a page. Its test fails if that page logs an error or asks for anything but its own files. */
-export function usePlayground(): (hash?: string, options?: BrowserContextOptions) => Promise<Page> {
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true };
+
+interface Playground {
+  /** Its test fails if the page logs an error, or asks for anything but its own files. */
+  open: (hash?: string, options?: BrowserContextOptions) => Promise<Page>;
+  address: () => string;
+}
+
+export function usePlayground(): Playground {
   let browser, server, outDir;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: findChromium() });
@@ -36,8 +43,9 @@ export function usePlayground(): (hash?: string, options?: BrowserContextOptions
     if (outDir) await rm(outDir, { recursive: true });
   });
 
-  return async (hash = '', options = {}) => {
-    const [url] = server.resolvedUrls.local;
+  const address = () => server.resolvedUrls.local[0];
+  const open = async (hash = '', options = {}) => {
+    const url = address();
     const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
     const problems: string[] = [];
     page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
@@ -50,6 +58,7 @@ export function usePlayground(): (hash?: string, options?: BrowserContextOptions
     await page.goto(url + hash);
     return page;
   };
+  return { open, address };
 }
 
 /** The text of every match, with its white space collapsed. */
@@ -68,6 +77,14 @@ export function chooseFile(page: Page, name: string, content: string | Buffer): 
 /** Waits for text that follows the reading of a file, or the bot's move. */
 export function eventually(page: Page, selector: string) {
   return expect.poll(async () => (await texts(page, selector)).join('\n'), { timeout: 30_000, interval: 20 });
+}
+
+/** Whether a finger would reach it now: on the screen, and with nothing over it. */
+export function isInView(page: Page, selector: string): Promise<boolean> {
+  return page.locator(selector).evaluate((element) => {
+    const { top, bottom, left, width } = element.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
+  });
 }
 
 /** Runs in the page: each piece of text that is under 12 px, or has less than 4.5:1 against what is behind it. */
