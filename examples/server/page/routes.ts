@@ -10,8 +10,9 @@ const source = (file: string): string => join(import.meta.dirname, 'browser', fi
 export async function servePage(app: Hono): Promise<void> {
   const { outputFiles } = await build({ entryPoints: [source('main.ts')], bundle: true, minify: true, write: false });
   await stop();
+  const page = await readFile(source('index.html'), 'utf8');
   const files = [
-    ['/', 'text/html', await readFile(source('index.html'), 'utf8')],
+    ['/', 'text/html', page],
     ['/style.css', 'text/css', await readFile(source('style.css'), 'utf8')],
     ['/main.js', 'text/javascript', outputFiles[0]!.text],
   ] as const;
@@ -23,4 +24,6 @@ export async function servePage(app: Hono): Promise<void> {
   for (const [path, type, text] of files) {
     app.get(path, secure, (context) => context.body(text, 200, { 'Content-Type': `${type}; charset=utf-8` }));
   }
+  // A damaged link leads anywhere outside the protocol's routes, and the page says what is wrong with it.
+  app.get('/:address{(?!v1/).+}', secure, (context) => context.html(page, 404));
 }

@@ -8,6 +8,8 @@ export interface Server {
   url: string;
   /** What it has written to stderr. */
   log(): string;
+  /** Sends a signal that does not end the process, such as SIGSTOP. */
+  signal(signal: NodeJS.Signals): void;
   /** Resolves to the exit code, or to `undefined` if the signal ended the process. */
   stop(signal: NodeJS.Signals): Promise<number | undefined>;
 }
@@ -43,6 +45,7 @@ export async function startServer(entry: string, env: Record<string, string>, cw
   return {
     url,
     log: () => log,
+    signal: (signal) => void child.kill(signal),
     async stop(signal) {
       child.kill(signal);
       return (await child).exitCode;

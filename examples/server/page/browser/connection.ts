@@ -8,7 +8,6 @@ export type SeatView = SessionResult<View, Move>;
 export class Connection {
   /** By revision, from the first: history fills in what a reload or an outage has missed. */
   readonly views: SeatView[] = [];
-  isOffline = false;
   /** The revision that the last move was sent on, unless it was refused. */
   sentOn: number | undefined;
   problem = '';
@@ -17,10 +16,14 @@ export class Connection {
   readonly #onChange: () => void;
   #watching = new AbortController();
   #clockOffset = -Infinity;
+  #lostAt: number | undefined;
 
   constructor({ sessionId, seat: participantId, token }: Link, onChange: () => void) {
     const transport = httpTransport<View, Move>({ baseUrl: '', sessionId, participantId, token, fetch: this.#fetch });
-    const onConnection = (isUp: boolean): void => this.#set({ isOffline: !isUp });
+    const onConnection = (isUp: boolean): void => {
+      this.#lostAt = isUp ? undefined : performance.now();
+      onChange();
+    };
     this.#client = new TurnClient(transport, { retries: Infinity, onConnection });
     this.#onChange = onChange;
     // A read that was waiting on the old network may hang until it times out.
@@ -28,9 +31,13 @@ export class Connection {
     void this.#watch();
   }
 
-  /** The time on the server's clock, which deadlines are on. */
+  /** The time on the server's clock, which deadlines are on. It stands while the server is not heard. */
   get now(): number {
-    return performance.now() + this.#clockOffset;
+    return (this.#lostAt ?? performance.now()) + this.#clockOffset;
+  }
+
+  get isOffline(): boolean {
+    return this.#lostAt !== undefined;
   }
 
   async send(move: Move, view: SeatView): Promise<void> {
@@ -73,7 +80,7 @@ export class Connection {
     this.#set({ problem: isBadLink ? 'This link opens no game here. Check that it was copied whole.' : message });
   }
 
-  #set(fields: Partial<Pick<Connection, 'isOffline' | 'sentOn' | 'problem'>>): void {
+  #set(fields: Partial<Pick<Connection, 'sentOn' | 'problem'>>): void {
     Object.assign(this, fields);
     this.#onChange();
   }

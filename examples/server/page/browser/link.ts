@@ -1,23 +1,23 @@
-/** A link opens one seat. It is all in the fragment, which a browser sends to no server. */
+/** A link opens one seat. It is all in the fragment, which a browser sends to no server, so the page stores nothing. */
 import { type Seat, SEATS } from '../../../duel/table.js';
 
 export interface Link {
   sessionId: string;
   seat: Seat;
   token: string;
+  /** The server gives the tokens out once, so the creator's link keeps the friend's too. */
+  friendToken?: string | undefined;
 }
 
-export const writeLink = ({ sessionId, seat, token }: Link): string =>
-  `${location.origin}/#${sessionId}/${seat}/${token}`;
+const LINK = /^([\w-]+)\/(\w+)\/([\w-]{43})(?:\/([\w-]{43}))?$/;
 
-export function readLink(): Link | undefined {
-  const [, sessionId, name, token] = /^#([\w-]+)\/(\w+)\/([\w-]+)$/.exec(location.hash) ?? [];
+export function writeLink({ sessionId, seat, token, friendToken }: Link): string {
+  return `${location.origin}/#${[sessionId, seat, token, friendToken].filter(Boolean).join('/')}`;
+}
+
+/** `text` is what follows the `#`. */
+export function readLink(text: string): Link | undefined {
+  const [, sessionId, name, token, friendToken] = LINK.exec(text) ?? [];
   const seat = SEATS.find((each) => each === name);
-  return sessionId && seat && token ? { sessionId, seat, token } : undefined;
+  return sessionId && seat && token ? { sessionId, seat, token, friendToken } : undefined;
 }
-
-/** The server gives the tokens out once, so the creator's browser keeps the friend's link. */
-export const keepInvitation = (link: Link): void => localStorage.setItem(`invite ${link.sessionId}`, writeLink(link));
-
-export const invitationFrom = ({ sessionId, seat }: Link): string | null =>
-  seat === 'north' ? localStorage.getItem(`invite ${sessionId}`) : null;

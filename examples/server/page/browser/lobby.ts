@@ -2,27 +2,44 @@ import { html, render } from 'lit-html';
 import { CARDS, FULL_DECK } from '../../../duel/table.js';
 import type { CreatedSession } from '../../app.js';
 import { cardFace, RULES } from './cards.js';
-import { keepInvitation, writeLink } from './link.js';
+import { type Link, writeLink } from './link.js';
+import { alertBox, type Notice } from './notice.js';
 
-async function start(game: 'duel' | 'duel-bot'): Promise<void> {
-  const response = await fetch('/v1/sessions', { method: 'POST', body: JSON.stringify({ game }) });
+type Game = 'duel' | 'duel-bot';
+
+const PATIENCE_MS = 20_000;
+
+async function createGame(game: Game): Promise<Link> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch('/v1/sessions', { method: 'POST', body: JSON.stringify({ game }), signal });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const { sessionId, extensions } = (await response.json()) as CreatedSession;
-  if (game === 'duel') keepInvitation({ sessionId, seat: 'south', token: extensions.tokens.south! });
-  location.assign(writeLink({ sessionId, seat: 'north', token: extensions.tokens.north! }));
+  const { north, south } = extensions.tokens;
+  return { sessionId, seat: 'north', token: north!, friendToken: game === 'duel' ? south : undefined };
 }
 
-export function showLobby(problem: string): void {
-  const fail = (error: Error): void => showLobby(`The game could not be started: ${error.message}. Try again.`);
+/** The buttons stay off from the click until the table takes the lobby's place, so that one click makes one game. */
+function start(game: Game): void {
+  showLobby('', true);
+  // The Back button may bring this page back as it was left.
+  addEventListener('pageshow', () => showLobby(''), { once: true });
+  createGame(game).then(
+    (link) => location.assign(writeLink(link)),
+    (error: Error) => showLobby(`The game could not be started: ${error.message}. Try again.`),
+  );
+}
+
+export function showLobby(notice: Notice, isStarting: boolean = false): void {
   render(
     html`<main class="lobby">
       <h1>The duel</h1>
       <p>A card game for two, where one ability sets off the next.</p>
+      ${alertBox(notice)}
       <div class="buttons">
-        <button class="primary" @click=${() => start('duel').catch(fail)}>Play a friend</button>
-        <button class="primary" @click=${() => start('duel-bot').catch(fail)}>Play the bot</button>
+        <button class="primary" ?disabled=${isStarting} @click=${() => start('duel')}>Play a friend</button>
+        <button class="primary" ?disabled=${isStarting} @click=${() => start('duel-bot')}>Play the bot</button>
+        <span role="status">${isStarting ? 'Dealing…' : ''}</span>
       </div>
-      <p class="alert" role="alert">${problem}</p>
       ${RULES}
       <div class="row">
         ${[...new Set(FULL_DECK)].map((card) => html`<div class="card ${card}">${cardFace(card, CARDS[card].health)}</div>`)}

@@ -1,9 +1,21 @@
+import { askBeforeLeaving, ignoreRepeats } from './input.js';
 import { readLink } from './link.js';
 import { showLobby } from './lobby.js';
-import { showTable } from './table.js';
+import { mendedLink, type Notice } from './notice.js';
+import { Table } from './table.js';
 
-addEventListener('hashchange', () => location.reload());
+/** Why an address that is no link, and not the lobby's either, opens no game. */
+function faultOfAddress({ pathname, hash }: Location): Notice {
+  // Some programs drop a link's #, and some escape it.
+  const meant = readLink(pathname.replace(/^\/(%23)?/, ''));
+  if (meant) return mendedLink('That link has lost its #.', meant);
+  if (pathname !== '/') return 'There is no page at that address. Check the link, or start a game.';
+  return hash ? 'That link is not whole. Ask for it again, or start a game.' : '';
+}
 
-const link = readLink();
-if (link) showTable(link);
-else showLobby(location.hash ? 'That link is not whole. Ask for it again, or start a game.' : '');
+document.body.replaceChildren();
+ignoreRepeats();
+const link = readLink(location.hash.slice(1));
+const table = link && new Table(link);
+if (!table) showLobby(faultOfAddress(location));
+askBeforeLeaving(() => table?.isInPlay ?? false);

@@ -1,6 +1,6 @@
 /** The game in sentences, as one seat would hear it. Lanes count from 1. */
 import { leader } from '../../../duel/game.js';
-import type { Board, Happening, Seat } from '../../../duel/table.js';
+import { type Board, foeOf, type Happening, type Seat } from '../../../duel/table.js';
 
 export interface Voice {
   me: Seat;
@@ -32,12 +32,23 @@ export function tell(event: Happening, { me, foe }: Voice): string {
   }
 }
 
+/** What ended the game, who won, and by how much. A forfeit is told by its own event. */
 export function tellResult(board: Board, { me, foe }: Voice): string {
   const winner = leader(board);
-  if (!winner) return 'A draw.';
   const verdict = winner === me ? 'You win' : `${foe} wins`;
-  return board.forfeited ? `${verdict}.` : `${verdict}, with more life left.`;
+  if (board.forfeited) return `${verdict}.`;
+
+  const [mine, theirs] = [board.sides[me].life, board.sides[foeOf(me)].life];
+  let cause = 'The deck is empty';
+  if (mine <= 0 && theirs <= 0) cause = 'You are both out of life';
+  else if (mine <= 0) cause = 'You are out of life';
+  else if (theirs <= 0) cause = `${foe} is out of life`;
+  if (!winner) return `${cause}. A draw, at ${tellLife(mine)} life each.`;
+  return `${cause}. ${verdict}, ${tellLife(Math.max(mine, theirs))} life to ${tellLife(Math.min(mine, theirs))}.`;
 }
+
+/** Life below zero counts, since both players may run out in one turn. */
+export const tellLife = (life: number): string => (life < 0 ? `−${-life}` : `${life}`);
 
 export function tellTime(milliseconds: number): string {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
