@@ -1,10 +1,11 @@
-/** `createHandler` serves the seats. What is left to an application is who may sit where, and creating sessions. */
+/** The library's handlers serve the seats. What is left to an application is who may sit where, and creating sessions. */
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import {
   type AnyGame,
   createHandler,
   createHost,
+  createSocketHandler,
   GameRegistry,
   type Host,
   postgresStore,
@@ -39,7 +40,13 @@ export interface AppOptions {
   addRoutes?: ((app: Hono, host: Host) => void | Promise<void>) | undefined;
 }
 
-export async function createApp({ db, games, turnTimeoutMs, addRoutes }: AppOptions): Promise<Hono> {
+export interface App {
+  host: Host;
+  fetch: Hono['fetch'];
+  acceptSocket: ReturnType<typeof createSocketHandler>;
+}
+
+export async function createApp({ db, games, turnTimeoutMs, addRoutes }: AppOptions): Promise<App> {
   const registry = new GameRegistry();
   for (const game of games) registry.register(game);
   const store = postgresStore(db);
@@ -77,7 +84,8 @@ export async function createApp({ db, games, turnTimeoutMs, addRoutes }: AppOpti
   const app = new Hono().onError(replyWithError);
   await addRoutes?.(app, host);
   app.post('/v1/sessions', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }), createSession);
-  return app.all('*', (context) => handler(context.req.raw));
+  app.all('*', (context) => handler(context.req.raw));
+  return { host, fetch: app.fetch, acceptSocket: createSocketHandler(host, { authenticate }) };
 }
 
 /** Text that is not JSON stays text, which is no object either. */

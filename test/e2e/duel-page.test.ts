@@ -180,6 +180,14 @@ it('plays the bot from the keyboard, and through a restart', async () => {
     .toEqual(['You passed.', expect.stringMatching(/^The bot /)]);
 });
 
+it('shows the words of a refusal as text', async () => {
+  const refuse = (socket) =>
+    socket.onMessage((frame) => socket.send(`{"id":${JSON.parse(frame).id},"status":400}\n{"error":"<b>no</b>"}`));
+  const { links } = await site.deal();
+  const page = await site.open(links.north, { prepare: (page) => page.routeWebSocket('**/socket', refuse) });
+  await alert(page).toContain('<b>no</b>');
+});
+
 it('ends a game on time', async () => {
   const { links } = await site.deal({ turnTimeoutMs: 1 });
   await status(await site.open(links.north)).toBe('You ran out of time. South wins.');

@@ -1,11 +1,13 @@
 /** `npm run serve`, with no set-up. */
+import { once } from 'node:events';
 import { fstatSync, fsyncSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import pg from 'pg';
-import { httpTransport, TurnClient } from 'quiesce';
+import { createHost, GameRegistry, httpTransport, postgresStore, socketTransport, TurnClient } from 'quiesce';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { connectToPostgres } from '../../examples/server/database.js';
 import { openEmbedded } from '../../examples/server/embedded.js';
 import { startPgBouncer, startPostgres } from './support/postgres.js';
@@ -82,6 +84,33 @@ it('reads a body with a BOM, refuses a large one with or without a stated length
   }
 });
 
+it('serves sockets, and closes only the one whose frame is too large', async () => {
+  const { url, log } = await start();
+  const { sessionId, extensions } = await createSession(url, { game: 'duel' });
+  const seat = { baseUrl: url, sessionId, participantId: 'north', WebSocket };
+  const client = new TurnClient(socketTransport({ ...seat, token: extensions.tokens.north }));
+  const view = await client.read();
+  await expect(socketTransport({ ...seat, token: 'unknown' }).read()).rejects.toMatchObject({ code: 'unauthorized' });
+
+  const socket = new WebSocket(`${url}/v1/sessions/${sessionId}/socket`);
+  await once(socket, 'open');
+  socket.send(' '.repeat(2 ** 21 + 1));
+  const [code] = await once(socket, 'close');
+  expect([code, (await client.submit('pass', view)).revision, log()]).toEqual([1009, 1, '']);
+});
+
+it('expires a turn that nobody looks at', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.stop());
+  const DATABASE_URL = await postgres.createDatabase();
+  const { url } = await start({ DATABASE_URL, TURN_TIMEOUT_MS: '500' });
+  const { sessionId } = await createSession(url, { game: 'duel' });
+  const db = connectToPostgres(DATABASE_URL);
+  onTestFinished(() => db.close());
+  const { list } = createHost({ registry: new GameRegistry(), store: postgresStore(db) });
+  await expect.poll(() => list(), { timeout: 60_000 }).toMatchObject([{ sessionId, over: true }]);
+});
+
 it('has the embedded database flush its log before a commit returns, and its tables at a checkpoint', async () => {
   const folder = join(DATA_DIR, 'flushed');
   const flushed = new Set();
@@ -135,6 +164,8 @@ it('outlives a database connection that breaks in the middle of a statement', as
 
 it('says why it cannot start', async () => {
   await expect(start({ PORT: 'http' })).rejects.toThrow(/exited with 1: The server cannot start.*PORT/s);
+  const { port: PORT } = new URL((await start()).url);
+  await expect(start({ PORT, DATA_DIR: join(DATA_DIR, 'interrupted') })).rejects.toThrow('start: listen EADDRINUSE');
   const DATABASE_URL = `postgres://127.0.0.1:${await getPort()}/games`;
   await expect(start({ DATABASE_URL })).rejects.toThrow('The server cannot start: connect ECONNREFUSED');
 });

@@ -1,8 +1,6 @@
-/** The bot is one more client. It keeps nothing, and any request for its game seats it again, so it outlives a restart. */
+/** The bot keeps nothing: the host says when a game has changed, even if that was before a restart. */
 import { setTimeout } from 'node:timers/promises';
-import type { Hono } from 'hono';
-import QuickLRU from 'quick-lru';
-import { createRandom, type Host, IntentCollectionError, isRefusal, TurnClient } from 'quiesce';
+import { createRandom, type Host, isRefusal, type SessionSummary, TurnClient } from 'quiesce';
 import { duelBot } from '../../duel/bot.js';
 import { duel, type Move, type View } from '../../duel/game.js';
 
@@ -10,45 +8,24 @@ import { duel, type Move, type View } from '../../duel/game.js';
 export const botDuel = { ...duel, id: 'duel-bot' };
 
 const bot = duelBot(500);
+const participantId = 'south';
 /** Lets the player see what their own move did. */
 const PAUSE_MS = 700;
-/** The bot then leaves, so that an abandoned game holds no waiting read. */
-const PATIENCE_MS = 10 * 60_000;
+const TOO_LATE: unknown[] = ['stale_turn', 'conflicting_intent', 'game_over'];
 
-async function playSouth(host: Host, sessionId: string): Promise<void> {
-  const participantId = 'south';
+/** An `onChange`. The summary may be old, so only a fresh view decides; if this throws, the host calls it again. */
+export async function moveBot({ sessionId, game, awaiting }: SessionSummary, host: Host): Promise<void> {
+  if (game !== botDuel.id || !awaiting.includes(participantId)) return;
   const client = new TurnClient(host.seat<View, Move>(sessionId, participantId));
-  if ((await client.read()).extensions.session.game !== botDuel.id) return;
+  const view = await client.read();
+  const { legalCommands } = view.extensions.session;
+  if (!legalCommands) return;
+  await setTimeout(PAUSE_MS);
   const random = createRandom(crypto.randomUUID());
-  for (;;) {
-    const view = await client.nextTurn({ signal: AbortSignal.timeout(PATIENCE_MS) });
-    const { over, legalCommands } = view.extensions.session;
-    if (over) return;
-    await setTimeout(PAUSE_MS);
+  try {
     await client.submit(bot({ observation: view.turn, legalCommands, participantId, random }), view);
+  } catch (error) {
+    // Nothing is amiss if the player resigned first, or another call was quicker.
+    if (!isRefusal(error) || !TOO_LATE.includes(error.code)) throw error;
   }
-}
-
-export function serveBot(app: Hono, host: Host): void {
-  /** Sessions that have their bot, or need none. */
-  const attended = new QuickLRU<string, true>({ maxSize: 50_000 });
-
-  async function attend(sessionId: string): Promise<void> {
-    attended.set(sessionId, true);
-    try {
-      await playSouth(host, sessionId);
-    } catch (error) {
-      // Another game, which has no south.
-      if (error instanceof IntentCollectionError && error.code === 'unknown_participant') return;
-      attended.delete(sessionId);
-      // Nothing is amiss if the player resigned first, or another process's bot was quicker.
-      if (!isRefusal(error) && !(error instanceof DOMException && error.name === 'TimeoutError')) console.error(error);
-    }
-  }
-
-  app.use('/v1/sessions/:id/:route', (context, next) => {
-    const sessionId = context.req.param('id');
-    if (!attended.has(sessionId)) void attend(sessionId);
-    return next();
-  });
 }

@@ -15,8 +15,10 @@ beforeAll(async () => void (app = await createApp({ db, games })));
 afterEach(() => void vi.restoreAllMocks());
 afterAll(() => pglite.close());
 
+const fetchFrom = (app) => (path, init) => app.fetch(new Request(`http://127.0.0.1${path}`, init));
+
 async function call(path, { token, body, through = app } = {}) {
-  const response = await through.request(path, {
+  const response = await fetchFrom(through)(path, {
     method: path.endsWith('/turn') ? 'GET' : 'POST',
     headers: token === undefined ? {} : { Authorization: `Bearer ${token}` },
     body: typeof body === 'string' ? body : JSON.stringify(body),
@@ -172,7 +174,7 @@ it('starts and serves without the CREATE privilege once its tables exist', async
 it('lets two TurnClients play the vault to its end', async () => {
   const { sessionId, extensions } = (await call('/v1/sessions', { body: {} })).body;
   const ends = Object.entries(extensions.tokens).map(async ([participantId, token]) => {
-    const transport = httpTransport({ baseUrl: '', sessionId, participantId, token, fetch: app.request });
+    const transport = httpTransport({ baseUrl: '', sessionId, participantId, token, fetch: fetchFrom(app) });
     const client = new TurnClient(transport, { pollMs: 1 });
     let view = await client.nextTurn();
     for (; !view.extensions.session.over; view = await client.nextTurn()) await client.submit({ verb: 'wait' }, view);

@@ -1,4 +1,4 @@
-import { HttpError, httpTransport, type SessionResult, TurnClient } from 'quiesce';
+import { HttpError, type SessionResult, socketTransport, TurnClient } from 'quiesce';
 import type { Move, View } from '../../../duel/game.js';
 import type { Link } from './link.js';
 
@@ -15,16 +15,22 @@ export class Connection {
   readonly #client: TurnClient<View, Move>;
   readonly #onChange: () => void;
   #watching = new AbortController();
-  #clockOffset = -Infinity;
+  #clockOffset = 0;
   #lostAt: number | undefined;
 
   constructor({ sessionId, seat: participantId, token }: Link, onChange: () => void) {
-    const transport = httpTransport<View, Move>({ baseUrl: '', sessionId, participantId, token, fetch: this.#fetch });
+    const transport = socketTransport<View, Move>({ baseUrl: '', sessionId, participantId, token });
+    // From every reply, also one that shows no change: the page's own clock stands while the device sleeps.
+    const read: typeof transport.read = async (wait) => {
+      const view = await transport.read(wait);
+      this.#clockOffset = view.extensions.session.now! - performance.now();
+      return view;
+    };
     const onConnection = (isUp: boolean): void => {
       this.#lostAt = isUp ? undefined : performance.now();
       onChange();
     };
-    this.#client = new TurnClient(transport, { retries: Infinity, onConnection });
+    this.#client = new TurnClient({ ...transport, read }, { retries: Infinity, onConnection });
     this.#onChange = onChange;
     // A read that was waiting on the old network may hang until it times out.
     for (const type of ['online', 'offline']) addEventListener(type, () => void this.#watch());
@@ -65,14 +71,6 @@ export class Connection {
       if (!signal.aborted) this.#fail(error);
     }
   }
-
-  /** A `Date` header is rounded down and then travels, so the latest time that any has implied is the nearest. */
-  readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
-    const response = await fetch(url, init);
-    const offset = Date.parse(response.headers.get('Date') ?? '') - performance.now();
-    if (offset > this.#clockOffset) this.#clockOffset = offset;
-    return response;
-  };
 
   #fail(error: unknown): void {
     const isBadLink = error instanceof HttpError && [401, 403, 404].includes(error.status);
