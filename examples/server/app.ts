@@ -9,12 +9,12 @@ import {
   GameRegistry,
   type Host,
   postgresStore,
-  type Queryable,
   SessionError,
   type SessionResult,
   type SessionStatus,
 } from 'quiesce';
 import { z } from 'zod';
+import type { Sql } from './database.js';
 import { openTokens } from './tokens.js';
 
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -32,7 +32,7 @@ export interface CreatedSession extends Omit<SessionResult, 'extensions'> {
 }
 
 export interface AppOptions {
-  db: Queryable;
+  db: Sql;
   /** The first is the default game. Of a game's versions, the one listed first is the default. */
   games: readonly [AnyGame, ...AnyGame[]];
   turnTimeoutMs?: number | undefined;

@@ -1,7 +1,10 @@
 import pg from 'pg';
-import type { Queryable } from 'quiesce';
 
-export interface Database extends Queryable {
+export interface Sql {
+  query(text: string, values: unknown[]): PromiseLike<{ rows: readonly unknown[] }>;
+}
+
+export interface Database extends Sql {
   close(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 /** A token opens one seat of one session. Only its hash is stored; with 256 random bits, a fast hash is enough. */
 import { hash, randomBytes } from 'node:crypto';
 import QuickLRU from 'quick-lru';
-import type { Queryable } from 'quiesce';
+import type { Sql } from './database.js';
 
 export interface Grant {
   sessionId: string;
@@ -31,7 +31,7 @@ const INSERT = `
 const SELECT = 'SELECT session_id AS "sessionId", participant_id AS "participantId" FROM seat_tokens WHERE hash = $1';
 
 /** The store's tables must exist, since deleting a session deletes its tokens. */
-export async function openTokens(db: Queryable): Promise<Tokens> {
+export async function openTokens(db: Sql): Promise<Tokens> {
   await db.query(CREATE_TABLE, []);
   // A grant never changes, so a process asks the database about a token once.
   const grants = new QuickLRU<string, Grant>({ maxSize: 50_000 });

@@ -20,7 +20,8 @@ afterAll(() => rmSync(DATA_DIR, { recursive: true }));
 
 async function start(env) {
   const server = await startServer('examples/server/main.ts', { DATA_DIR, ...env });
-  onTestFinished(() => server.stop('SIGKILL'));
+  // Not a kill, after which the next start would flush every file again.
+  onTestFinished(() => server.stop('SIGTERM'));
   return server;
 }
 
