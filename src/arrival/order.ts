@@ -1,7 +1,7 @@
 /**
  * Rules run by priority, then id, then position.
  *
- * A game asks about the same few arrays again and again, so their orders are remembered. An order is checked against its
+ * A game asks about the same rules again and again, so the last order is remembered. It is checked against the
  * array before each use and is never changed, so neither a stale one nor a nested call can alter a result.
  */
 import { assertArray, mustBe } from '../base/guards.js';
@@ -18,22 +18,10 @@ export interface Ranked {
 
 /** The order last worked out. It also fits a copy of its array. */
 let latest: readonly Ranked[] = [];
-const remembered = new WeakMap<readonly AnyRule[], readonly Ranked[]>();
-
-/**
- * A `WeakMap` entry costs more than sorting a few rules, and is wasted on an array made for one call. So only one sort
- * in this many makes one, which soon covers every array that is reused.
- */
-const REMEMBER_ONE_IN = 61;
-let sorts = 0;
 
 export function orderOf(rules: readonly AnyRule[]): readonly Ranked[] {
   assertArray(rules, 'arrival rules');
-  if (fits(latest, rules)) return latest;
-  const known = remembered.get(rules);
-  if (known !== undefined && fits(known, rules)) return known;
-  latest = rank(rules);
-  if (++sorts % REMEMBER_ONE_IN === 0) remembered.set(rules, latest);
+  if (!fits(latest, rules)) latest = rank(rules);
   return latest;
 }
 

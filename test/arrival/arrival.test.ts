@@ -33,11 +33,6 @@ const anyRule = fc.tuple(ids, priorities, fc.nat(999), fc.boolean()).map(([id, p
   apply: (state, _, events) => events.push((state.sum += mark)),
 }));
 
-/** Uses the arrays in turn for long enough that each one's order is remembered. */
-function wearIn(...arrays) {
-  for (let round = 0; round < 150; round++) for (const rules of arrays) resolveArrival({ sum: 0 }, 1, rules, []);
-}
-
 describe('resolveArrival', () => {
   it('runs rules by priority, then id, then position', () => {
     const events = [];
@@ -103,15 +98,10 @@ describe('a remembered order', () => {
     fc.constant((rules) => rules.reverse()),
   );
 
-  it.each([
-    ['alone', []],
-    ['in rotation', [[rule('x')], [rule('y')]]],
-  ])('follows any change to an array used %s', (_, others) => {
+  it('follows any change to its array', () => {
     fc.assert(
       fc.property(fc.array(anyRule, { minLength: 1 }), change, fc.nat(), (rules, change, at) => {
-        wearIn(rules, ...others);
         expectModel(rules);
-        wearIn(...others);
         change(rules, at % rules.length);
         expectModel(rules);
       }),
@@ -142,7 +132,7 @@ describe('a remembered order', () => {
 
   it('does not hide a priority that has gone bad', () => {
     const rules = [rule('a')];
-    wearIn(rules);
+    arrive(rules);
     rules[0].priority = null;
     expect(() => arrive(rules)).toThrow('has priority null');
   });
