@@ -1,5 +1,6 @@
 // Plan first, then apply: `queue` decides what an input means, and only `run` changes the world. `play` does both.
 import { assertArray, dismissPromise } from '../../base/guards.js';
+import { setOwn } from '../../base/json/value.js';
 import {
   noActor,
   notAReason,
@@ -32,8 +33,6 @@ export function createSchedule<
   const verbs = readVerbs(options?.verbs);
   const ids = readStepIds(options.steps ?? []);
   const steps: ScheduleStep<State>[] = [...(options.steps ?? [])];
-  // Copied for each turn, which is quicker than adding its properties one by one.
-  const noResults = Object.fromEntries(steps.map(({ id }) => [id, undefined]));
   const queues = new QueuesByWorld<NamedVerb>();
 
   function verbOf(action: AnyAction): NamedVerb {
@@ -60,7 +59,7 @@ export function createSchedule<
     for (const step of steps) {
       const result = step.run(state);
       if (dismissPromise(result)) throw notSynchronous('step', step.id, 'run');
-      if (results) results[step.id] = result;
+      if (results) setOwn(results, step.id, result);
     }
   }
 
@@ -106,7 +105,7 @@ export function createSchedule<
         if (!planned.spent) refused.push({ actor: action.actor, reason: planned.reason });
       }
       if (waiting.first === undefined) return { spent: false, refused, results: {} };
-      const results = { ...noResults };
+      const results = {};
       applyPlans(waiting);
       runSteps(state, results);
       return { spent: true, refused, results };

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { produce } from 'immer';
 import { createRandom, createSchedule, defineVerb, randomInt, refuse } from 'quiesce';
 import { describe, expect, it } from 'vitest';
+import { heapUsed } from '../../settlement/heap.js';
 
 const walk = defineVerb({
   check: (_, by) => (by === 0 ? 'nowhere' : undefined),
@@ -188,6 +189,14 @@ describe('play', () => {
   it('keeps the result of a step of any id', () => {
     const { play } = createSchedule({ verbs: { wait }, steps: [{ id: '__proto__', run: () => [1] }] });
     expect(Object.entries(play({}, [waiting('a')]).results)).toEqual([['__proto__', [1]]]);
+  });
+
+  it('takes no more memory for a step whose id is a number', () => {
+    const { play } = createSchedule({ verbs: { wait }, steps: [{ id: '999', run: () => 1 }] });
+    const before = heapUsed();
+    const turns = Array.from({ length: 2000 }, () => play({}, [waiting('a')]));
+    // With a slot for each number up to the id, it would be 8,000.
+    expect((heapUsed() - before) / turns.length).toBeLessThan(1000);
   });
 
   it('refuses to start while plans are queued, and keeps them', () => {
