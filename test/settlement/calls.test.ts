@@ -23,9 +23,9 @@ describe('a call', () => {
     const reads = [];
     const watched = () =>
       new Proxy(job('a:a', { policy: 'coalesce' }), { get: (job, field) => (reads.push(field), job[field]) });
-    const resolve = (_, { enqueue, defer }) => [enqueue(watched()), defer(watched())];
+    const resolve = (_, { enqueue, nest, defer }) => [enqueue(watched()), nest(watched()), defer(watched())];
     expect(thrownBy(() => settle([watched()], resolve, { maxSteps: 1 })).name).toBe('SettlementLimitError');
-    expect(reads).toEqual(times(3, () => ['kind', 'key', 'priority', 'policy']).flat());
+    expect(reads).toEqual(times(4, () => ['kind', 'key', 'priority', 'policy']).flat());
   });
 
   it('is not misled by a job that changes while it waits', () => {
@@ -47,7 +47,7 @@ describe('a call', () => {
     expect(trace[2].parentStep).toBe(1);
   });
 
-  it('shares nothing with a nested call, even one that fails', () => {
+  it('shares nothing with an inner call, even one that fails', () => {
     const seeds = times(40, (n) => job(`blast:${n}`, { policy: 'once' }));
     const plain = settle(seeds);
     const outer = settle(seeds, () => {
@@ -122,17 +122,18 @@ describe('misuse', () => {
   ])('refuses %o wherever it is handed over', (bad, message) => {
     const resolve = vi.fn();
     const errors = [thrownBy(() => settle([job('a:a'), bad], resolve))];
-    const result = settle([job('a:a')], (_, { enqueue, defer }) => {
+    const result = settle([job('a:a')], (_, { enqueue, nest, defer }) => {
       errors.push(
         thrownBy(() => enqueue(bad)),
+        thrownBy(() => nest(bad)),
         thrownBy(() => defer(bad)),
       );
     });
-    expect(errors).toStrictEqual(times(3, () => new TypeError(message)));
+    expect(errors).toStrictEqual(times(4, () => new TypeError(message)));
     expect([resolve.mock.calls, result.steps, result.deferred]).toEqual([[], 1, []]);
   });
 
-  it.each(['enqueue', 'defer'])('refuses a late %s, however the call ended', (method) => {
+  it.each(['enqueue', 'nest', 'defer'])('refuses a late %s, however the call ended', (method) => {
     const contexts = [];
     const { deferred } = settle([job('a:a')], (_, context) => contexts.push(context));
     thrownBy(() => settle([job('a:a'), job('b:b')], (_, context) => contexts.push(context), { maxSteps: 1 }));

@@ -8,13 +8,16 @@ import { forAll, run } from './programs.js';
 /** A kernel that pauses once for each mention of a step, and goes on from a frozen copy through JSON. */
 const pausingAt = (steps) => (state, seeds, resolve, options) => {
   const left = [...steps];
+  let hasNested = false;
   const asking = (job, context) => {
-    if (!left.includes(context.step)) return resolve(job, context);
+    const nest = (next) => context.nest(next) && (hasNested = true);
+    if (!left.includes(context.step)) return resolve(job, { ...context, nest });
     left.splice(left.indexOf(context.step), 1);
     return context.pause();
   };
   let result = runSettlementCascade(state, seeds, asking, options);
   while (result.paused) {
+    expect(result.paused.format).toBe(hasNested ? 2 : 1);
     const saved = deepFreeze(throughJson(result.paused));
     result = resumeSettlementCascade(throughJson(result.state), saved, asking, options);
   }
@@ -148,10 +151,12 @@ describe('misuse', () => {
     ['another value', ({ pause }) => (pause(), true)],
     ['an enqueue and then a pause', ({ enqueue, pause }) => (enqueue(job('b:b')), pause())],
     ['a rejected enqueue and then a pause', ({ enqueue, pause }) => (enqueue(once), pause())],
+    ['a nest and then a pause', ({ nest, pause }) => (nest(job('b:b')), pause())],
+    ['a pause and then a nest', ({ nest, pause }) => [pause(), nest(once)][0]],
     ['a defer and then a pause', ({ defer, pause }) => (defer(once), pause())],
     ['a pause and then an enqueue', ({ enqueue, pause }) => [pause(), enqueue(once)][0]],
     ['a pause and then a defer', ({ defer, pause }) => [pause(), defer(once)][0]],
-    ['a pause that a nested cascade swallows', ({ pause }) => void settle([once], pause)],
+    ['a pause that an inner cascade swallows', ({ pause }) => void settle([once], pause)],
   ])('refuses %s', (_, act) => {
     expect(thrownBy(() => settle([once], (_, context) => act(context)))).toStrictEqual(new Error(rule));
   });
@@ -160,7 +165,7 @@ describe('misuse', () => {
     expect(() => settle([once], async (_, { pause }) => pause())).toThrow('it must be synchronous');
   });
 
-  it.each(['pause', 'enqueue', 'defer'])('refuses a late %s once the call has paused', (method) => {
+  it.each(['pause', 'enqueue', 'nest', 'defer'])('refuses a late %s once the call has paused', (method) => {
     let kept;
     settle([once], (_, context) => (kept = context).pause());
     expect(() => kept[method](once)).toThrow('job a:a came after its settlement had ended');

@@ -19,20 +19,29 @@ describe('any program', () => {
     });
   });
 
-  it('runs each job in the wave after its cause, and waves one after another', () => {
+  it('runs a nested job in the wave of its cause, an enqueued one in the next, and waves one after another', () => {
     forAll((program) => {
       const { trace } = run(runSettlementCascade, program);
       const waves = trace.map(({ wave }) => wave);
-      expect(waves).toEqual(trace.map(({ parentStep }) => (parentStep === undefined ? 0 : waves[parentStep] + 1)));
+      expect(waves).toEqual(
+        trace.map(
+          ({ job, parentStep }) => ({ seed: 0, nest: waves[parentStep], enqueue: waves[parentStep] + 1 })[job.way],
+        ),
+      );
       expect(waves).toEqual(waves.toSorted((a, b) => a - b));
     });
   });
 
-  it('runs a once identity once, a coalesced one once a wave, and nothing that it deferred', () => {
+  it('runs a once identity once, a coalesced one once a wave unless it is nested, and nothing that it deferred', () => {
     forAll((program) => {
       const { trace, deferred } = run(runSettlementCascade, program);
-      const names = trace.map(({ step, wave, job: { kind, key, policy } }) =>
-        JSON.stringify([kind, key, policy, { once: 0, coalesce: wave }[policy] ?? step]),
+      const names = trace.map(({ step, wave, job: { kind, key, policy, way } }) =>
+        JSON.stringify([
+          kind,
+          key,
+          policy,
+          { once: 0, coalesce: way === 'nest' ? undefined : wave }[policy] ?? `#${step}`,
+        ]),
       );
       expect(new Set(names).size).toBe(trace.length);
       expect(trace.filter(({ job }) => deferred.includes(job))).toEqual([]);

@@ -5,7 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { thrownBy } from '../support.js';
 import { job, settle } from './helpers.js';
 
-const stored = () => JSON.parse(readFileSync(new URL('../fixtures/paused-settlement-1.json', import.meta.url), 'utf8'));
+const stored = (format = 1) =>
+  JSON.parse(readFileSync(new URL(`../fixtures/paused-settlement-${format}.json`, import.meta.url), 'utf8'));
 
 const altar = job('altar:east', { policy: 'once' });
 const aura = job('aura:board', { policy: 'coalesce', priority: 5 });
@@ -45,6 +46,37 @@ describe('format 1', () => {
     const paused = stored();
     resume(paused, (job) => job.among?.pop());
     expect(paused).toStrictEqual(stored());
+  });
+});
+
+describe('format 2', () => {
+  // Sorted again, the waiting jobs would run backwards.
+  const nests = {
+    'play:north': [job('trigger:wolf'), job('trigger:bear')],
+    'trigger:wolf': [job('ask:wolf'), job('wound:ox')],
+  };
+  function nesting(job, context) {
+    nests[`${job.kind}:${job.key}`]?.forEach(context.nest);
+    answered(job, context);
+  }
+
+  it('is what a pause writes once a job was nested', () => {
+    const resolve = (job, context) => (job.kind === 'ask' ? context.pause() : nesting(job, context));
+    expect(settle([...seeds, job('rest:south')], resolve, options).paused).toStrictEqual(stored(2));
+  });
+
+  it('resumes to the end of the cascade that never paused', () => {
+    expect(resume(stored(2), nesting)).toStrictEqual(settle([...seeds, job('rest:south')], nesting, options));
+  });
+
+  it.each([
+    ['paused.trace[2].parentStep must be absent, but is 1', (p) => (p.format = 1)],
+    ['paused.parentStep must be an earlier step of this wave or the one before, but is 3', (p) => (p.parentStep = 3)],
+    ['paused.nextWave[0].parentStep must be a step of the wave before', (p) => delete p.nextWave[0].parentStep],
+  ])('is refused when %s', (message, damage) => {
+    const paused = stored(2);
+    damage(paused);
+    expect(() => resume(paused, expect.unreachable)).toThrow(message);
   });
 });
 
@@ -102,7 +134,7 @@ describe('a damaged pause', () => {
     expect(refusal(paused)).toContain(message);
   });
 
-  it('is refused by its path, whichever of its own values has the wrong type', () => {
+  it.each([1, 2])('of format %i is refused by its path, whichever of its own values has the wrong type', (format) => {
     const payload = /\.(among|amount)/;
     function* places(value, path) {
       for (const key of typeof value === 'object' ? Object.keys(value) : []) {
@@ -110,12 +142,12 @@ describe('a damaged pause', () => {
         yield* places(value[key], [...path, key]);
       }
     }
-    const all = [...places(stored(), [])];
+    const all = [...places(stored(format), [])];
     expect(all.length).toBeGreaterThan(100);
     for (const path of all) {
       const name = `paused${path.map((key) => (/^\d/.test(key) ? `[${key}]` : `.${key}`)).join('')}`;
       if (payload.test(name)) continue;
-      const paused = stored();
+      const paused = stored(format);
       path.slice(0, -1).reduce((holder, key) => holder[key], paused)[path.at(-1)] = null;
       expect(refusal(paused)).toContain(`${name} must be`);
     }

@@ -28,11 +28,12 @@ declare const world: World;
 declare const seeds: readonly Job[];
 const limit = { maxSteps: 10 };
 
-it('narrows a union of jobs, and types enqueue and defer', () => {
+it('narrows a union of jobs, and types enqueue, nest and defer', () => {
   const result = runSettlementCascade(
     world,
     seeds,
-    (job, { state, enqueue, defer }) => {
+    (job, { state, enqueue, nest, defer }) => {
+      expectTypeOf(nest).toEqualTypeOf(enqueue);
       expectTypeOf(state).toEqualTypeOf<World>();
       if (job.kind === 'move') expectTypeOf(job).toEqualTypeOf<Move>();
       expectTypeOf(enqueue({ kind: 'blast', key: 'a', power: 1, policy: 'once' })).toEqualTypeOf<boolean>();

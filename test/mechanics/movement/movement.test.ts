@@ -20,11 +20,31 @@ function model(movers, swaps) {
   return { moved: going.filter((mover) => !stop(mover)), blocked: going.map((mover) => stop(mover)).filter(Boolean) };
 }
 
-/** `a 1>2 !-1` is mover a, from cell 1 to cell 2, at priority -1. */
+/** The manual's rounds, each of which looks at every mover. */
+function modelWithBodies(movers, swaps) {
+  let { moved, blocked } = model(movers, swaps);
+  function blockAll(reason, stops) {
+    const found = moved.flatMap((mover) => {
+      const by = blocked.find((other) => stops(other.mover, mover))?.mover;
+      return by ? [{ mover, reason, by }] : [];
+    });
+    blocked = [...blocked, ...found].sort((a, b) => (a.mover.id < b.mover.id ? -1 : 1));
+    moved = moved.filter((mover) => !found.some((block) => block.mover === mover));
+    return found.length > 0;
+  }
+  while (blockAll('body', (other, { body }) => body !== undefined && other.body === body)) {
+    while (blockAll('occupied', ({ from }, { to }) => from === to));
+  }
+  return { moved, blocked };
+}
+
+const bodyOf = ({ body }) => body;
+
+/** `a 1>2 !-1` is mover a, from cell 1 to cell 2, at priority -1. `a 1>2 X` is part of body X. */
 function outcome(moves, options) {
   const movers = moves.split(', ').map((move) => {
-    const [, id, from, to, priority] = /(\w) (\d)>?(\d)?(?: !(.+))?/.exec(move);
-    return { id, from, to, priority: priority && Number(priority) };
+    const [, id, from, to, priority, body] = /(\w) (\d)>?(\d)?(?: !(.+))?(?: (.))?/.exec(move);
+    return { id, from, to, priority: priority && Number(priority), body };
   });
   const { moved, blocked } = resolveMovement(movers, options);
   const stopped = blocked.map(({ mover, reason, by }) => `${mover.id} ${reason} ${by.id}`);
@@ -70,40 +90,81 @@ describe('outcomes', () => {
   });
 });
 
+describe('bodies', () => {
+  it.each([
+    ['a block moves whole', 'h 1>2, a 2>3 X, b 5>6 X', 'a moves, b moves, h moves'],
+    ['a rock before one half stops all', 'h 1>2, a 2>3 X, b 5>6 X, r 6', 'a body b, b occupied r, h occupied a'],
+    ['a part that asked to stay stops no other', 'a 1>2 X, b 5 X', 'a moves'],
+    ['a part that stays still holds its cell', 'a 1>2 X, b 2 X, c 5>6 X', 'a occupied b, c body a'],
+    [
+      'a stopped body still wins its contest',
+      'a 1>2 X, b 5>6 X, r 6, c 3>2 !1',
+      'a body b, b occupied r, c contested a',
+    ],
+    [
+      'the cause is the first by id that was already blocked',
+      'a 0>1 X, b 1>2 X, d 3>4 X, c 5>6 X, r 4, s 6',
+      'a body c, b body c, c occupied s, d occupied r',
+    ],
+    [
+      'a follower stops its own body in the next round',
+      'a 7>8 Y, b 1>2 Y, c 2>3 X, d 5>6 X, r 6',
+      'a body b, b occupied c, c body d, d occupied r',
+    ],
+  ])('%s', (_, moves, expected) => expect(outcome(moves, { bodyOf })).toBe(expected));
+
+  // Were each round to look at every mover, this would take minutes.
+  it('passes a block along 50,000 bodies', () => {
+    const parts = Array.from({ length: 100_000 }, (_, n) => {
+      return { id: `m${n}`, from: n, to: n % 2 === 0 ? n - 1 : -1 - n, body: `${n >> 1}` };
+    });
+    expect(resolveMovement(parts, { bodyOf }).moved.length).toBe(parts.length);
+    expect(resolveMovement([...parts, { id: 'rock', from: -1 }], { bodyOf }).blocked.length).toBe(parts.length);
+  });
+});
+
 describe('laws', () => {
   const ids = fc.string({ unit: fc.constantFrom('a', 'b', '0', '\0', 'é', '\uffff', '😀'), maxLength: 5 });
   const priorities = fc.constantFrom(undefined, undefined, 0, -0, 1, -0.5, Infinity, -Infinity);
   /** Each cell is near its mover's, so that lines, swaps and rings are common at any size. */
   const boards = (maxLength, cellOf) =>
     fc
-      .uniqueArray(fc.tuple(ids, fc.option(fc.integer({ min: -2, max: 2 })), priorities, fc.nat(4)), {
-        selector: ([id]) => id,
-        maxLength,
-        size: 'max',
-      })
+      .uniqueArray(
+        fc.tuple(ids, fc.option(fc.integer({ min: -2, max: 2 })), priorities, fc.nat(4), fc.option(fc.nat(5))),
+        {
+          selector: ([id]) => id,
+          maxLength,
+          size: 'max',
+        },
+      )
       .map((drawn) =>
-        drawn.flatMap(([id, by, priority, gap], at) =>
-          gap === 0 ? [] : [{ id, from: cellOf(at), to: by === null ? undefined : cellOf(at + by), priority }],
-        ),
+        drawn.flatMap(([id, by, priority, gap, near], at) => {
+          const body = near === null ? undefined : '#'.repeat((at + near) >> 2);
+          const to = by === null ? undefined : cellOf(at + by);
+          return gap === 0 ? [] : [{ id, from: cellOf(at), to, priority, body }];
+        }),
       );
   const spellings = [(n) => n, (n) => `c${n}`, (n) => (n % 2 ? n >> 1 : `${n >> 1}`), (n) => n / 8, (n) => n * 2 ** 33];
   const anyBoard = fc.oneof(...spellings.flatMap((cellOf) => [boards(7, cellOf), boards(120, cellOf)]));
 
-  it('agrees with a plain model, in any order, and leaves one mover a cell', () => {
+  it.each([
+    ['without bodies', model, {}],
+    ['with bodies', modelWithBodies, { bodyOf }],
+  ])('agrees with a plain model %s, in any order, and leaves one mover a cell', (_, plain, options) => {
     fc.assert(
       fc.property(anyBoard, fc.boolean(), (movers, swaps) => {
-        const expected = model(movers, swaps);
+        const expected = plain(movers, swaps);
         const byId = movers.toSorted((a, b) => (a.id < b.id ? -1 : 1));
         for (const order of [movers, byId, byId.toReversed()]) {
-          expect(resolveMovement(deepFreeze(order), { swaps })).toEqual(expected);
+          expect(resolveMovement(deepFreeze(order), { swaps, ...options })).toEqual(expected);
         }
-        const { moved } = resolveMovement(movers, { swaps });
+        const { moved } = resolveMovement(movers, { swaps, ...options });
         expect(moved.every((mover) => movers.includes(mover))).toBe(true);
         expect(new Set(movers.map((mover) => (moved.includes(mover) ? mover.to : mover.from))).size).toBe(
           movers.length,
         );
       }),
-      { numRuns: 1000 },
+      { numRuns: 600 },
     );
   });
 
@@ -145,6 +206,8 @@ it.each([
   [[Array.from({ length: 50 }, (_, from) => ({ id: 'a', from }))], 'two movers have the id "a"'],
   [[[a, { id: 'b', from: 1 }]], 'movers "a" and "b" are both from 1'],
   [[[], { swap: true }], 'resolveMovement has no option "swap"; its options are swaps, bodyOf'],
+  [[[], { bodyOf: 'body' }], 'resolveMovement bodyOf must be a function, but is "body"'],
+  [[[a], { bodyOf: () => 7 }], 'bodyOf(movers[0]) must be a string or undefined, but is 7'],
   [[[], { swaps: 'no' }], 'resolveMovement swaps must be true or false, but is "no"'],
 ])('%# says what is wrong', (parameters, message) => {
   expect(() => resolveMovement(...parameters)).toThrow(TypeError);

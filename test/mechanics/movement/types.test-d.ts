@@ -26,3 +26,9 @@ it('refuses a cell of another type', () => {
   // @ts-expect-error a pair is no cell
   resolveMovement([{ id: 'a', from: [0, 1] }]);
 });
+
+it("gives bodyOf the caller's own type, and wants a name from it", () => {
+  resolveMovement(ships, { bodyOf: (ship) => ship.cargo[0] });
+  // @ts-expect-error a number is no name
+  resolveMovement(ships, { bodyOf: (ship) => ship.from });
+});

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { auditTrace, runSettlementCascade } from 'quiesce';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { anyTrace, chainOf, fullTurn, job, traceOf, turn } from './traces.js';
+import { anyTrace, chainOf, fullTurn, job, nested, traceOf, turn } from './traces.js';
 
 const found = (trace) => auditTrace(trace).map(({ code, steps }) => `${code} ${steps}`);
 
@@ -28,6 +28,38 @@ it('passes equal payloads, other priorities and other waves', () => {
   expect(found(traceOf(job('a:b', { to: [1] }), job('a:b', { to: [1], priority: 0, policy: 'repeat' })))).toEqual([]);
   expect(found(traceOf(job('a:b', { n: 1 }), job('a:b', { n: 2, priority: 1 })))).toEqual([]);
   expect(found(traceOf(job('a:b', { n: 1 }, job('a:b', { n: 2 }))))).toEqual([]);
+});
+
+it('passes nested jobs, and finds a tie that they separate', () => {
+  const hits = [nested('hit:orc', { n: 3 }), nested('hit:orc', { n: 4 })];
+  expect(found(traceOf(job('hit:orc', { n: 1 }, ...hits)))).toEqual([]);
+  expect(found(traceOf(job('hit:orc', { n: 1 }, ...hits), job('hit:orc', { n: 2 })))).toEqual(['order_tie 0,3']);
+});
+
+describe('a pause', () => {
+  const plate = (by) => ({ kind: 'switch', key: 'plate', policy: 'once', by });
+  const hit = (key, fields) => ({ kind: 'hit', key, ...fields });
+  function pausedWith(trace) {
+    const resolve = (_, { step, enqueue, pause }) =>
+      step > 0 ? pause() : [hit('elf', { n: 1 }), plate('rogue'), hit('elf', { n: 2 })].forEach(enqueue);
+    const seeds = [hit('orc', { policy: 'once' }), hit('orc'), plate('knight')];
+    return throughJson(runSettlementCascade(null, seeds, resolve, { maxSteps: 10, trace }).paused);
+  }
+
+  it('is audited with its waiting jobs, which are not said to have run', () => {
+    const paused = pausedWith('full');
+    expect(auditTrace(paused.trace)).toEqual([]);
+    expect(auditTrace(paused).map(({ code, message, steps }) => [code, message.split(/,| and /)[0], steps])).toEqual([
+      ['mixed_policy', 'hit:orc was accepted under the policies "once"', [0]],
+      ['lost_duplicate', 'switch:plate is waiting', []],
+      ['order_tie', '2 hit:elf jobs in wave 1 tie on priority but differ in payload', []],
+    ]);
+  });
+
+  it('is refused if it kept no trace, or is damaged', () => {
+    expect(() => auditTrace(pausedWith(false))).toThrow('trace: false');
+    expect(() => auditTrace({ ...pausedWith(true), thisWave: 7 })).toThrow('paused.thisWave must be an array');
+  });
 });
 
 it('does not take an infinite priority for 0 after JSON', () => {
@@ -107,8 +139,9 @@ it('agrees with a plain model, before and after JSON', () => {
   const rank = (entry) => `${entry.wave} ${entry.job.priority ?? 0} ${identity(entry)}`;
   fc.assert(
     fc.property(anyTrace, (trace) => {
+      const enqueued = trace.filter(({ wave, parentStep }) => trace[parentStep]?.wave !== wave);
       const expected = [
-        ...model(trace, 'order_tie', rank, ({ job }) => JSON.stringify(job.amount)),
+        ...model(enqueued, 'order_tie', rank, ({ job }) => JSON.stringify(job.amount)),
         ...model(trace, 'mixed_policy', identity, ({ job }) => job.policy ?? 'repeat'),
       ];
       expect(found(trace).sort()).toEqual(expected.sort());

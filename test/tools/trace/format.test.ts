@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { explainStep, formatTrace } from 'quiesce';
 import { expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { anyTrace, chainOf, fullTurn, job, traceOf, turn } from './traces.js';
+import { anyTrace, chainOf, fullTurn, job, nestedTurn, traceOf, turn } from './traces.js';
 
 it('draws each job under its cause', () => {
   const tree = [
@@ -38,6 +38,12 @@ it('lists the jobs that did not run under the entry that has them', () => {
   expect(formatTrace(fullTurn, { maxLines: 8 })).toMatch(/seeds\)\n… 1 more that did not run$/);
 });
 
+it('marks nested jobs, also in a chain from explainStep', () => {
+  const lines = ['#0 play:bash', '├─ #1 hit:ox (nested)', '│  └─ #3 deaths:all', '└─ #2 expose:ox (nested)'];
+  expect(formatTrace(nestedTurn).split('\n')).toEqual(lines);
+  expect(formatTrace(explainStep(nestedTurn, 2)).split('\n')).toEqual([lines[0], lines[3]]);
+});
+
 it('draws nothing for an empty trace', () => {
   expect(formatTrace([])).toBe('');
 });
@@ -55,10 +61,11 @@ it('agrees with a recursive model', () => {
       const draw = (cause, indent) =>
         trace
           .filter(({ parentStep }) => parentStep === cause)
-          .flatMap(({ step, job }, index, all) => {
+          .flatMap(({ step, wave, job }, index, all) => {
             const last = index === all.length - 1;
             const [branch, below] = cause === undefined ? ['', ''] : last ? ['└─ ', '   '] : ['├─ ', '│  '];
-            return [`${indent}${branch}#${step} ${job.kind}:${job.key}`, ...draw(step, indent + below)];
+            const mark = trace[cause]?.wave === wave ? ' (nested)' : '';
+            return [`${indent}${branch}#${step} ${job.kind}:${job.key}${mark}`, ...draw(step, indent + below)];
           });
       expect(formatTrace(trace)).toBe(draw(undefined, '').join('\n'));
     }),
@@ -82,6 +89,12 @@ it('stops indenting a chain of 100,000 waves, and names each cause instead', () 
   expect(lines[16]).toBe(`${' '.repeat(45)}└─ #16 tick:16`);
   expect(lines[17]).toBe(`${' '.repeat(48)}┆ #17 tick:17 (from #16)`);
   expect(lines.at(-1)).toBe(`${' '.repeat(48)}┆ #99999 tick:99999 (from #99998)`);
+});
+
+it('stops indenting a chain of 10,000 nested jobs', () => {
+  const lines = formatTrace(chainOf(10_000, 'nest')).split('\n');
+  expect(lines).toHaveLength(10_000);
+  expect(lines.at(-1)).toBe(`${' '.repeat(48)}┆ #9999 tick:9999 (nested by #9998)`);
 });
 
 it('spells out what would steer a terminal, in a kind, key or label', () => {

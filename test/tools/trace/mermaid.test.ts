@@ -4,7 +4,7 @@ import mermaid from 'mermaid';
 import { explainStep, traceToMermaid } from 'quiesce';
 import { expect, it } from 'vitest';
 import { throughJson } from '../../support.js';
-import { chainOf, fullTurn, job, traceOf, turn } from './traces.js';
+import { chainOf, fullTurn, job, nestedTurn, traceOf, turn } from './traces.js';
 
 // The setting under which markup in a label would do the most harm.
 mermaid.initialize({ securityLevel: 'loose' });
@@ -52,6 +52,15 @@ it('is read by Mermaid as those waves, jobs and causes', async () => {
     markup: [],
   });
   expect(await draw(traceToMermaid([]))).toEqual({ waves: [], jobs: [], arrows: [], markup: [] });
+});
+
+it('draws nested jobs in the wave of their cause, with a thick arrow that says so', async () => {
+  const diagram = traceToMermaid(nestedTurn);
+  expect(diagram.split('\n').slice(-3)).toEqual(['  s0 ==>|nested| s1', '  s0 ==>|nested| s2', '  s1 --> s3']);
+  expect(await draw(diagram)).toMatchObject({
+    waves: ['wave 0', 'wave 1'],
+    arrows: ['L_s0_s1_0', 'L_s0_s2_0', 'L_s1_s3_0'],
+  });
 });
 
 it('draws the jobs that did not run, and no arrow from a step that is left out', async () => {
