@@ -1,5 +1,12 @@
 /** Skirmishes in which both seats follow the game. A turn is two moves, and each is timed until the other seat sees it. */
-import { httpTransport, type HttpTransportOptions, type SessionResult, socketTransport, type Transport, TurnClient } from 'quiesce';
+import {
+  httpTransport,
+  type HttpTransportOptions,
+  type SessionResult,
+  socketTransport,
+  type Transport,
+  TurnClient,
+} from 'quiesce';
 import { WebSocket } from 'ws';
 import { createSession } from '../../test/e2e/support/server.js';
 import { type Order, orderFor } from '../sessions/skirmish.js';
@@ -52,10 +59,7 @@ export const overHttp: Connect = (seat) => httpTransport({ ...seat, fetch: light
 export const overSockets: Connect = (seat) => socketTransport({ ...seat, WebSocket });
 
 /** The seats are dealt to `urls` in turn. */
-export async function hostedTable(
-  urls: readonly string[],
-  connect: Connect,
-): Promise<WatchedTable> {
+export async function hostedTable(urls: readonly string[], connect: Connect): Promise<WatchedTable> {
   const { sessionId, extensions } = await createSession(urls[0]!, { config: { seats: 2, scenery: 0 } });
   const joins = Object.entries(extensions.tokens).map(([participantId, token], index): Join => (onView) => {
     const baseUrl = urls[index % urls.length]!;

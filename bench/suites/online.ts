@@ -34,7 +34,8 @@ const ROUNDS = 2;
 const toMilliseconds = ({ user, system }: NodeJS.CpuUsage): number => (user + system) / 1000;
 
 async function run(url: string, open: Open, [, sessions, rate]: Demand, milliseconds: number): Promise<Run> {
-  const serverTime = async (): Promise<number> => toMilliseconds((await (await fetch(`${url}/cpu`)).json()) as NodeJS.CpuUsage);
+  const serverTime = async (): Promise<number> =>
+    toMilliseconds((await (await fetch(`${url}/cpu`)).json()) as NodeJS.CpuUsage);
   // New games each time, since the peer's client copies the game's whole log at each move.
   const tables = [];
   while (tables.length < sessions) tables.push(await open(url));
@@ -76,10 +77,17 @@ export default {
     for (const demand of DEMANDS) {
       const runs = sides.map((): Run[] => []);
       for (let round = 0; round < ROUNDS; round++) {
-        for (const [index, { server, open }] of sides.entries()) runs[index]!.push(await run(server.url, open, demand, 2000));
+        for (const [index, { server, open }] of sides.entries())
+          runs[index]!.push(await run(server.url, open, demand, 2000));
       }
       const totals = runs.map(total);
-      rows.push(...sides.map(({ name }, index) => ({ load: demand[0], side: name, ...describeRun(totals[index]!, totals.at(-1)!) })));
+      rows.push(
+        ...sides.map(({ name }, index) => ({
+          load: demand[0],
+          side: name,
+          ...describeRun(totals[index]!, totals.at(-1)!),
+        })),
+      );
     }
     await Promise.all(sides.map(({ server }) => server.stop('SIGTERM')));
     return [rows];

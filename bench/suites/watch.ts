@@ -23,7 +23,8 @@ async function latency(postgres: Postgres, processes: number): Promise<Row[]> {
 }
 
 export default {
-  title: 'From a submission to the other seat’s watch, over WebSockets on PostgreSQL: 50 sessions, two submissions a turn',
+  title:
+    'From a submission to the other seat’s watch, over WebSockets on PostgreSQL: 50 sessions, two submissions a turn',
   report: async () => [
     await onPostgres(async (postgres) => [...(await latency(postgres, 1)), ...(await latency(postgres, 2))]),
   ],

@@ -1,5 +1,5 @@
 /** The package as a user gets it: installed outside the checkout, from a tarball and from a git URL. */
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,6 +10,7 @@ import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { tokensOf } from '../docs/pages.js';
 import { createSession, startServer } from '../e2e/support/server.js';
+import { installRuntimes } from './runtimes.js';
 
 const root = join(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'quiesce-package-'));
@@ -108,8 +109,7 @@ describe('the tarball', () => {
       (await execa({ cwd, env, localDir: runtimes, preferLocal: true })`${command} ${file}`).stdout;
 
     beforeAll(async () => {
-      cpSync(join(import.meta.dirname, 'runtimes'), runtimes, { recursive: true });
-      await execa('npm', ['ci'], { cwd: runtimes });
+      await installRuntimes(runtimes);
       await build({
         entryPoints: ['digests.ts', 'served.ts'].map((file) => join(import.meta.dirname, file)),
         outdir: cwd,
@@ -127,10 +127,15 @@ describe('the tarball', () => {
     });
 
     it.each(commands)('serves a game with the server of %s', async (...command) => {
-      expect(JSON.parse(await printedBy(command, 'served.mjs'))).toEqual({
+      const played = {
         refusals: ['unauthorized', 'too_large', 'illegal_command'],
         stoppedWaiting: true,
         totals: Array(3).fill([0, 4, 6, 10]),
+      };
+      expect(JSON.parse(await printedBy(command, 'served.mjs'))).toEqual({
+        http: played,
+        socket: played,
+        closedWith: 4400,
       });
     });
   });

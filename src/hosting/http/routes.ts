@@ -6,7 +6,8 @@ import { assertFunction, mustBe } from '../../base/guards.js';
 import type { CommandSubmission } from '../../protocol/submission.js';
 import type { SessionResult } from '../../session/view.js';
 import { MAX_WAIT_MS } from '../client/transport.js';
-import { MAX_HISTORY_LIMIT } from '../host/host.js';
+import { MAX_HISTORY_LIMIT } from '../host/history.js';
+import { readAsText } from '../host/seat.js';
 import type { Host, HostedSeat } from '../host/types.js';
 import { errorReply, isPublic, type Reply, RequestError } from './replies.js';
 import { readCount, readJson, readSessionId } from './request.js';
@@ -48,8 +49,8 @@ const ROUTES: Record<string, Route> = {
       const query = new URLSearchParams(call.query);
       const after = readCount(query, 'after');
       const waitMs = Math.min(readCount(query, 'waitMs') ?? 0, MAX_WAIT_MS);
-      const view = await seat.read(after === undefined ? undefined : { after, waitMs, signal: call.signal() });
-      return { status: 200, json: JSON.stringify(view) };
+      const wait = after === undefined ? undefined : { after, waitMs, signal: call.signal() };
+      return { status: 200, json: await readAsText(seat, wait) };
     },
   },
 
@@ -60,12 +61,7 @@ const ROUTES: Record<string, Route> = {
 
   drafts: {
     methods: ['POST'],
-    serve: async (seat, call) =>
-      viewReply(
-        await (seat as HostedSeat & { draft: HostedSeat['submit'] }).draft(
-          readJson(await call.body()) as CommandSubmission,
-        ),
-      ),
+    serve: async (seat, call) => viewReply(await seat.draft(readJson(await call.body()) as CommandSubmission)),
   },
 
   history: {

@@ -2,7 +2,7 @@ import { assertArray, assertFunction, assertKnownOptions, assertRecord, mustBe }
 import type { Host } from '../host/types.js';
 import { createRouter, type HandlerOptions } from '../http/routes.js';
 import { ServedSocket, type ServerSocket } from './served.js';
-import type { UpgradeRequest } from './upgrade.js';
+import { Upgrade, type UpgradeRequest } from './upgrade.js';
 
 /** What `createSocketHandler` needs. */
 export interface SocketHandlerOptions extends HandlerOptions {
@@ -32,8 +32,7 @@ export function createSocketHandler(
   return (socket, request) => {
     assertFunction(socket?.send, 'socket.send');
     assertRecord(request?.headers, 'request.headers');
-    const served = new ServedSocket(socket, route);
-    served.open(request, origins);
+    const served = new ServedSocket(socket, new Upgrade(request, origins), route);
     return { message: (text) => served.receive(text), close: () => served.end() };
   };
 }

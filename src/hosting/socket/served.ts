@@ -4,7 +4,7 @@ import { isToken } from '../http/address.js';
 import { errorReply, type Reply } from '../http/replies.js';
 import type { Call } from '../http/routes.js';
 import { PING, PONG, readFrame, writeFrame } from './frames.js';
-import { Upgrade, type UpgradeRequest } from './upgrade.js';
+import type { Upgrade } from './upgrade.js';
 
 /** The part of a server's WebSocket that the handler uses. */
 export interface ServerSocket {
@@ -12,6 +12,8 @@ export interface ServerSocket {
   close(code: number, reason: string): unknown;
   /** The bytes that are sent but have not left. Without it, replies never wait. */
   readonly bufferedAmount?: number | undefined;
+  /** Bun's name for it. */
+  getBufferedAmount?(): number;
 }
 
 /** A watch takes one, and a submission another. */
@@ -36,17 +38,10 @@ export class ServedSocket {
   readonly #held = new Map<number, Reply>();
   #nextLook: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(socket: ServerSocket, route: (call: Call) => Promise<Reply>) {
+  constructor(socket: ServerSocket, upgrade: Upgrade, route: (call: Call) => Promise<Reply>) {
+    this.#upgrade = upgrade;
     this.#socket = socket;
     this.#route = route;
-  }
-
-  open(request: UpgradeRequest, origins: readonly string[]): void {
-    try {
-      this.#upgrade = new Upgrade(request, origins);
-    } catch {
-      this.#close('the upgrade has no valid URL');
-    }
   }
 
   receive(data: unknown): void {
@@ -110,7 +105,7 @@ export class ServedSocket {
   }
 
   #isFull(): boolean {
-    return (this.#socket.bufferedAmount ?? 0) > MAX_BUFFERED_BYTES;
+    return (this.#socket.bufferedAmount ?? this.#socket.getBufferedAmount?.() ?? 0) > MAX_BUFFERED_BYTES;
   }
 
   #sendReply(id: number, { status, json }: Reply): void {

@@ -15,11 +15,12 @@ export class Upgrade {
   /** The last of each route. */
   readonly #requests = new Map<string, { token: string | undefined; request: Request }>();
 
-  /** Throws if the request has no valid URL. */
   constructor({ url = '', headers }: UpgradeRequest, origins: readonly string[]) {
     this.#headers = new Headers(headers as HeadersInit);
     const host = this.#headers.get('host');
-    this.#url = new URL(url.startsWith('/') ? `http://${host ?? 'localhost'}${url}` : url);
+    const whole = url.startsWith('/') ? `http://${host ?? 'localhost'}${url}` : url;
+    // Node passes on whatever the client sent, and a throw would end the server.
+    this.#url = new URL(URL.canParse(whole) ? whole : 'http://localhost');
     this.prefix = /^(.*\/)socket$/.exec(this.#url.pathname)?.[1] ?? '';
 
     // Any site's page may open a socket to this one, and the browser sends the player's credentials with it.

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { TurnClient, turnEnvelope } from 'quiesce';
 import { expect, it, vi } from 'vitest';
 import { council } from '../../session/council.js';
-import { at, WHOLE_GAME } from '../../session/tally.js';
+import { at, tally, WHOLE_GAME } from '../../session/tally.js';
 import { abortedAfter, afterWaits, dropReply, dropRequest, fail, hang, line, pass, useFakeTimers } from './line.js';
 
 useFakeTimers();
@@ -208,4 +208,16 @@ it.each([
   const history = async ({ from }) => [0, 1].map((index) => viewAt(Math.max(from, joined) + index));
   const client = new TurnClient({ participantId: 'a', read: async () => viewAt(5), submit() {}, history });
   expect(await follow(client, { from: 0 }).ended).toEqual(revisions.map((revision) => `turn ${revision}`));
+});
+
+it('follows a real newcomer from where it joined, and skips turns whose rules have changed', async () => {
+  const game = { ...tally, seats: ({ order }) => [...new Set(['a', 'b', ...order.flat()])] };
+  const { host, submit } = await line({ game });
+  for (const move of WHOLE_GAME.slice(0, 3)) await submit(move);
+  await host.amend('s', { state: (state) => ({ ...state, order: [['new'], ['new']] }) });
+  for (const revision of [3, 4]) await submit(at(revision, 'new'));
+  const watchAs = (seat) => follow(new TurnClient(host.seat('s', seat)), { from: 0 }).ended;
+  expect(await watchAs('new')).toEqual(['turn 3', 'turn 4', 'turn 5']);
+  game.resolveTurn = (state) => tally.resolveTurn(state, []);
+  expect(await watchAs('a')).toEqual(['turn 5']);
 });

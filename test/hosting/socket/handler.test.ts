@@ -123,7 +123,7 @@ describe('authenticate', () => {
     ['http://other.test/v1/sessions/s/socket', 'games.test', 'http://other.test', 403],
     ['/v1/sessions/s/turn', 'games.test', undefined, 404],
     ['/v1/sessions/%E0/socket', undefined, undefined, 400],
-    ['/v1/sessions/s/socket', 'no host', undefined, 'closed'],
+    ['/v1/sessions/s/socket', 'no host', undefined, 404],
   ])('takes Node’s request for %s on %s, from %s: %s', async (url, host, origin, outcome) => {
     const { accept } = await wire({ authenticate: () => 'a' });
     const heard = [];

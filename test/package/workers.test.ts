@@ -1,0 +1,140 @@
+/** The example's Durable Object, and a plain Worker, under Cloudflare's own runtime. */
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { execa } from 'execa';
+import getPort from 'get-port';
+import { createSubmission, httpTransport, socketTransport, TurnClient } from 'quiesce';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { codeOf } from '../hosting/host/table.js';
+import { installRuntimes } from './runtimes.js';
+
+const scratch = mkdtempSync(join(tmpdir(), 'quiesce-workers-'));
+beforeAll(() => installRuntimes(scratch), 600_000);
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const TABLES = `
+  durableObjectNamespaces = [(className = "Table", uniqueKey = "tables", enableSql = true)],
+  durableObjectStorage = (localDisk = "disk"),
+  bindings = [(name = "TABLES", durableObjectNamespace = "Table")],`;
+
+/** Serves on loopback, with no way out to the network. The test fails if the runtime logs an error. */
+async function serve(entry, settings = '') {
+  const cwd = mkdtempSync(join(scratch, 'worker-'));
+  const port = await getPort({ host: '127.0.0.1' });
+  const baseUrl = `http://127.0.0.1:${port}`;
+  const alias = { quiesce: './src/index.ts' };
+  await build({ entryPoints: [entry], outfile: join(cwd, 'worker.js'), alias, bundle: true, format: 'esm' });
+  mkdirSync(join(cwd, 'disk'));
+  writeFileSync(
+    join(cwd, 'config.capnp'),
+    `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (
+      services = [
+        (name = "main", worker = (${settings}
+          modules = [(name = "worker", esModule = embed "worker.js")], compatibilityDate = "2026-12-01")),
+        (name = "disk", disk = (path = "disk", writable = true)),
+        (name = "internet", network = (allow = [])),
+      ],
+      sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")],
+    );`,
+  );
+  let child;
+  let log = '';
+  async function start() {
+    child = execa(join(scratch, 'node_modules/.bin/workerd'), ['serve', 'config.capnp'], { cwd, reject: false });
+    child.stderr.on('data', (chunk) => (log += chunk));
+    await vi.waitFor(() => fetch(baseUrl), { timeout: 60_000 });
+  }
+  const kill = () => (child.kill('SIGKILL'), child);
+  onTestFinished(async () => {
+    await kill();
+    expect(log.replace(/^Listening on .*\n/gm, '')).toBe('');
+  });
+  await start();
+  return { baseUrl, restart: () => kill().then(start) };
+}
+
+describe('the Durable Object', () => {
+  async function serveDuel() {
+    const server = await serve('examples/worker/worker.ts', TABLES);
+    const { baseUrl } = server;
+    const { sessionId, tokens } = await (await fetch(`${baseUrl}/v1/sessions`, { method: 'POST' })).json();
+    const seat = (participantId, more) => ({
+      baseUrl,
+      sessionId,
+      participantId,
+      token: tokens[participantId],
+      WebSocket,
+      ...more,
+    });
+    return { ...server, seat };
+  }
+
+  it('plays a duel over a socket and over HTTP, through a SIGKILL, and keeps its history', async () => {
+    const { seat, restart } = await serveDuel();
+    async function play(transport) {
+      const client = new TurnClient(transport, { retries: Infinity });
+      const seen = [];
+      for await (const view of client.watch({ from: 0 })) {
+        seen[view.revision] = view.turn;
+        const { yourTurn, legalCommands } = view.extensions.session;
+        if (!yourTurn) continue;
+        if (view.revision === 5) await restart();
+        await client.submit(view.revision === 12 ? 'resign' : legalCommands[0], view);
+      }
+      return seen;
+    }
+    const [north, south] = await Promise.all([
+      play(socketTransport(seat('north'))),
+      play(httpTransport(seat('south'))),
+    ]);
+    expect([north.length, south.length]).toEqual([14, 14]);
+    expect((await socketTransport(seat('south')).history({ from: 0 })).map(({ turn }) => turn)).toEqual(south);
+  });
+
+  it('opens a seat only to its own token, and closes a socket when its client does', async () => {
+    const { baseUrl, seat } = await serveDuel();
+    const strangers = [{ token: undefined }, { token: 'other' }, { sessionId: 'other' }];
+    const codes = strangers.map((more) => codeOf(socketTransport(seat('north', more)).read()));
+    expect(await Promise.all(codes)).toEqual(Array(3).fill('unauthorized'));
+    expect((await fetch(`${baseUrl}/create`, { method: 'POST', body: 'mine' })).status).toBe(404);
+    const socket = new WebSocket(`${baseUrl}/v1/sessions/${seat('north').sessionId}/socket`);
+    socket.on('open', () => socket.close(1000));
+    expect(await new Promise((resolve) => socket.on('close', resolve))).toBe(1000);
+  });
+});
+
+describe('one host shared by the requests of a plain Worker', () => {
+  async function serveTally() {
+    const { baseUrl } = await serve('test/package/plain-worker.ts');
+    await fetch(`${baseUrl}/create`, { method: 'POST', body: 's' });
+    const seat = (participantId, prefix = '') =>
+      httpTransport({
+        baseUrl: baseUrl + prefix,
+        sessionId: 's',
+        participantId,
+        token: participantId,
+        timeoutMs: 60_000,
+      });
+    const view = await seat('a').read();
+    const submit = (name, prefix) => seat(name, prefix).submit(createSubmission(view, name, name, { add: 1 }));
+    const wait = (prefix) => seat('watcher', prefix).read({ after: view.extensions.session.stamp + 1, waitMs: 25_000 });
+    return { seat, submit, wait };
+  }
+
+  it('answers two submissions at once, and the reads that wait for them', async () => {
+    const { submit, wait } = await serveTally();
+    const views = await Promise.all([wait(), wait(), submit('a'), submit('b')]);
+    expect(views.map(({ revision }) => revision).sort()).toEqual([0, 1, 1, 1]);
+  });
+
+  it('goes on after requests that were cancelled in the middle of a commit and of a wait', async () => {
+    const { submit, wait } = await serveTally();
+    await Promise.allSettled([wait('/cancelled'), submit('a', '/cancelled')]);
+    const views = await Promise.all([wait(), submit('a'), submit('b')]);
+    expect(views.map(({ revision }) => revision).sort()).toEqual([0, 1, 1]);
+  });
+});
