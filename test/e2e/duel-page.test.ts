@@ -1,6 +1,7 @@
 /** Whole games on the page of `npm run serve`, through all that can befall the server and the network. */
 import { setTimeout } from 'node:timers/promises';
 import { expect, it } from 'vitest';
+import { duel } from '../../examples/duel/game.js';
 import { alert, expectReadable, findGame, moves, PHONE, play, status, stopTime, useDuel } from './support/duel.js';
 import { openInFirefox } from './support/firefox.js';
 import { click, eventually, texts } from './support/playground.js';
@@ -186,6 +187,13 @@ it('shows the words of a refusal as text', async () => {
   const { links } = await site.deal();
   const page = await site.open(links.north, { prepare: (page) => page.routeWebSocket('**/socket', refuse) });
   await alert(page).toContain('<b>no</b>');
+});
+
+it('plays on a duel that was stored under version 2 of the rules', async () => {
+  const { links } = await site.deal({ game: { ...duel, version: '2' }, intents: passes('north') });
+  const page = await site.open(links.south);
+  await play(page, 'pass');
+  await expect.poll(() => moves(page), PATIENCE).toEqual(['North passed.', 'You passed.']);
 });
 
 it('ends a game on time', async () => {

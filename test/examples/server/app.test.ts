@@ -11,6 +11,8 @@ const pglite = new PGlite();
 const db = { query: vi.fn((text, values) => pglite.query(text, values)) };
 const games = [vault, { ...auction, version: '2' }, auction];
 let app;
+// A host puts its time in each view, and asks the store about outages as time goes by.
+vi.setSystemTime(0);
 beforeAll(async () => void (app = await createApp({ db, games })));
 afterEach(() => void vi.restoreAllMocks());
 afterAll(() => pglite.close());
