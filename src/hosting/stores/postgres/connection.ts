@@ -4,6 +4,11 @@ import { createTables, MAY_SUMMARIZE } from './tables.js';
 
 /** Anything that runs one SQL statement with `$1` parameters, such as a `pg` pool or PGlite. */
 export interface Queryable {
+  query(text: string, values: unknown[]): PromiseLike<{ rows: readonly unknown[] }>;
+}
+
+/** Or one that gives the rows themselves, as Neon's and Bun's clients do. */
+export interface Driver {
   query(text: string, values: unknown[]): PromiseLike<{ rows: readonly unknown[] } | readonly unknown[]>;
 }
 
@@ -23,11 +28,11 @@ const SERIALIZATION_FAILURE = '40001';
 const IN_FAILED_TRANSACTION = '25P02';
 
 export class Connection {
-  readonly #db: Queryable;
+  readonly #db: Driver;
   /** Whether the summaries' table was there, and open to this role, when last asked. */
   maySummarize: boolean | undefined;
 
-  constructor(db: Queryable) {
+  constructor(db: Driver) {
     this.#db = db;
   }
 

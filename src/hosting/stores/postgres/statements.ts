@@ -85,20 +85,25 @@ export function releaseTask(task: SessionTask): string {
     WHERE id = $1 AND ${task === 'notice' ? 'notice_stamp' : 'stamp'} <= $2 AND ${task}_due IS NOT NULL`;
 }
 
-// It looks at so many sessions, whatever the size of the table, and gives the last of them as the place to go on from.
 const SCANNED_AT_ONCE = 5000;
-export const SELECT_UNINDEXED = `
+
+/** It looks at only so many sessions, however large the table, and gives the last as the place to go on from. */
+export function selectUnindexed(): string {
+  return `
   SELECT id, version, CASE WHEN is_stale THEN body END AS body FROM (
     SELECT id, version, body, row_number() OVER (ORDER BY id) AS place,
       version IS DISTINCT FROM (SELECT stamp FROM quiesce_summaries WHERE id = quiesce_sessions.id) AS is_stale
     FROM quiesce_sessions WHERE id > $1 AND version > 0 ORDER BY id LIMIT ${SCANNED_AT_ONCE}) AS scanned
   WHERE is_stale OR place = ${SCANNED_AT_ONCE} ORDER BY id LIMIT $2`;
+}
 
-// The lock keeps a session that is being removed from getting a summary.
-export const INSERT_SUMMARIES = `
+/** The lock keeps a session that is being removed from getting a summary. */
+export function insertSummaries(): string {
+  return `
   ${INSERT_SUMMARY}
   SELECT id, version, made->>2, (made->>3)::jsonb, (made->>4)::jsonb, (made->>5)::float8, NULL, NULL
   FROM json_array_elements($1::text::json) AS made
   JOIN quiesce_sessions ON id = made->>0 AND version = (made->>1)::bigint
   ORDER BY id FOR KEY SHARE OF quiesce_sessions
   ${REPLACE_SUMMARY}${OWE_NOTICE} WHERE kept.stamp < excluded.stamp`;
+}

@@ -1,5 +1,5 @@
 import { INDEXED_AT_ONCE, NO_SUMMARIES, type SessionStore, type SessionSummary } from '../store.js';
-import { Connection, type Queryable, type Row } from './connection.js';
+import { Connection, type Driver, type Row } from './connection.js';
 import * as sql from './statements.js';
 import { SUMMARY_TABLE } from './tables.js';
 
@@ -7,8 +7,8 @@ import { SUMMARY_TABLE } from './tables.js';
  * A store in PostgreSQL, which any number of processes may share. It creates the tables `quiesce_sessions`,
  * `quiesce_turns` and `quiesce_summaries` when it finds them missing.
  */
-export function postgresStore(db: Queryable): SessionStore {
-  if (typeof (db as Partial<Queryable> | undefined)?.query !== 'function') {
+export function postgresStore(db: Driver): SessionStore {
+  if (typeof (db as Partial<Driver> | undefined)?.query !== 'function') {
     throw new TypeError('postgresStore needs an object with query(text, values), such as a pg pool or PGlite');
   }
   const connection = new Connection(db);
@@ -81,12 +81,12 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
       await needSummaries(sql.releaseTask(task), [storable(id, 'id'), stamp, dueAt]);
     },
     async index(after, summarize) {
-      const rows = await needSummaries(sql.SELECT_UNINDEXED, [storable(after, 'after'), INDEXED_AT_ONCE]);
+      const rows = await needSummaries(sql.selectUnindexed(), [storable(after, 'after'), INDEXED_AT_ONCE]);
       const made = rows.flatMap(({ id, version, body }) => {
         const summary = body === null ? undefined : summarize(id, { version: Number(version), text: body });
         return summary ? [[id, summary.stamp, ...columnsOf(summary)]] : [];
       });
-      if (made.length > 0) await needSummaries(sql.INSERT_SUMMARIES, [JSON.stringify(made)]);
+      if (made.length > 0) await needSummaries(sql.insertSummaries(), [JSON.stringify(made)]);
       return rows.at(-1)?.id;
     },
   };
