@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
-import type { Queryable } from 'quiesce';
 import { createApp } from '../../examples/server/app.js';
-import { connectToPostgres } from '../../examples/server/database.js';
+import { connectToPostgres, type Sql } from '../../examples/server/database.js';
 import type { Postgres } from '../../test/e2e/support/postgres.js';
 import { compileServer, createSession, startServer } from '../../test/e2e/support/server.js';
 import type { Row, Suite } from '../harness/suite.js';
@@ -39,7 +38,7 @@ async function throughput(postgres: Postgres, processes: number): Promise<Row[]>
 async function roundTrips(postgres: Postgres): Promise<Row[]> {
   const pool = connectToPostgres(await postgres.createDatabase());
   let queries = 0;
-  const db: Queryable = { query: (statement, values) => (queries++, pool.query(statement, values)) };
+  const db: Sql = { query: (statement, values) => (queries++, pool.query(statement, values)) };
   const app = await createApp({ db, games: [skirmish] });
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
   await once(server, 'listening');

@@ -21,12 +21,10 @@ export interface TurnClientOptions {
   onConnection?: OnConnection | undefined;
 }
 
-/** What `client.watch` takes. */
-export interface WatchOptions {
+/** What `client.watch` takes. An abort ends the watch, which throws the signal's reason. */
+export interface WatchOptions extends Abortable {
   /** The first revision to yield. Default: the present one. */
   from?: number | undefined;
-  /** Ends the watch, which throws the signal's reason. */
-  signal?: Signal | undefined;
 }
 
 /** What `nextTurn` gives: the game is over, or else this seat has its `legalCommands`. */

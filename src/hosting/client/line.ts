@@ -86,7 +86,7 @@ export class Line {
     const attempt = async (): Promise<SessionResult> => this.#hear(await send(this.#transport));
     const isFinal = (error: unknown, losses: number): boolean => {
       const isOver = persistence.isFinal(error, losses);
-      this.#report(isOver || isHostFailure(error), error);
+      if (!isHostFailure(error)) this.#report(isOver, error);
       return isOver;
     };
     const slow = setTimeout(() => this.#report(false, new Error(`no answer in ${SLOW_MS} ms`)), SLOW_MS);

@@ -43,7 +43,7 @@ export function isBareNotFound(error: unknown): boolean {
   return fieldsOf(error).status === 404 && !isHostRefusal(error);
 }
 
-/** Whether the host itself said "not now", so that the line to it is up. */
+/** Whether the host itself said "not now", perhaps to this one submission only. */
 export function isHostFailure(error: unknown): boolean {
   const { code } = fieldsOf(error);
   return code === 'busy' || code === 'internal';

@@ -274,6 +274,15 @@ describe('an aborted submission', () => {
 });
 
 describe('onConnection', () => {
+  it('stays offline while the host fails, although it answers', async () => {
+    const onConnection = vi.fn();
+    const { client, script } = await line({ onConnection, retries: 0 });
+    script.push(...Array(2).fill(fail({ status: 500, code: 'internal' })));
+    await codeOf(client.read());
+    await codeOf(client.submit({ add: 1 }, view));
+    expect(onConnection.mock.calls.map(([isUp]) => isUp)).toEqual([false]);
+  });
+
   it.each([
     ['is slow', (send) => new Promise((resolve) => setTimeout(resolve, 9999)).then(send), [false, true]],
     ['is lost', dropRequest, [false, true]],

@@ -1,15 +1,19 @@
+import type { IncomingMessage } from 'node:http';
 import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
 import {
   createHandler,
   createHost,
+  createSocketHandler,
   GameRegistry,
   httpTransport,
   postgresStore,
   type SessionStore,
+  socketTransport,
   TurnClient,
 } from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
+import { WebSocket as NodeSocket } from 'ws';
 
 interface View {
   total: number;
@@ -53,6 +57,20 @@ it('carries them over HTTP, with the platform’s fetch', () => {
   const options = { baseUrl: '', sessionId: 's', participantId: 'a', fetch };
   expectTypeOf(new TurnClient(httpTransport<View, Move>(options))).toEqualTypeOf<TurnClient<View, Move>>();
   expectTypeOf(new TurnClient<View, Move>(httpTransport(options))).toEqualTypeOf<TurnClient<View, Move>>();
+});
+
+it('carries them over the platform’s sockets and those of ws', async () => {
+  const seat = { baseUrl: '', sessionId: 's', participantId: 'a' };
+  const client = new TurnClient(socketTransport<View, Move>({ ...seat, WebSocket }));
+  expectTypeOf(new TurnClient<View, Move>(socketTransport({ ...seat, WebSocket: NodeSocket }))).toEqualTypeOf(client);
+  const drafted = await client.draft({ verb: 'add' }, await client.read(), { signal: AbortSignal.timeout(1) });
+  expectTypeOf(drafted.extensions.session.draft?.command).toEqualTypeOf<Move | undefined>();
+  // @ts-expect-error There is no such verb.
+  await client.draft({ verb: 'jump' }, drafted);
+
+  const accept = createSocketHandler(createHost({ registry: new GameRegistry() }), { authenticate: ({ url }) => url });
+  expectTypeOf(accept).toBeCallableWith({} as WebSocket, {} as Request);
+  expectTypeOf(accept).toBeCallableWith({} as NodeSocket, {} as IncomingMessage);
 });
 
 it('takes a pg pool, a pg client or PGlite as they are', () => {
