@@ -190,7 +190,9 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 function signalOf(options: Abortable, caller: string): Signal | undefined {
   assertKnownOptions(options, caller, ['signal']);
   const { signal } = options;
-  if (signal !== undefined) assertFunction(signal?.throwIfAborted, 'signal.throwIfAborted', 'pass controller.signal');
+  if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
+    throw new TypeError(mustBe('signal', 'an AbortSignal', signal, 'pass controller.signal'));
+  }
   signal?.throwIfAborted();
   return signal;
 }

@@ -1,4 +1,4 @@
-import { assertArray, assertFunction, assertKnownOptions, assertRecord, mustBe } from '../../base/guards.js';
+import { assertArray, assertKnownOptions, assertRecord, mustBe } from '../../base/guards.js';
 import type { Host } from '../host/types.js';
 import { createRouter, type HandlerOptions } from '../http/routes.js';
 import { ServedSocket, type ServerSocket } from './served.js';
@@ -30,7 +30,7 @@ export function createSocketHandler(
   origins.forEach(checkOrigin);
 
   return (socket, request) => {
-    assertFunction(socket?.send, 'socket.send');
+    if (typeof socket?.send !== 'function') throw new TypeError(mustBe('socket', 'a WebSocket, with send', socket));
     assertRecord(request?.headers, 'request.headers');
     const served = new ServedSocket(socket, new Upgrade(request, origins), route);
     return { message: (text) => served.receive(text), close: () => served.end() };

@@ -214,6 +214,6 @@ it('refuses a bad option or argument by name', async () => {
   for (const origin of ['*', 'a.test', 'https://a.test/', 'https://*.test', 'null']) {
     expect(create({ origins: [origin] })).toThrow('origins[0] must be one origin');
   }
-  expect(() => accept({})).toThrow('socket.send must be a function');
+  expect(() => accept({})).toThrow('socket must be a WebSocket');
   expect(() => accept({ send() {} })).toThrow('request.headers must be an object');
 });
