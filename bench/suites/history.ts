@@ -1,3 +1,5 @@
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { createHost, GameRegistry, memoryStore, postgresStore, type SessionStore } from 'quiesce';
 import type { Row, Suite } from '../harness/suite.js';
@@ -8,9 +10,7 @@ import { type Setup, skirmish } from '../sessions/skirmish.js';
 
 const duel: Setup = { seats: 2, scenery: 0 };
 const sizes: [name: string, setup: Setup][] = [
-  ['1 seat', { seats: 1, scenery: 0 }],
   ['2 seats', duel],
-  ['10 seats', { seats: 10, scenery: 0 }],
   ['1 seat, 100 kB state', { seats: 1, scenery: 3100 }],
   ['2 seats, 100 kB state', { seats: 2, scenery: 3100 }],
 ];
@@ -52,12 +52,41 @@ async function timeByAge(name: string, store: SessionStore): Promise<Row[]> {
 
   const rows = [];
   let played = 0;
-  for (const age of [200, 1000, 10_000]) {
+  for (const age of [200, 10_000]) {
     for (; played < age; played++) await playTurn();
     const times = { 'the last turn': await medianTime(age - 1, 1), 'the last 100': await medianTime(age - 100, 100) };
     rows.push({ store: name, 'turns played': age, ...times });
   }
   return rows;
+}
+
+/** One seat asks ten times at once for every view of a game of 100 turns, on a state of 100 kB. */
+async function flood(name: string, game: typeof skirmish): Promise<Row> {
+  const store = memoryStore();
+  const playTurn = await throughHost({ seats: 2, scenery: 3100 }, store, game);
+  for (let turn = 0; turn < 100; turn++) await playTurn();
+  const registry = new GameRegistry();
+  registry.register(game);
+  const host = createHost({ registry, store });
+  let pages = 0;
+  async function catchUp(): Promise<void> {
+    for (let from = 0; from < 100; pages++) from += (await host.seat('s', 'p0').history({ from })).length;
+  }
+
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await sleep(5);
+  const cpu = process.cpuUsage();
+  await Promise.all(Array.from({ length: 10 }, catchUp));
+  const { user, system } = process.cpuUsage(cpu);
+  await sleep(5);
+  delay.disable();
+  return {
+    'ten catch-ups at once': name,
+    'pages each': pages / 10,
+    'processor time each': formatTime((user + system) / 10_000),
+    'longest stall for others': formatTime(delay.max / 1e6),
+  };
 }
 
 async function report(): Promise<Row[][]> {
@@ -72,7 +101,11 @@ async function report(): Promise<Row[][]> {
     });
     return timeByAge('PostgreSQL', postgresStore(pool)).finally(() => pool.end());
   });
-  return [bytes, [...inMemory, ...durable]];
+  const floods = [
+    await flood('small views', skirmish),
+    await flood('100 kB views', { ...skirmish, observe: (state, seat) => ({ ...state, you: state.fighters[seat]! }) }),
+  ];
+  return [bytes, [...inMemory, ...durable], floods];
 }
 
 export default { title: 'History: what it writes, and the time to read it', report } satisfies Suite;

@@ -40,7 +40,7 @@ function lastSeat(name: string, count: number, first: Order | undefined, last: O
 
 export default {
   title: "The last awaited seat's submission, in a session whose state does not grow with its seats",
-  cases: [2, 10, 100, 1000].flatMap((seats) => [
+  cases: [2, 100].flatMap((seats) => [
     lastSeat('completes the batch', seats, undefined, undefined),
     lastSeat('interrupts, and every intent is carried', seats, undefined, WAVE),
     lastSeat('completes a batch with a bad command', seats, POISON, undefined),

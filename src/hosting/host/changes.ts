@@ -68,12 +68,12 @@ export class Changes {
     } catch (error) {
       if (!isResolutionFailure(error)) throw error;
       const report = (): void => this.#report(record, error, 'expiry');
-      return { ...this.setDeadline(record, null), report, stoppedBy: error };
+      return { record: hostRecord(record.session, this.#clocks.set(record, null)), report, stoppedBy: error };
     }
   }
 
   setDeadline(record: HostRecord, deadline: number | null): Change {
-    if (deadline !== null) checkCanExpire(this.#gameOf(record), 'a deadline');
+    checkCanExpire(this.#gameOf(record), 'a deadline');
     return { record: hostRecord(record.session, this.#clocks.set(record, deadline)) };
   }
 

@@ -90,19 +90,20 @@ export class History {
     try {
       const isPresent = first === session.revision;
       const turns = isPresent ? [] : await turnsLeadingTo(this.#store, loaded, first, Math.max(last, 1));
-      let sliceStart = performance.now();
+      // By `Date`, since a test that fakes timers fakes that too, and would wait for ever on a pause.
+      let sliceStart = Date.now();
       for (const past of isPresent ? [session] : this.#follow(session, first, turns)) {
         if (past.revision >= first) {
           const game = this.#rulesAt(session, past.revision);
           if (!orRefuse(() => visit(past, game))) last = past.revision;
         }
-        this.#busyMs += performance.now() - sliceStart;
+        this.#busyMs += Math.max(0, Date.now() - sliceStart);
         if (this.#busyMs >= SLICE_MS) {
           this.#busyMs = 0;
           await pause(0);
         }
         if (past.revision === last) return;
-        sliceStart = performance.now();
+        sliceStart = Date.now();
       }
     } catch (error) {
       if (isResolutionFailure(error)) this.#report(loaded.record, error, 'history');
@@ -114,11 +115,14 @@ export class History {
   *#follow(session: Session, first: number, turns: readonly StoredTurn[]): Generator<Past> {
     const start = turns.filter((turn) => turn.revision < first && (turn.checkpoint ?? turn.amended)).at(-1);
     let state: unknown;
-    let opening: Past | undefined;
     if (start === undefined) {
       const game = this.#rulesAt(session, 0);
       state = orRefuse(() => createState(game, session.config, session.seed));
-      opening = { revision: 0, state: cloneJson(state), voided: false };
+      // The first state has no digest, so it is vouched for by that of the second.
+      const turn = turns[0]!;
+      if (first === 0 && !turn.amended)
+        orRefuse(() => checkDigest(followRecord(game, cloneJson(state), turn), turn.digest));
+      yield { revision: 0, state, voided: false };
     }
     for (const turn of turns.slice(start === undefined ? 0 : turns.indexOf(start))) {
       const revision = turn.revision + 1;
@@ -128,8 +132,6 @@ export class History {
         state = checkpoint === undefined ? followRecord(game, state, turn) : checkpoint.state;
         checkDigest(state, (checkpoint ?? turn).digest);
       });
-      // The first state has no digest, so it waits to be vouched for by that of the second.
-      if (revision === 1 && opening !== undefined) yield opening;
       yield { revision, state, voided: turn.voided === true, ...(turn.amended && { amendedAt: revision }) };
     }
   }

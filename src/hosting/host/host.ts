@@ -60,7 +60,7 @@ export function createHost(options: HostOptions): Host {
     registry,
     now,
     enforceDeadline,
-    keepPulse: (signal, onFailure) => pulse.keep(signal, onFailure),
+    keepPulse: pulse.keep.bind(pulse),
   });
 
   async function create(request: NewSession): Promise<{ sessionId: string; seats: string[] }> {

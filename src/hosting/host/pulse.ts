@@ -42,7 +42,7 @@ export class Pulse {
   }
 
   /** Beats until `signal` aborts. `onFailure` hears once of each spell of failures. */
-  async keep(signal: Signal, onFailure: (error: unknown) => void = console.error): Promise<void> {
+  async keep(signal: Signal, onFailure: (error: unknown) => void): Promise<void> {
     this.#runs++;
     for (let isFailing = false; !signal.aborted; await pause(BEAT_MS, signal)) {
       const beat = this.#joinBeat();

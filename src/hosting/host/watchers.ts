@@ -62,9 +62,10 @@ export class Watchers {
   close(watcher: Watcher): void {
     const { sessionId } = watcher;
     const group = this.#bySession.get(sessionId);
-    if (!group?.delete(watcher) || group.size > 0) return;
-    this.#bySession.delete(sessionId);
-    this.#repository.cache.release(sessionId);
+    if (group?.delete(watcher) && group.size === 0) {
+      this.#bySession.delete(sessionId);
+      this.#repository.cache.release(sessionId);
+    }
     if (this.#bySession.size > 0) return;
     clearInterval(this.#poller?.timer);
     this.#poller = undefined;

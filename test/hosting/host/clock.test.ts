@@ -46,8 +46,8 @@ describe('timeoutMs', () => {
   });
 
   it('may be 0, and the turn then expires at the first look', async () => {
-    const { read } = await table({ game: { ...clocked, timeoutMs: () => 0 } });
-    expect([(await read('a')).revision, (await read('a')).revision]).toEqual([1, 2]);
+    const { host } = await table({ game: { ...clocked, timeoutMs: () => 0 } });
+    expect([await host.expire('s'), await host.expire('s')]).toEqual([true, true]);
   });
 
   it('is what makes a game record times', async () => {
@@ -129,6 +129,31 @@ describe('the deadline', () => {
   });
 });
 
+describe('an interrupt that changes the answer of timeoutMs', () => {
+  const banked = {
+    ...timedCouncil,
+    create: () => ({ ...timedCouncil.create(), bank: 60_000 }),
+    timeoutMs: ({ bank }) => bank,
+    legalInterrupts: () => [{ give: 15_000 }, { give: -20_000 }],
+    resolveInterrupt: (state, { command }) => ({ ...state, bank: state.bank + command.give }),
+  };
+
+  it.each([
+    ['moves the deadline by what it adds', [15_000], undefined, 76_000],
+    ['leaves the deadline when it takes time away', [-20_000], undefined, 61_000],
+    ['counts from the last answer', [-20_000, 15_000], undefined, 76_000],
+    ['adds to a deadline that was set', [15_000], 200_000, 215_000],
+  ])('%s', async (_, gifts, set, deadline) => {
+    const { host, another, clock, send, status } = await table({ game: banked });
+    clock.time = 2000;
+    if (set) await host.setDeadline('s', set);
+    for (const give of gifts) await send('b', { give }, another());
+    expect((await status('a')).deadline).toBe(deadline);
+    for (const seat of 'abc') await send(seat, 1);
+    expect(timesIn((await host.replay('s')).turns.at(-1))).toEqual(Array(3).fill(deadline - 2000));
+  });
+});
+
 describe('setDeadline', () => {
   it('rescues an overdue turn, with its intents, for that turn only', async () => {
     const { host, clock, submit } = await table({ turnTimeoutMs: 100 });
@@ -141,7 +166,7 @@ describe('setDeadline', () => {
   it('times a turn that had no deadline', async () => {
     const { host, clock, read } = await table();
     await host.setDeadline('s', 1010);
-    clock.time = 1010;
+    clock.time = 2000;
     const { revision, extensions } = await read('a');
     expect([revision, extensions.session.deadline]).toEqual([1, undefined]);
   });

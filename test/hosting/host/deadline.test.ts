@@ -41,7 +41,7 @@ describe('deadlines', () => {
 
   it('expires one turn a request, even if the next is overdue at once', async () => {
     let time = 0;
-    const { read } = await table({ turnTimeoutMs: 1, now: () => (time += 10) });
+    const { read } = await table({ turnTimeoutMs: 1, now: () => (time += 1000) });
     expect((await read('a')).revision).toBe(1);
   });
 
@@ -114,7 +114,7 @@ describe('voidTurn', () => {
     expect(await codeOf(submit(at(0, 'a', 3)))).toBe('stale_turn');
 
     await submit(at(1, 'a', 2, 'a0'));
-    clock.time = 1150;
+    clock.time = 2000;
     expect((await read('a')).extensions.session).not.toHaveProperty('voided');
     const replay = await host.replay('s');
     expect(replay.turns[0]).toStrictEqual({ revision: 0, intents: [], voided: true });

@@ -46,7 +46,7 @@ describe('a bad command', () => {
     const { clock, errors, read, send } = await sit({ game });
     await send('a', nested(127));
     await send('b', 2);
-    clock.time = 1100;
+    clock.time = 2000;
     expect((await read('b')).turn).toEqual([0, 2, 0]);
     expect(gistOf(errors)).toEqual([[expect.stringContaining('nested'), 's', 0]]);
   });
@@ -56,7 +56,7 @@ it('stops the clock when not even the defaults resolve, and says so once', async
   const { host, another, clock, errors, status } = await sit({
     game: { ...timedCouncil, defaultCommand: () => POISON },
   });
-  clock.time = 1100;
+  clock.time = 2000;
   await Promise.all([another(), another()].map((each) => each.seat('s', 'a').read()));
   expect(await status('a')).not.toHaveProperty('deadline');
   expect([await host.expire('s'), errors.length]).toEqual([false, 1]);

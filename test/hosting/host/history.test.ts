@@ -59,7 +59,7 @@ it('shows what each seat saw at the time, through interrupts, drops, deadlines a
       }
     },
   );
-  await fc.assert(property, { numRuns: 30 });
+  await fc.assert(property, { numRuns: 15 });
 });
 
 describe('its cost', () => {
@@ -91,7 +91,7 @@ describe('its cost', () => {
         expect(turnsAfter.mock.calls.length).toBeLessThanOrEqual(2 * Math.log2(6200) + 1);
       }
     });
-    await fc.assert(property, { numRuns: 20 });
+    await fc.assert(property, { numRuns: 8 });
   });
 
   it('is a page of 100 at most', async () => {

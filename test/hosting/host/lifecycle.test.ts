@@ -53,6 +53,18 @@ describe('remove', () => {
     expect(await store.turns('s')).toEqual([]);
   });
 
+  it('never lets the id be used again, nor a late commit bring the game back', async () => {
+    const { host, another, store, read, submit } = await table();
+    const { commit } = store;
+    vi.spyOn(store, 'commit').mockImplementationOnce(async (...write) => {
+      await another().remove('s');
+      return commit(...write);
+    });
+    expect(await codeOf(submit(at(0, 'a')))).toBe('unknown_session');
+    expect(await codeOf(host.create({ game: 'tally', version: '1', config, sessionId: 's' }))).toBe('session_exists');
+    expect(await codeOf(read('a', { after: 1, waitMs: 25_000 }))).toBe('unknown_session');
+  });
+
   it('says what a store of three methods lacks', async () => {
     const { host } = await table({ store: threeMethods(memoryStore()) });
     await expect(host.remove('s')).rejects.toThrow('host.remove needs a store with remove(id)');
@@ -63,6 +75,7 @@ it('refuses an option that it does not know, or cannot use', async () => {
   const hostWith = (options) => () => createHost({ registry: new GameRegistry(), ...options });
   expect(hostWith({ turnTimeout: 5 })).toThrow('createHost has no option "turnTimeout"');
   expect(hostWith({ storeTimeoutMs: 0 })).toThrow('storeTimeoutMs must be an integer from 1');
+  expect(hostWith({ sole: 1 })).toThrow('sole must be a boolean');
   expect(hostWith({ onError: 'log' })).toThrow('onError must be a function');
   await expect(hostWith({})().create({ game: 'g', version: '1', id: 's' })).rejects.toThrow('no option "id"');
 });

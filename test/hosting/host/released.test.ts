@@ -10,7 +10,7 @@ import {
   readSession,
   verifyReplay,
 } from 'quiesce';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import { at, tally } from '../../session/tally.js';
 import { timedCouncil } from './table.js';
 
@@ -53,9 +53,11 @@ it('hosts a format 1 record to the end of its game', async () => {
   expect(verifyReplay(game, await host.replay('s'))).toMatchObject({ ok: true, turns: 4 });
 });
 
+const db = new PGlite();
+afterAll(() => db.close());
+
 async function firstTables(rules) {
-  const db = new PGlite();
-  onTestFinished(() => db.close());
+  await db.exec('DROP SCHEMA public CASCADE; CREATE SCHEMA public; RESET search_path');
   await db.exec(fixture('tables-1.sql'));
   const store = postgresStore(db);
   const formats = async () => {
@@ -113,4 +115,46 @@ it('hosts a format 2 record, with a drop, interrupts, a carried intent, a clock 
     [1, 460],
     [1, 460],
   ]);
+});
+
+/** A host at this time, on a store that holds the fixture's rows. */
+async function restored(name, games, clock) {
+  const store = memoryStore();
+  for (const [id, { version, text, turns }] of Object.entries(JSON.parse(fixture(name)))) {
+    for (let commit = 0; commit < version; commit++) await store.commit(id, commit, text, turns[commit]);
+  }
+  const registry = new GameRegistry();
+  for (const rules of games) registry.register(rules);
+  const host = createHost({ registry, store, now: () => clock.time });
+  return { host, status: async (id, seat = 'b') => (await host.seat(id, seat).read()).extensions.session };
+}
+
+const withClock = (version) => ({ ...timedCouncil, version, timeoutMs: () => 60_000 });
+
+it('gives an outage to the deadlines that release 0.2 started and moved, and leaves its stopped clock', async () => {
+  const clock = { time: 3000 };
+  const { host, status } = await restored('host-clocks-2.json', [timedCouncil, withClock('clocked')], clock);
+  const controller = new AbortController();
+  const running = host.run({ signal: controller.signal });
+  const deadlines = () =>
+    Promise.all(['running', 'moved', 'untimed', 'stopped'].map(async (id) => (await status(id)).deadline));
+  expect(await deadlines()).toEqual([61_000, 62_000, 9000, undefined]);
+  clock.time = 103_000;
+  expect(await deadlines()).toEqual([161_000, 162_000, 109_000, undefined]);
+  expect(await status('stopped')).not.toHaveProperty('timeLeftMs');
+  controller.abort();
+  await running;
+});
+
+it('hosts format 3 records, with a rewind, a newcomer, a draft, a set and a stopped clock, and an outage', async () => {
+  const clock = { time: 13_000 };
+  const { host, status } = await restored('host-record-3.json', ['1', '2'].map(withClock), clock);
+  expect(await status('s', 'd')).toMatchObject({ version: '2', deadline: 17_000, draft: { command: 2 } });
+  expect((await status('stopped')).timeLeftMs).toBe(59_000);
+  const versionsFor = async (seat) =>
+    (await host.seat('s', seat).history({ from: 0 })).map(({ extensions }) => extensions.session.version);
+  expect([await versionsFor('a'), await versionsFor('d')]).toEqual([['1', '1', '1', '2'], ['2']]);
+  clock.time = 17_000;
+  await host.expire('s');
+  expect((await host.seat('s', 'a').read()).turn).toEqual(['0002']);
 });
