@@ -17,9 +17,6 @@ import type { HostedSeat, ReadOptions } from './types.js';
 import type { Views } from './views.js';
 import type { Watchers } from './watchers.js';
 
-/** How often a waiting read looks for what no commit announces: an outage, or a poller that has died. */
-const LOOK_MS = 1000;
-
 const AS_TEXT = /* @__PURE__ */ Symbol('readAsText');
 
 interface OwnSeat extends HostedSeat {
@@ -67,7 +64,7 @@ async function load(parts: SeatParts, sessionId: string, seat: string, options: 
   checkCount(waitMs, 'waitMs', 0, MAX_DELAY_MS);
   signal?.throwIfAborted();
   const { repository, watchers, pulse, clocks } = parts;
-  const watcher = waitMs > 0 ? watchers.open(sessionId, waitMs) : undefined;
+  const watcher = waitMs > 0 ? watchers.open(sessionId, waitMs, signal) : undefined;
   try {
     // A wait asks the store soon enough, so one that starts from what this host last saw needs no load.
     const recent = watcher && repository.cache.get(sessionId);
@@ -75,26 +72,26 @@ async function load(parts: SeatParts, sessionId: string, seat: string, options: 
     checkSeat(loaded.record.session, seat);
     loaded = await enforce(parts, loaded, signal);
     for (let leftMs = waitMs; watcher !== undefined && loaded.version <= after && leftMs > 0;) {
-      const deadline = clocks.deadlineOf(loaded.record);
-      const spanMs = Math.min(leftMs, nextLookMs(deadline, clocks.now()));
-      let next = await watchers.next(watcher, loaded.version, spanMs, signal);
-      leftMs = Math.min(next ? leftMs : leftMs - spanMs, Math.ceil(watcher.endsAt - performance.now()));
+      const { version, record } = loaded;
+      const deadline = clocks.deadlineOf(record);
       // An outage moves the deadline and not the stamp, and a page that counts down must hear of it.
-      if (next === undefined && clocks.deadlineOf(loaded.record) !== deadline) leftMs = 0;
-      const isCurrent = watcher.confirmed === loaded.version && (deadline === null || pulse.isFresh());
-      next ??= leftMs > 0 || isCurrent ? loaded : await repository.load(sessionId);
-      loaded = await enforce(parts, next, signal);
+      const hasMoved = (): boolean => clocks.deadlineOf(record) !== deadline;
+      // It spends the grace here, where it still hears of other hosts' commits.
+      const spanMs = deadline === null ? leftMs : Math.min(leftMs, Math.max(0, deadline + GRACE_MS - clocks.now()));
+      const isLastSpan = spanMs === leftMs;
+      let next = await watchers.next(watcher, version, spanMs, hasMoved);
+      leftMs = watcher.endsAt - performance.now();
+      if (next === undefined && (isLastSpan || hasMoved())) {
+        leftMs = 0;
+        const isCurrent = watcher.confirmed === version && (deadline === null || pulse.isFresh());
+        if (!isCurrent) next = await repository.load(sessionId);
+      }
+      loaded = await enforce(parts, next ?? loaded, signal);
     }
     return loaded;
   } finally {
     if (watcher !== undefined) watchers.close(watcher);
   }
-}
-
-/** No look falls in the grace, through which a read must still hear of other hosts' commits. */
-function nextLookMs(deadline: number | null, time: number): number {
-  const untilDeadline = deadline === null ? Infinity : deadline - time;
-  return untilDeadline > LOOK_MS ? LOOK_MS : Math.max(0, untilDeadline + GRACE_MS);
 }
 
 function enforce({ expiry }: SeatParts, loaded: Loaded, signal: Signal | undefined): Loaded | Promise<Loaded> {

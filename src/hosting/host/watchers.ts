@@ -9,10 +9,11 @@ import type { Signal } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
 import type { Loaded } from './formats.js';
 import type { Repository } from './repository.js';
-import { pause } from './pause.js';
 
 const POLL_MS = 100;
 const SILENT_MS = 500;
+/** How often a waiting read looks for what no commit announces. */
+const LOOK_MS = 1000;
 /** How long past its wait a read may still be busy with the store. */
 const LINGER_MS = 60_000;
 
@@ -20,14 +21,12 @@ export interface Watcher {
   readonly sessionId: string;
   /** By `performance.now()`. */
   readonly endsAt: number;
-  /** The version that it waits to leave; absent while the read is busy. */
-  seen?: number | undefined;
+  readonly signal: Signal | undefined;
+  /** `seen` is the version that it waits to leave. Absent while the read is busy. */
+  wait: { seen: number; resolve: (loaded: Loaded | undefined) => void; reject: (error: unknown) => void } | undefined;
   /** The version that the store last said was the newest. */
-  confirmed?: number | undefined;
-  wake?: (outcome: Outcome) => void;
+  confirmed: number | undefined;
 }
-
-type Outcome = { loaded: Loaded } | { error: unknown };
 
 interface Poller {
   readonly timer: ReturnType<typeof setInterval>;
@@ -51,8 +50,8 @@ export class Watchers {
   }
 
   /** From now until it is closed, the session's record stays parsed. */
-  open(sessionId: string, waitMs: number): Watcher {
-    const watcher: Watcher = { sessionId, endsAt: performance.now() + waitMs };
+  open(sessionId: string, waitMs: number, signal: Signal | undefined): Watcher {
+    const watcher = { sessionId, endsAt: performance.now() + waitMs, signal, wait: undefined, confirmed: undefined };
     const group = this.#bySession.get(sessionId);
     if (group === undefined) this.#repository.cache.hold(sessionId);
     this.#bySession.set(sessionId, (group ?? new Set<Watcher>()).add(watcher));
@@ -71,30 +70,42 @@ export class Watchers {
     this.#poller = undefined;
   }
 
-  /** The session once it has left the version seen, or `undefined` after `waitMs`. */
-  async next(watcher: Watcher, seen: number, waitMs: number, signal: Signal | undefined): Promise<Loaded | undefined> {
-    const recent = this.#repository.cache.get(watcher.sessionId);
-    if (recent !== undefined && recent.version > seen) return recent;
-    if (!this.#isSole) this.#keepPolling();
-    let outcome: Outcome | undefined;
-    watcher.seen = seen;
-    const woken = new Promise<void>((resolve) => (watcher.wake = (given) => resolve(void (outcome ??= given))));
-    await pause(waitMs, signal, woken);
-    watcher.seen = undefined;
+  /** The session once it has left the version seen; or `undefined` after `waitMs`, or soon after `isOver()` holds. */
+  async next(watcher: Watcher, seen: number, waitMs: number, isOver: () => boolean): Promise<Loaded | undefined> {
+    const { sessionId, signal } = watcher;
     signal?.throwIfAborted();
-    if (outcome !== undefined && 'error' in outcome) throw outcome.error;
-    return outcome?.loaded;
+    const recent = this.#repository.cache.get(sessionId);
+    if (recent !== undefined && recent.version > seen) return recent;
+    const woken = new Promise<Loaded | undefined>((resolve, reject) => (watcher.wait = { seen, resolve, reject }));
+    const { resolve, reject } = watcher.wait!;
+    const abort = (): void => reject(signal!.reason);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const sleep = (): void => {
+      if (!this.#isSole) this.#keepPolling();
+      timer = setTimeout(look, Math.min(waitMs, LOOK_MS));
+    };
+    const look = (): void => ((waitMs -= LOOK_MS) <= 0 || isOver() ? resolve(undefined) : sleep());
+    sleep();
+    signal?.addEventListener('abort', abort);
+    try {
+      return await woken;
+    } finally {
+      // Here, and not by whoever wakes it: on Workers no request may touch the timer or the signal of another.
+      watcher.wait = undefined;
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
   }
 
   announce(loaded: Loaded): void {
     const group = this.#bySession.get(loaded.record.session.sessionId);
     if (group === undefined) return;
-    for (const { seen, wake } of group) if (seen !== undefined && seen < loaded.version) wake!({ loaded });
+    for (const { wait } of group) if (wait !== undefined && wait.seen < loaded.version) wait.resolve(loaded);
   }
 
   /** Ends the waits on a session with this error. */
   fail(sessionId: string, error: unknown): void {
-    for (const { wake } of this.#bySession.get(sessionId) ?? []) wake?.({ error });
+    for (const { wait } of this.#bySession.get(sessionId) ?? []) wait?.reject(error);
   }
 
   #keepPolling(): void {
@@ -120,7 +131,7 @@ export class Watchers {
         let hasChanged = false;
         for (const watcher of this.#bySession.get(sessionId) ?? []) {
           watcher.confirmed = versions?.[index];
-          hasChanged ||= watcher.seen !== undefined && watcher.seen !== watcher.confirmed;
+          hasChanged ||= watcher.wait !== undefined && watcher.wait.seen !== watcher.confirmed;
           if (poller.tickedAt > watcher.endsAt + LINGER_MS) this.close(watcher);
         }
         if (hasChanged) void this.#reload(sessionId, poller);
