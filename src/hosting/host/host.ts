@@ -28,8 +28,6 @@ import type { AmendOptions, Host, HostedSeat, HostOptions, NewSession } from './
 import { Views } from './views.js';
 import { Watchers } from './watchers.js';
 
-export { MAX_HISTORY_LIMIT } from './history.js';
-
 /** How much longer than a call to the store a step of a request can take, as by waiting out the grace. */
 const SLACK_MS = 1000;
 

@@ -12,7 +12,7 @@ const PULSE_ID = '\tpulse';
 const BEAT_MS = 500;
 const OUTAGE_MS = 2000;
 /** No outage can be recorded so soon after a beat, so for this long the store need not be asked. */
-const FRESH_MS = OUTAGE_MS - BEAT_MS;
+const FRESH_MS = 1500;
 /** A beat that loses the compare-and-set looks again, in case it lost to an old write that left the gap open. */
 const TRIES = 3;
 
