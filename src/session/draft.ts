@@ -29,10 +29,10 @@ export function acceptDraft(
 
   const earlier = draftOf(session, seat);
   const calls = earlier?.calls ?? [];
-  const isOvertaken = call !== undefined && calls.some(({ client, n }) => client === call.client && n >= call.n);
-  if (isOvertaken || (earlier !== undefined && isSameIntent(earlier, receipt))) {
-    return { session, result: viewOf(game, session, seat, copy) };
-  }
+  const isOldNews = call
+    ? calls.some(({ client, n }) => client === call.client && n >= call.n)
+    : earlier !== undefined && isSameIntent(earlier, receipt);
+  if (isOldNews) return { session, result: viewOf(game, session, seat, copy) };
   const latest = call ? [...calls.filter(({ client }) => client !== call.client), call] : calls;
   const drafts = withEntry(session.drafts ?? [], { ...receipt, calls: latest.slice(-CLIENTS_REMEMBERED) });
   const drafted = changeSession(session, { format: AMENDMENTS_FORMAT, drafts });
