@@ -13,7 +13,7 @@ import {
   unknownParticipant,
 } from '../protocol/submission.js';
 import { SessionError } from './error.js';
-import { acts, cursorOf, openIntentOf, receiptOf } from './receipts.js';
+import { acts, cursorOf, draftOf, openIntentOf, receiptOf } from './receipts.js';
 import { checkLegal } from './rules.js';
 import type { Receipt, Session } from './session.js';
 import { checkNotReplaced, checkSession } from './stored.js';
@@ -26,7 +26,12 @@ export interface Admitted {
 }
 
 /** `undefined` for the exact retry of what the session has accepted. */
-export function admit(game: AnyGame, session: Session, submission: CommandSubmission): Admitted | undefined {
+export function admit(
+  game: AnyGame,
+  session: Session,
+  submission: CommandSubmission,
+  kind: 'final' | 'draft',
+): Admitted | undefined {
   checkSession(game, session);
   checkProtocol(submission);
   checkSessionId(session.sessionId, submission);
@@ -34,6 +39,7 @@ export function admit(game: AnyGame, session: Session, submission: CommandSubmis
   const { participantId, submissionId, command } = readIntent(submission);
   const receipt: Receipt = { participantId, submissionId, command, revision: session.revision };
   if (isRetry(session, submission, receipt)) return undefined;
+  if (kind === 'draft' && isCarriedDraft(session, submission, receipt)) return undefined;
   if (session.participants.length === 0) throw new SessionError('game_over', 'the game is over');
   checkTurn(cursorOf(session, session.revision), submission);
   const copy = cloneJson(session.state);
@@ -71,4 +77,11 @@ function isRetry(session: Session, submission: CommandSubmission, intent: Collec
   const isLater = typeof submission.revision === 'number' && submission.revision > earlier.revision;
   if (isLater || !isSameIntent(earlier, intent)) throw conflictingIntent(earlier);
   return isForTurn(cursorOf(session, earlier.revision), submission);
+}
+
+/** To refuse its retry as stale would be untrue, since it will still be played. */
+function isCarriedDraft(session: Session, submission: CommandSubmission, intent: CollectedIntent): boolean {
+  const draft = draftOf(session, intent.participantId);
+  if (draft === undefined || draft.revision === session.revision) return false;
+  return isSameIntent(draft, intent) && isForTurn(cursorOf(session, draft.revision), submission);
 }

@@ -37,7 +37,7 @@ export function nextTurn(session: Session, state: unknown): Session {
 
 /** The next revision of the same turn, which keeps its intents and drafts, and remembers its interrupts. */
 export function carryOver(session: Session): Session {
-  const carries = openIntents(session).length > 0 || openInterrupts(session).length > 0;
+  const carries = openIntents(session).length > 0 || openInterrupts(session).length > 0 || session.drafts !== undefined;
   return changeSession(session, {
     revision: session.revision + 1,
     openedAt: carries ? turnStart(session) : null,
@@ -47,9 +47,9 @@ export function carryOver(session: Session): Session {
 
 /** Keeps the state, and drops the open turn's intents and drafts. */
 export function voidTurn(session: Session): Advance {
-  const next = carryOver(withoutIntents(session, seatsOf(openIntents(session))));
+  const emptied = changeSession(withoutIntents(session, seatsOf(openIntents(session))), { drafts: [] });
   return {
-    session: changeSession(next, { voided: true, drafts: [] }),
+    session: changeSession(carryOver(emptied), { voided: true }),
     turn: { revision: session.revision, intents: [], voided: true },
   };
 }

@@ -19,7 +19,7 @@ export function acceptDraft(
   session: Session,
   submission: CommandSubmission,
 ): { session: Session; result: SessionResult } {
-  const admitted = admit(game, session, submission);
+  const admitted = admit(game, session, submission, 'draft');
   const seat = submission.participantId;
   if (admitted === undefined) return { session, result: viewOf(game, session, seat) };
   const { receipt, copy } = admitted;

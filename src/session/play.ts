@@ -13,8 +13,6 @@ import type { Advance } from './step.js';
 import { checkSession } from './stored.js';
 import { type SessionResult, viewOf } from './view.js';
 
-export { checkSeat };
-
 /** What an accepted submission leads to. */
 export interface SubmitOutcome<State, Observation, Command, LegalCommand = Command, Config = unknown> {
   /** The session to keep; the very one that was given if the submission was a retry. */
@@ -64,7 +62,7 @@ export function acceptSubmission(
   submission: CommandSubmission,
   timeLeftMs?: number,
 ): Outcome {
-  const admitted = admit(game, session, submission);
+  const admitted = admit(game, session, submission, 'final');
   if (admitted === undefined) return { session, result: viewOf(game, session, submission.participantId) };
   const { receipt, copy } = admitted;
   if (timeLeftMs !== undefined && game.timeoutMs !== undefined) receipt.timeLeftMs = timeLeftMs;

@@ -50,7 +50,7 @@ export interface Session<State = unknown, Command = unknown, Config = unknown> {
   readonly seats: readonly string[];
   /** What a submission must name. It grows by one with each record. */
   readonly revision: number;
-  /** The revision at which the open turn began, if it still holds intents or interrupts from before `revision`. */
+  /** The revision at which the open turn began, if it holds intents, drafts or interrupts from before `revision`. */
   readonly openedAt?: number;
   /** Whether the turn before the open one was dropped. */
   readonly voided: boolean;
