@@ -63,7 +63,7 @@ async function timeByAge(name: string, store: SessionStore): Promise<Row[]> {
 /** One seat asks ten times at once for every view of a game of 100 turns, on a state of 100 kB. */
 async function flood(name: string, game: typeof skirmish): Promise<Row> {
   const store = memoryStore();
-  const playTurn = await throughHost({ seats: 2, scenery: 3100 }, store, game);
+  const playTurn = await throughHost({ seats: 2, scenery: 3100 }, store);
   for (let turn = 0; turn < 100; turn++) await playTurn();
   const registry = new GameRegistry();
   registry.register(game);

@@ -16,14 +16,14 @@ import type { SessionStore } from '../stores/store.js';
 import { isResolutionFailure, type Report } from './failures.js';
 import type { Loaded, StoredTurn } from './formats.js';
 import { gameOf } from './games.js';
+import { pause } from './pause.js';
 import { Queues } from './queues.js';
 import type { Repository } from './repository.js';
-import { pause } from './pause.js';
 import { orRefuse, turnsLeadingTo } from './turns.js';
 import type { HistoryOptions } from './types.js';
 
 export const MAX_HISTORY_LIMIT = 100;
-const MAX_PAGE_LENGTH = 256_000;
+const MAX_PAGE_BYTES = 256_000;
 /** How long turns are played again before other requests get the processor. */
 const SLICE_MS = 5;
 
@@ -61,12 +61,13 @@ export class History {
       checkSeat(session, seat);
       const first = Math.max(from, joinedAt(session, seat));
       const views: SessionResult[] = [];
-      let length = 0;
+      const encoder = new TextEncoder();
+      let bytes = 0;
       await this.#play(loaded, first, Math.min(first + limit - 1, session.revision), (past, game) => {
         const view = pastView(game, session, seat, past);
-        length += JSON.stringify(view).length;
-        if (length <= MAX_PAGE_LENGTH || views.length === 0) views.push(view);
-        return length < MAX_PAGE_LENGTH;
+        bytes += encoder.encode(JSON.stringify(view)).length;
+        if (bytes <= MAX_PAGE_BYTES || views.length === 0) views.push(view);
+        return bytes < MAX_PAGE_BYTES;
       });
       return views;
     } finally {
@@ -120,8 +121,9 @@ export class History {
       state = orRefuse(() => createState(game, session.config, session.seed));
       // The first state has no digest, so it is vouched for by that of the second.
       const turn = turns[0]!;
-      if (first === 0 && !turn.amended)
+      if (first === 0 && !turn.amended) {
         orRefuse(() => checkDigest(followRecord(game, cloneJson(state), turn), turn.digest));
+      }
       yield { revision: 0, state, voided: false };
     }
     for (const turn of turns.slice(start === undefined ? 0 : turns.indexOf(start))) {

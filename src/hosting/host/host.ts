@@ -44,9 +44,9 @@ export function createHost(options: HostOptions): Host {
   const pulse = new Pulse(store, now);
   const clocks = new Clocks(now, pulse);
   const changes = new Changes(registry, clocks, report);
-  const repository = new Repository(store, pulse, patienceMs, (loaded) => {
+  const repository = new Repository(store, pulse, patienceMs, (loaded, isCommit) => {
     watchers.announce(loaded);
-    runner.wake();
+    if (isCommit) runner.wake();
   });
   const watchers: Watchers = new Watchers(store, repository, sole);
   const expiry = new Expiry(repository, clocks, changes);

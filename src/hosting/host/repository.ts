@@ -30,18 +30,21 @@ export interface Update<Reply> {
   decide(this: void, loaded: Loaded): { reply: Reply; change?: Change | undefined };
 }
 
+/** Hears of each version that is new to this host. One that a load finds may be its own, if the reply was lost. */
+type OnNews = (loaded: Loaded, isCommit: boolean) => void;
+
 export class Repository {
   readonly cache = new RecordCache();
   readonly #store: SessionStore;
   readonly #pulse: Pulse;
   readonly #queues: Queues<Loaded>;
-  readonly #onCommit: (loaded: Loaded) => void;
+  readonly #onNews: OnNews;
 
-  constructor(store: SessionStore, pulse: Pulse, patienceMs: number, onCommit: (loaded: Loaded) => void) {
+  constructor(store: SessionStore, pulse: Pulse, patienceMs: number, onNews: OnNews) {
     this.#store = store;
     this.#pulse = pulse;
     this.#queues = new Queues(patienceMs);
-    this.#onCommit = onCommit;
+    this.#onNews = onNews;
   }
 
   /** If the session's clock runs, the outages are brought up to date with it. */
@@ -59,6 +62,7 @@ export class Repository {
     // A slow reply must not displace what was committed while it was on its way.
     if (!isKnown && (known === before || (known?.version ?? 0) < version)) this.cache.set(sessionId, loaded);
     if (loaded.record.deadline !== null && !this.#pulse.isFresh()) await this.#pulse.refresh();
+    if (!isKnown) this.#onNews(loaded, false);
     return loaded;
   }
 
@@ -117,7 +121,7 @@ export class Repository {
     }
     if (hasLost) return undefined;
     this.cache.set(sessionId, loaded);
-    this.#onCommit(loaded);
+    this.#onNews(loaded, true);
     return loaded;
   }
 }

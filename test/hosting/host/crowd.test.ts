@@ -61,10 +61,10 @@ it('serialises it once too, with the time of each reply, unless a wrapper has re
 });
 
 it.each([
-  [100_000, [2, 2, 1]],
-  [300_000, [1, 1, 1, 1, 1]],
-])('ends a page of views of %i characters at about 256 kB, and after one at least', async (length, expected) => {
-  const { host, send } = await table({ game: { ...padded(length), observe: ({ pad }) => pad } });
+  [100_000, 'x', [2, 2, 1]],
+  [100_000, '将', [1, 1, 1, 1, 1]],
+])('ends a page of views of %i times %s at about 256 kB, and after one at least', async (count, letter, expected) => {
+  const { host, send } = await table({ game: { ...padded(0), observe: () => letter.repeat(count) } });
   for (let turn = 0; turn < 4; turn++) await send('a', { add: 1 });
   const pages = [];
   for (let from = 0; from <= 4; from += pages.at(-1)) pages.push((await host.seat('s', 'a').history({ from })).length);
@@ -107,4 +107,14 @@ it('does not poll a store that it has to itself', async () => {
     'unknown_session',
     true,
   ]);
+});
+
+it("wakes a sole host's waiting reads for a commit whose reply was lost, once the retry finds it", async () => {
+  const { store, read, submit } = await table({ sole: true });
+  const { commit } = store;
+  vi.spyOn(store, 'commit').mockImplementationOnce((...write) => commit(...write).then(() => Promise.reject('lost')));
+  const waiting = read('b', { after: 1, waitMs: 1e9 });
+  await expect(submit(at(0, 'a'))).rejects.toBe('lost');
+  await submit(at(0, 'a'));
+  expect((await waiting).extensions.session.stamp).toBe(2);
 });
