@@ -10,6 +10,8 @@ async function show(value, options?) {
   const page = await open('#trace', options);
   await chooseFile(page, 'turn.json', typeof value === 'string' ? value : JSON.stringify(value));
   await title(page).toMatch(/^turn.json/);
+  // The graph learns its size, and so what is in view, in the next frame.
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
   return page;
 }
 
