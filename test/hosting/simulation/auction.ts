@@ -1,3 +1,5 @@
+import { GameRegistry } from 'quiesce';
+
 /**
  * A game made to expose a host: every bid carries a secret that no other has, and the state depends on each one, in
  * order, and on the time that it had left. `config.order` lists who bids in each round, and `config.turnMs` gives the
@@ -45,6 +47,15 @@ export const auction = {
   timeoutMs: ({ turnMs }) => turnMs,
   defaultCommand: () => ({ bid: 0 }),
 };
+
+/** Version 2 comes to other totals, so that a turn shows which rules played it. */
+export function registryOf(game = auction) {
+  const registry = new GameRegistry();
+  registry.register(game);
+  const resolveTurn = (state, intents) => game.resolveTurn({ ...state, total: state.total + 1 }, intents);
+  registry.register({ ...game, version: '2', resolveTurn });
+  return registry;
+}
 
 export const styles = ['simultaneous', 'alternating', 'mixed'];
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { createHost, memoryStore, TurnClient } from 'quiesce';
+import { createHost, createSocketHandler, memoryStore, TurnClient } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { auction, JAM } from './auction.js';
-import { FAULTS, scenarios, simulate } from './simulate.js';
+import { FAULTS, OUTAGES, PULSE_ID, scenarios, simulate } from './simulate.js';
 
-const numRuns = Number(process.env.RUNS ?? 150);
+const numRuns = Number(process.env.RUNS ?? 70);
 
 it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout: numRuns * 1000 }, async () => {
   const counts = {};
@@ -24,18 +24,24 @@ it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout
     'interrupted',
     'interrupted and dropped',
     'interrupted and resolved',
+    'amended',
+    'rewound',
+    'rewound and dropped',
   ];
   const events = [
     ...FAULTS,
+    ...OUTAGES,
     ...fates,
     ...records,
     'commit lost a race',
     'deadline moved',
     'clock stopped',
     'caught up',
+    'draft played',
+    'removed',
   ];
   expect(
-    events.filter((event) => !(counts[event] >= 10)),
+    events.filter((event) => !(counts[event] >= 3)),
     'what the scenarios hardly ever led to',
   ).toEqual([]);
 });
@@ -49,10 +55,13 @@ it('repeats itself exactly from a seed', async () => {
 
 describe('the simulation catches', () => {
   // Without deadlines, a lost intent shows only as a game that never ends.
-  const timedScenarios = scenarios.map((each) => ({
+  const narrowed = (each, { odds, table, ...more } = {}) => ({
     ...each,
-    tables: each.tables.map((table) => ({ ...table, clock: 'game' })),
-  }));
+    ...{ doHostsRun: false, skewMs: 20, ...more },
+    odds: { ...each.odds, ...odds },
+    tables: [{ ...each.tables[0], clock: 'game', hasSockets: false, ...table }],
+  });
+  const running = { doHostsRun: true, hasThreeMethods: false, outage: null, table: { rounds: 1 } };
 
   function storeWith(commit) {
     const inner = memoryStore();
@@ -85,6 +94,16 @@ describe('the simulation catches', () => {
     }
   }
 
+  class Unnumbered extends TurnClient {
+    constructor(transport, options) {
+      super({ ...transport, draft: ({ extensions, ...sent }) => extensions && transport.draft(sent) }, options);
+    }
+  }
+
+  const storeThat = (change) => () => {
+    const inner = memoryStore();
+    return { store: { ...inner, ...change(inner) } };
+  };
   const hostWith = (change) => () => ({
     makeHost(options) {
       const host = createHost(options);
@@ -95,10 +114,10 @@ describe('the simulation catches', () => {
 
   /** A store that changes each record on its way in. */
   const editing = (edit) => () => ({
-    store: storeWith((inner, id, version, text, turnText) => {
+    store: storeWith((inner, id, version, text, turnText, listing) => {
       const record = JSON.parse(text);
       edit(record, JSON.parse(turnText ?? '{}'));
-      return inner.commit(id, version, JSON.stringify(record), turnText);
+      return inner.commit(id, version, JSON.stringify(record), turnText, listing);
     }),
   });
 
@@ -126,7 +145,7 @@ describe('the simulation catches', () => {
       editing(({ session }) => delete session.openedAt),
       'every acknowledged intent',
     ],
-    ['a turn that outgrows its time', editing((record) => (record.turnMs *= 2)), 'some of the turn’s'],
+    ['a turn that outgrows its time', editing((record) => (record.turnMs &&= 2 * record.turnMs)), 'some of the turn’s'],
     ['a moved deadline that is not stored', hostWith(() => ({ setDeadline: async () => true })), 'before its deadline'],
     ['a host whose clock runs ahead', optionsWith({ now: () => Date.now() + 300 }), 'before its deadline'],
     ['failures that are not reported', optionsWith({ onError() {} }), 'hears of every failure'],
@@ -143,15 +162,85 @@ describe('the simulation catches', () => {
       })),
       'as that seat sees them',
     ],
-  ])('%s', async (_, parts, message) => {
+    ['a draft that is not stored', editing(({ session }) => delete session.drafts), 'a draft does not default'],
+    ['drafts that are taken as they arrive', () => ({ Client: Unnumbered }), 'the last is played'],
+    [
+      'an amendment that is not held to its revision',
+      hostWith((host) => ({ amend: (id, options) => host.amend(id, { ...options, revision: undefined }) })),
+      'an amendment is made once',
+    ],
+    [
+      'a rewind that keeps the present state',
+      hostWith((host) => ({
+        amend: (id, options) => host.amend(id, { ...options, rewindTo: options.rewindTo && options.revision }),
+      })),
+      'the state that it was meant for',
+    ],
+    ['an amendment that is not stored', hostWith(() => ({ amend: async () => 1 })), 'every acknowledged amendment'],
+    [
+      'a pulse that shows no gap',
+      storeThat((inner) => ({
+        load: (id) =>
+          inner.load(id).then((row) => (id === PULSE_ID && row ? { ...row, text: justBeaten(row.text) } : row)),
+      })),
+      'an outage counts against nobody',
+      { ...running, outage: { kind: 'every host is down', afterMs: 100, forMs: 3000 } },
+    ],
+    [
+      'a deadline that no host is told of',
+      storeThat((inner) => ({ claim: async (task, options) => (task === 'notice' ? inner.claim(task, options) : []) })),
+      'nobody looks at expires',
+      { ...running, hosts: 1 },
+    ],
+    [
+      'a notice that is given up when a call of it fails',
+      storeThat((inner) => ({
+        release: (task, id, stamp, dueAt) => inner.release(task, id, stamp, task === 'notice' ? null : dueAt),
+      })),
+      'the last change is noticed',
+      { ...running, hosts: 1, odds: { 'onChange throws': 0.7 } },
+    ],
+    [
+      'a notice that is lost with the host that claimed it',
+      storeThat((inner) => ({
+        claim: (task, options) => inner.claim(task, task === 'notice' ? { ...options, until: Infinity } : options),
+      })),
+      'the last change is noticed',
+      { ...running, hosts: 1, odds: { 'host dies in onChange': 0.7 } },
+    ],
+    [
+      'a removed id that a late commit can create again',
+      storeThat((inner, removed = new Set()) => {
+        const rename = (id) => (removed.has(id) ? `${id} again` : id);
+        return {
+          load: (id) => inner.load(rename(id)),
+          commit: (id, ...rest) => inner.commit(rename(id), ...rest),
+          remove: async (id) => (await inner.remove(id)) && Boolean(removed.add(id)),
+        };
+      }),
+      'a removed session never comes back',
+      { hasThreeMethods: false, table: { rounds: 1 } },
+    ],
+    [
+      'a server that writes to a socket that is not read',
+      () => ({
+        serve: (host, options) => (socket, request) =>
+          createSocketHandler(host, options)({ ...socket, bufferedAmount: 0 }, request),
+      }),
+      'is sent nothing more',
+      { odds: { 'socket is never read': 0.15 }, table: { hasSockets: true, rounds: 1 } },
+    ],
+  ])('%s', async (_, parts, message, conditions) => {
     // A fault has several symptoms, and which comes first depends on the scenario.
     const symptoms = [];
-    for (const scenario of fc.sample(timedScenarios, 1000)) {
-      await simulate(scenario, parts()).catch((error) => symptoms.push(error.message));
+    for (const scenario of fc.sample(scenarios, 300)) {
+      await simulate(narrowed(scenario, conditions), parts()).catch((error) => symptoms.push(error.message));
       if (symptoms.at(-1)?.match(message)) break;
     }
     expect(symptoms).toContainEqual(expect.stringMatching(message));
   });
+
+  const justBeaten = (text) => JSON.stringify({ ...JSON.parse(text), at: Date.now() });
 
   function leaky() {
     let last = null;

@@ -2,7 +2,7 @@
 import { randomFloat } from 'quiesce';
 import { throughJson } from '../../support.js';
 
-const TIMEOUT_MS = 200;
+export const TIMEOUT_MS = 200;
 // Short enough that a session's queue drains faster than retries fill it.
 const SLOW_STORE_MS = 50;
 /** A host may answer sooner than it is asked to. A lost wait would otherwise cost half a minute. */
@@ -39,7 +39,7 @@ export class Faults {
         const travel = async () => {
           await this.delay();
           if (this.strikes('request dropped')) return;
-          const [reply] = await Promise.allSettled([connect()[method](throughJson(message))]);
+          const [reply] = await Promise.allSettled([(async () => connect()[method](throughJson(message)))()]);
           await this.delay();
           if (this.strikes('reply dropped')) return;
           if (reply.status === 'fulfilled') resolve(throughJson(reply.value));
@@ -57,15 +57,18 @@ export class Faults {
       participantId,
       read,
       submit: (submission) => request('submit', submission),
+      draft: (submission) => request('draft', submission),
       history: (range) => request('history', range),
     };
   }
 
-  store(inner) {
+  /** While `isCutOff()`, no call reaches the store. */
+  store(inner, isCutOff) {
     const call = async (act) => {
       await this.delay(SLOW_STORE_MS);
       if (this.strikes('store fails before')) throw new InjectedFault('the store is down');
       if (this.strikes('store hangs, and goes on later')) await sleep(2 * STORE_TIMEOUT_MS);
+      if (isCutOff()) throw new InjectedFault('the store cannot be reached');
       const result = await act();
       await this.delay(SLOW_STORE_MS);
       return result;

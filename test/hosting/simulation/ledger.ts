@@ -1,19 +1,24 @@
 import { verifyReplay } from 'quiesce';
 import { expect } from 'vitest';
 import { throughJson } from '../../support.js';
-import { auction, CAP, CLASH, JAM } from './auction.js';
+import { auction, CAP, CLASH, JAM, registryOf } from './auction.js';
 
 /** Refusals after which a command can never be played. */
 const FINAL = ['stale_turn', 'game_over', 'illegal_command'];
 
-const closesTurn = ({ intents, voided }) => intents.length > 0 || voided;
+const registry = registryOf();
+
+const rewinds = ({ amended }) => amended?.rewindTo !== undefined;
+const closesTurn = (turn) => turn.intents.length > 0 || turn.voided || rewinds(turn);
 
 /** What the players of one session were told, to hold against its replay when the game is over. */
 export class Ledger {
-  /** By secret: `{ seat, revision, bid, fate? }`, where the fate is "acknowledged" or the code of a refusal. */
+  /** By secret: `{ seat, revision, bid, draft?, fate? }`, where the fate is "acknowledged" or the code of a refusal. */
   bids = new Map();
   /** `{ seat, revision, command, fate? }` */
   interrupts = [];
+  /** `{ revision, note, version?, rewindTo?, fate? }` */
+  amendments = [];
   /** For each player, `{ seat, views }`: what its client handed out, in order. */
   screens = [];
   /** The same for each `watch`. */
@@ -22,34 +27,40 @@ export class Ledger {
   replies = [];
 
   /** The transport, with all that it hears written down. */
-  overhear({ participantId, read, submit, history }) {
-    const overheard = (send) => async (request) => {
-      try {
-        const reply = await send(request);
-        for (const view of [reply].flat()) {
-          this.replies.push({ seat: participantId, revision: view.revision, text: JSON.stringify(view) });
+  overhear({ participantId, ...methods }) {
+    const overheard =
+      (send) =>
+      async (...request) => {
+        try {
+          const reply = await send(...request);
+          for (const view of [reply].flat()) {
+            this.replies.push({ seat: participantId, revision: view.revision, text: JSON.stringify(view) });
+          }
+          return reply;
+        } catch (error) {
+          this.replies.push({ seat: participantId, text: `${error.message} ${JSON.stringify(error)}` });
+          throw error;
         }
-        return reply;
-      } catch (error) {
-        this.replies.push({ seat: participantId, text: `${error.message} ${JSON.stringify(error)}` });
-        throw error;
-      }
-    };
-    return { participantId, read: overheard(read), submit: overheard(submit), history: overheard(history) };
+      };
+    const names = ['read', 'submit', 'draft', 'history'];
+    return { participantId, ...Object.fromEntries(names.map((name) => [name, overheard(methods[name])])) };
   }
 
   /** `sharedSeats` had two clients, so one of them may be refused the retry of a bid that was played. */
   check(replay, sharedSeats = []) {
     const revisions = replay.turns.map((turn) => turn.revision);
     expect(revisions, 'revisions have no gaps').toEqual([...revisions.keys()]);
-    const verdict = verifyReplay(auction, replay);
+    const verdict = verifyReplay(registry, replay);
     expect(verdict, 'the replay verifies').toMatchObject({ ok: true });
     expect(verdict.state.round, 'the game was played to its end').toBe(replay.config.order.length);
 
     const playedAt = this.#checkBids(replay, sharedSeats);
+    this.#checkDrafts(replay, playedAt);
     this.#checkBlame(replay);
     this.#checkInterrupts(replay);
-    this.#checkViews(replay);
+    const states = statesOf(replay);
+    this.#checkAmendments(replay, states);
+    this.#checkViews(states);
     const leaks = this.replies.filter(({ seat, revision, text }) =>
       text
         .match(/secret-\d+/g)
@@ -74,7 +85,11 @@ export class Ledger {
     const lost = [...this.bids].filter(([secret, sent]) => {
       const end = endOf(sent, turns);
       return (
-        sent.fate === 'acknowledged' && !playedAt.has(secret) && !end?.voided && !end?.dropped?.includes(sent.seat)
+        !sent.draft &&
+        sent.fate === 'acknowledged' &&
+        !playedAt.has(secret) &&
+        !end?.voided &&
+        !end?.dropped?.includes(sent.seat)
       );
     });
     expect(lost, 'every acknowledged intent is in the replay, unless a record drops or voids it').toEqual([]);
@@ -85,17 +100,58 @@ export class Ledger {
     return playedAt;
   }
 
+  #checkDrafts({ turns }, playedAt) {
+    const drafts = [...this.bids].filter(([, { draft }]) => draft);
+    const acknowledged = drafts.map(([, sent]) => sent).filter(({ fate }) => fate === 'acknowledged');
+    const lost = acknowledged.filter((sent) => {
+      const end = endOf(sent, turns);
+      const mayBeIllegal = turns
+        .slice(sent.revision, end.revision + 1)
+        .some(({ interrupt }) => interrupt?.command === 'cap');
+      return end.defaulted?.includes(sent.seat) && !end.dropped?.includes(sent.seat) && !mayBeIllegal;
+    });
+    expect(lost, 'a seat with a draft does not default').toEqual([]);
+    const outdated = drafts.filter(
+      ([secret, { draft }]) =>
+        playedAt.has(secret) &&
+        acknowledged.some(
+          (later) =>
+            later.draft.device === draft.device && later.draft.n > draft.n && later.revision <= playedAt.get(secret),
+        ),
+    );
+    expect(
+      outdated.map(([secret]) => secret),
+      'of one client’s drafts, the last is played',
+    ).toEqual([]);
+  }
+
+  #checkAmendments({ turns }, states) {
+    const amended = turns.filter((turn) => turn.amended);
+    const made = amended.map(({ revision, amended: { state, rewindTo } }) => ({ revision, rewindTo, state }));
+    const meant = amended.map(({ amended: { state } }) => {
+      const { revision, rewindTo, note } = this.amendments[state.note];
+      return { revision, rewindTo, state: { ...states[rewindTo ?? revision], note } };
+    });
+    expect(made, 'an amendment is made once, to the revision and the state that it was meant for').toEqual(meant);
+    const lost = this.amendments.filter(
+      ({ fate, revision, note }) => fate === 'acknowledged' && turns[revision]?.amended?.state.note !== note,
+    );
+    expect(lost, 'every acknowledged amendment is in the replay').toEqual([]);
+  }
+
   #checkBlame({ turns }) {
     const turnOf = ({ revision }) => turns.slice(0, revision).filter(closesTurn).length;
     const clashes = [...this.bids.values()].filter(({ bid }) => bid === CLASH);
     const wronged = [...this.bids.values()].filter((sent) => {
       const clashers = new Set(clashes.filter((other) => turnOf(other) === turnOf(sent)).map(({ seat }) => seat));
       if (sent.bid === JAM || clashers.size > 1) return false;
-      const { dropped, interrupt } = endOf(sent, turns) ?? {};
+      const end = endOf(sent, turns) ?? {};
+      const { dropped, interrupt } = end;
       const isOutdated =
+        rewinds(end) ||
         (interrupt?.command === 'cap' && sent.bid > CAP) ||
         (interrupt?.command === 'fold' && interrupt.participantId === sent.seat);
-      const wasDropped = sent.fate === 'acknowledged' && dropped?.includes(sent.seat);
+      const wasDropped = !sent.draft && sent.fate === 'acknowledged' && dropped?.includes(sent.seat);
       return sent.fate === 'resolution_failed' || (wasDropped && !isOutdated);
     });
     expect(wronged, 'a bad command costs only its sender').toEqual([]);
@@ -112,13 +168,7 @@ export class Ledger {
     expect(lost, 'every acknowledged interrupt is in the replay').toEqual([]);
   }
 
-  #checkViews(replay) {
-    const states = [auction.create(replay.config)];
-    for (const { interrupt, intents } of replay.turns) {
-      const state = throughJson(states.at(-1));
-      if (interrupt) auction.resolveInterrupt(state, interrupt);
-      states.push(intents.length > 0 ? auction.resolveTurn(state, intents) : state);
-    }
+  #checkViews(states) {
     for (const { seat, views } of [...this.screens, ...this.watches]) {
       const stamps = views.flatMap(({ extensions }) => extensions.session.stamp ?? []);
       expect(stamps, 'a client never shows an older view').toEqual(stamps.toSorted((a, b) => a - b));
@@ -136,6 +186,19 @@ export class Ledger {
       ).toEqual(states.map((_, revision) => [revision, 'turn']));
     }
   }
+}
+
+/** By revision, from the rules alone. */
+function statesOf({ config, turns }) {
+  const states = [auction.create(config)];
+  let rules = auction;
+  for (const { amended, interrupt, intents } of turns) {
+    if (amended) rules = registry.get(auction.id, amended.version);
+    const state = throughJson(amended?.state ?? states.at(-1));
+    if (interrupt) rules.resolveInterrupt(state, interrupt);
+    states.push(intents.length > 0 ? rules.resolveTurn(state, intents) : state);
+  }
+  return states;
 }
 
 /** The record that ends the wait of a bid that was accepted: until then it is carried from revision to revision. */

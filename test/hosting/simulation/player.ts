@@ -15,10 +15,10 @@ function tolerate(error, isLoss) {
   if (!isLoss(error) && !REFUSALS.includes(error.code)) throw error;
 }
 
-/** Submits, and writes down in `sent` what the player is told. */
+/** Submits or drafts, and writes down in `sent` what the player is told. */
 async function click(client, command, view, sent, isLoss) {
   try {
-    const reply = await client.submit(command, view);
+    const reply = await client[sent.draft ? 'draft' : 'submit'](command, view);
     sent.fate = 'acknowledged';
     return reply;
   } catch (error) {
@@ -28,29 +28,39 @@ async function click(client, command, view, sent, isLoss) {
 }
 
 /**
- * Plays a seat to the end as a person would: with double clicks, a screen that refreshes itself, illegal bids, and
- * bids that jam the game. `think` waits; `onJam` calls the operator; `isLoss` knows the faults that the test injects.
+ * Plays a seat to the end as a person would: with double clicks, a screen that refreshes itself, drafts, illegal bids,
+ * and bids that jam the game. `think` and `awaitDeadline` wait; `onJam` calls the operator; `isLoss` knows the faults that the test injects.
  */
-export async function play(client, { seat, ledger, random, think, onJam, isLoss }) {
+export async function play(client, { seat, ledger, random, think, awaitDeadline, onJam, isLoss }) {
   const screen = [];
-  ledger.screens.push({ seat, views: screen });
+  const device = ledger.screens.push({ seat, views: screen });
   const show = (view) => (view && screen.push(view), view);
   const chance = (odds) => randomFloat(random) < odds;
   const shrug = (error) => tolerate(error, isLoss);
 
+  function choose(view, more) {
+    const secret = `secret-${ledger.bids.size}`;
+    const bid = chance(0.2) ? randomPick(random, [JAM, CLASH, CLASH]) : randomInt(random, -1, 9);
+    const sent = { seat, revision: view.revision, bid, ...more };
+    ledger.bids.set(secret, sent);
+    return { sent, send: () => click(client, { bid, secret }, view, sent, isLoss).then(show) };
+  }
+
   const refreshes = [];
+  let drafts = 0;
   for (;;) {
     const view = await client.nextTurn().then(show, shrug);
     if (view === undefined) continue;
     if (view.extensions.session.over) return void (await Promise.all(refreshes));
     if (chance(0.3)) refreshes.push(client.read().then(show, shrug));
+    if (chance(0.25)) {
+      const changeMind = () => choose(view, { draft: { device, n: drafts++ } }).send();
+      await Promise.all(Array.from({ length: randomInt(random, 1, 3) }, changeMind));
+      if (chance(0.6) && (await awaitDeadline(view))) continue;
+    }
     await think(view);
 
-    const secret = `secret-${ledger.bids.size}`;
-    const bid = chance(0.2) ? randomPick(random, [JAM, CLASH, CLASH]) : randomInt(random, -1, 9);
-    const sent = { seat, revision: view.revision, bid };
-    ledger.bids.set(secret, sent);
-    const send = () => click(client, { bid, secret }, view, sent, isLoss).then(show);
+    const { sent, send } = choose(view);
     await Promise.all([send(), chance(0.2) && send()]);
     if (sent.fate === 'resolution_failed' && chance(0.5)) await onJam(sent.revision).catch(shrug);
   }

@@ -1,0 +1,79 @@
+import { randomInt, randomPick } from 'quiesce';
+import { InjectedFault, sleep, STORE_TIMEOUT_MS } from './faults.js';
+
+/** The hosts on one store. They restart and die, and they or the store may be down for a while. */
+export class Cluster {
+  /** `{ from, to }`, in true time. */
+  outages = [];
+  #members;
+  #runs = [];
+  #isStoreDown = false;
+  #areHostsDown = false;
+
+  /** `startHost` gets the options that differ among hosts. Without `mailbox` the hosts do not run. */
+  constructor({ size, skewMs, faults, store, startHost, mailbox }) {
+    Object.assign(this, { skewMs, faults, store, startHost, mailbox });
+    this.#members = Array.from({ length: size }, () => this.#start());
+  }
+
+  /** A host that a request may reach. Throws while none is up. */
+  pick() {
+    if (this.#areHostsDown) throw new InjectedFault('no host is up');
+    if (this.faults.strikes('host restarts')) this.#replace(randomPick(this.faults.random, this.#members));
+    return randomPick(this.faults.random, this.#members).host;
+  }
+
+  isUp(host) {
+    return !this.#areHostsDown && this.#members.some((member) => member.host === host);
+  }
+
+  async suffer(outage, milliseconds) {
+    const from = Date.now();
+    this.faults.count(outage);
+    if (outage === 'the store is down') this.#isStoreDown = true;
+    else {
+      this.#areHostsDown = true;
+      for (const member of this.#members) member.kill();
+    }
+    await sleep(milliseconds);
+    if (this.#areHostsDown) this.#members = this.#members.map(() => this.#start());
+    this.#isStoreDown = this.#areHostsDown = false;
+    this.outages.push({ from, to: Date.now() });
+  }
+
+  /** Resolves once every run has ended, also those of hosts that were replaced. */
+  async stop() {
+    for (const member of this.#members) member.stop();
+    await Promise.all(this.#runs);
+  }
+
+  #replace(member) {
+    // A host that does not run may as well finish its requests.
+    if (this.mailbox) member.kill();
+    if (!this.#areHostsDown) this.#members = this.#members.map((each) => (each === member ? this.#start() : each));
+  }
+
+  #start() {
+    const skew = randomInt(this.faults.random, -this.skewMs, this.skewMs);
+    const controller = new AbortController();
+    let isDead = false;
+    const host = this.startHost({
+      store: this.faults.store(this.store, () => isDead || this.#isStoreDown),
+      storeTimeoutMs: STORE_TIMEOUT_MS,
+      now: () => Date.now() + skew,
+    });
+    const member = { host, stop: () => controller.abort(), kill: () => ((isDead = true), controller.abort()) };
+    if (this.mailbox === undefined) return member;
+
+    const onChange = async (summary) => {
+      await this.faults.delay();
+      if (this.faults.strikes('onChange throws')) throw new InjectedFault('the mail is down');
+      if (!controller.signal.aborted && this.faults.strikes('host dies in onChange')) this.#replace(member);
+      if (isDead || this.faults.strikes('onChange hangs')) return new Promise(() => {});
+      this.mailbox.hear(summary);
+    };
+    const onError = ({ cause }) => this.mailbox.failures.push(cause);
+    this.#runs.push(host.run({ signal: controller.signal, onError, ...(this.store.list && { onChange }) }));
+    return member;
+  }
+}
