@@ -10,23 +10,13 @@ import {
 import { cloneJson } from '../../base/json/clone.js';
 import { assertRevision } from '../../protocol/cursor.js';
 import { IntentCollectionError } from '../../protocol/errors.js';
-import type { GameRegistry } from '../../protocol/registry.js';
 import { versionAt } from '../../session/eras.js';
 import type { Session } from '../../session/session.js';
-import type { Changes } from './changes.js';
 import { gameOf } from './games.js';
-import type { History } from './history.js';
-import type { Repository } from './repository.js';
+import type { HostParts } from './parts.js';
 import type { AmendOptions } from './types.js';
 
-export interface AmendParts {
-  readonly registry: GameRegistry;
-  readonly repository: Repository;
-  readonly changes: Changes;
-  readonly history: History;
-}
-
-export async function amendHosted(parts: AmendParts, sessionId: string, options: AmendOptions): Promise<number> {
+export async function amendHosted(parts: HostParts, sessionId: string, options: AmendOptions): Promise<number> {
   assertKnownOptions(options, 'host.amend', ['version', 'rewindTo', 'state', 'revision']);
   const { version, rewindTo, revision, state: edit = (copy) => copy } = options;
   if (version !== undefined) assertText(version, 'version');

@@ -17,9 +17,13 @@ export function reportOnce(onError: NonNullable<HostOptions['onError']>): Report
     if (lastFailed.get(record) === name) return;
     lastFailed.set(record, name);
     const { sessionId, revision } = record.session;
-    // A listener that fails must not change the reply.
-    new Promise((resolve) => resolve(onError(failure, { sessionId, revision }))).catch(console.error);
+    callListener(() => onError(failure, { sessionId, revision }));
   };
+}
+
+/** A listener that throws or rejects must not change a reply, or end the process. */
+export function callListener(call: () => unknown): void {
+  new Promise((resolve) => resolve(call())).catch(console.error);
 }
 
 export function isResolutionFailure(error: unknown): error is SessionError {

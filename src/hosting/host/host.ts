@@ -11,7 +11,7 @@ import { memoryStore } from '../stores/memory.js';
 import { amendHosted } from './amend.js';
 import { Changes } from './changes.js';
 import { checkCanExpire, checkedClock, Clocks } from './clock.js';
-import { Expiry } from './expiry.js';
+import { loadAndExpire } from './expiry.js';
 import { reportOnce } from './failures.js';
 import { checkDeadline, checkTimeout, type HostRecord } from './formats.js';
 import { gameOf } from './games.js';
@@ -49,10 +49,9 @@ export function createHost(options: HostOptions): Host {
     if (isCommit) runner.wake();
   });
   const watchers: Watchers = new Watchers(store, repository, sole);
-  const expiry = new Expiry(repository, clocks, changes);
   const history = new History(store, repository, registry, report, patienceMs);
   const views = new Views(registry, clocks);
-  const parts = { registry, repository, watchers, pulse, clocks, changes, expiry, history, views };
+  const parts = { registry, repository, watchers, pulse, clocks, changes, history, views };
   const runner = createRunner({
     store,
     registry,
@@ -74,11 +73,7 @@ export function createHost(options: HostOptions): Host {
   }
 
   async function enforceDeadline(sessionId: string): Promise<number | null> {
-    const loaded = await repository.update(sessionId, {
-      prelude: expiry.prelude(now()),
-      decide: (reply) => ({ reply }),
-    });
-    return clocks.deadlineOf(loaded.record);
+    return clocks.deadlineOf((await loadAndExpire(parts, sessionId)).record);
   }
 
   async function expire(sessionId: string): Promise<boolean> {

@@ -22,11 +22,13 @@ export interface Change {
   readonly report?: (() => void) | undefined;
 }
 
-export interface Update<Reply> {
+/** Its change is committed first and on its own, once at most. */
+export type Prelude = (record: HostRecord) => Promise<Change> | undefined;
+
+interface Update<Reply> {
   /** The seat that asks, if it is a submission. */
   readonly seat?: string | undefined;
-  /** Its change is committed first and on its own, once at most. */
-  readonly prelude?: (record: HostRecord) => Promise<Change> | undefined;
+  readonly prelude?: Prelude;
   decide(this: void, loaded: Loaded): { reply: Reply; change?: Change | undefined };
 }
 

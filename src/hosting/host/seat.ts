@@ -6,32 +6,15 @@ import { checkProtocol, type CommandSubmission, snapshotSubmission } from '../..
 import { checkSeat } from '../../session/admit.js';
 import { SessionError } from '../../session/error.js';
 import type { SessionResult } from '../../session/view.js';
-import type { Changes } from './changes.js';
-import type { Clocks } from './clock.js';
-import { type Expiry, GRACE_MS } from './expiry.js';
+import { expiryFor, GRACE_MS, loadAndExpire } from './expiry.js';
 import type { Loaded } from './formats.js';
-import type { History } from './history.js';
-import type { Pulse } from './pulse.js';
-import type { Repository } from './repository.js';
+import type { HostParts } from './parts.js';
 import type { HostedSeat, ReadOptions } from './types.js';
-import type { Views } from './views.js';
-import type { Watchers } from './watchers.js';
 
 const AS_TEXT = /* @__PURE__ */ Symbol('readAsText');
 
 interface OwnSeat extends HostedSeat {
   readonly [AS_TEXT]?: { of: HostedSeat['read']; read(options?: ReadOptions): Promise<string> };
-}
-
-export interface SeatParts {
-  readonly repository: Repository;
-  readonly watchers: Watchers;
-  readonly pulse: Pulse;
-  readonly clocks: Clocks;
-  readonly changes: Changes;
-  readonly expiry: Expiry;
-  readonly views: Views;
-  readonly history: History;
 }
 
 /** The JSON of `seat.read(options)`. The reads of one seat share most of it, unless a wrapper has replaced `read`. */
@@ -40,7 +23,7 @@ export function readAsText(seat: HostedSeat, options?: ReadOptions): Promise<str
   return own?.of === seat.read ? own.read(options) : seat.read(options).then((view) => JSON.stringify(view));
 }
 
-export function createSeat(parts: SeatParts, sessionId: string, seat: string): OwnSeat {
+export function createSeat(parts: HostParts, sessionId: string, seat: string): OwnSeat {
   const { views, history } = parts;
   const read: HostedSeat['read'] = async (options = {}) =>
     views.show(await load(parts, sessionId, seat, options), seat, Boolean(options.waitMs));
@@ -57,7 +40,7 @@ export function createSeat(parts: SeatParts, sessionId: string, seat: string): O
 }
 
 /** The session that a read is to show. */
-async function load(parts: SeatParts, sessionId: string, seat: string, options: ReadOptions): Promise<Loaded> {
+async function load(parts: HostParts, sessionId: string, seat: string, options: ReadOptions): Promise<Loaded> {
   assertKnownOptions(options, 'read', ['after', 'waitMs', 'signal']);
   const { after = 0, waitMs = 0, signal } = options;
   checkCount(after, 'after');
@@ -94,18 +77,20 @@ async function load(parts: SeatParts, sessionId: string, seat: string, options: 
   }
 }
 
-function enforce({ expiry }: SeatParts, loaded: Loaded, signal: Signal | undefined): Loaded | Promise<Loaded> {
-  const enforced = expiry.enforce(loaded);
-  return enforced instanceof Promise ? untilAborted(enforced, signal) : enforced;
+/** Most reads change nothing, and need not wait behind the session's commits. */
+function enforce(parts: HostParts, loaded: Loaded, signal: Signal | undefined): Loaded | Promise<Loaded> {
+  if (parts.clocks.overdueMs(loaded.record, parts.clocks.now()) < 0) return loaded;
+  return untilAborted(loadAndExpire(parts, loaded.record.session.sessionId), signal);
 }
 
 async function send(
-  { repository, clocks, changes, expiry, views }: SeatParts,
+  parts: HostParts,
   sessionId: string,
   seat: string,
   kind: 'submit' | 'draft',
   sent: CommandSubmission,
 ): Promise<SessionResult> {
+  const { repository, clocks, changes, views } = parts;
   const arrival = clocks.now();
   checkProtocol(sent);
   const submission = snapshotSubmission(sent);
@@ -115,7 +100,7 @@ async function send(
   }
   return await repository.update(sessionId, {
     seat,
-    prelude: expiry.prelude(arrival, seat),
+    prelude: expiryFor(parts, arrival, seat),
     decide({ record, version }) {
       const answer = changes[kind](record, submission, arrival);
       views.stamp(answer.reply, answer.change?.record ?? record, answer.change ? version + 1 : version);
