@@ -4,16 +4,19 @@ import pg from 'pg';
 import {
   createHost,
   createRandom,
-  GameRegistry,
   httpTransport,
   postgresStore,
   randomInt,
   randomPick,
+  socketTransport,
   TurnClient,
 } from 'quiesce';
-import { expect, it, onTestFinished } from 'vitest';
-import { auction, orderOf, styles } from '../hosting/simulation/auction.js';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { codeOf } from '../hosting/host/table.js';
+import { orderOf, registryOf, styles } from '../hosting/simulation/auction.js';
 import { Ledger } from '../hosting/simulation/ledger.js';
+import { amend } from '../hosting/simulation/operator.js';
 import { play, watch } from '../hosting/simulation/player.js';
 import { startPostgres } from './support/postgres.js';
 import { compileServer, createSession, startServer } from './support/server.js';
@@ -21,12 +24,13 @@ import { compileServer, createSession, startServer } from './support/server.js';
 const SESSIONS = 50;
 const ROUNDS = 20;
 /** Counted in answers, not in time, so that a fast machine sees as many kills as a slow one. */
-const SUBMISSIONS_BETWEEN_KILLS = 60;
+const SUBMISSIONS_BETWEEN_KILLS = 50;
+const OUTAGE_MS = 6000;
 
 const random = createRandom(Number(process.env.SEED ?? 1));
 
-/** Every so often moves or stops the open turn's clock. Resolves to the revisions that can then no longer expire. */
-async function moveDeadlines(operator, sessionId) {
+/** Every so often amends, or moves or stops the clock. Resolves to the revisions that can then no longer expire. */
+async function operate(operator, sessionId, ledger) {
   const spared = new Set();
   for (let tried = -1; ;) {
     await sleep(randomInt(random, 0, 4000));
@@ -38,6 +42,10 @@ async function moveDeadlines(operator, sessionId) {
     if (view?.extensions.session.over) return spared;
     if (view === undefined || view.revision === tried) continue;
     tried = view.revision;
+    if (randomInt(random, 1, 2) === 1) {
+      await amend(() => operator, { sessionId, revision: tried, ledger, random, isLoss: () => true });
+      continue;
+    }
     const at = randomPick(random, [0, null, Date.now() + 600_000]);
     if ((await operator.setDeadline(sessionId, at, tried).catch(() => false)) && at !== 0) spared.add(tried);
   }
@@ -49,10 +57,11 @@ async function startCluster(DATABASE_URL) {
   const ports = [await getPort(), await getPort()];
   const start = (index) => startServer(entry, { DATABASE_URL, PORT: `${ports[index]}`, TURN_TIMEOUT_MS: '5000' });
   const servers = await Promise.all([start(0), start(1)]);
-  const crash = (victims) =>
+  const crash = (victims, downMs = 0) =>
     Promise.all(
       victims.map(async (index) => {
         expect(await servers[index].stop('SIGKILL'), 'the server ran until it was killed').toBeUndefined();
+        await sleep(downMs);
         servers[index] = await start(index);
       }),
     );
@@ -63,7 +72,7 @@ async function startCluster(DATABASE_URL) {
   };
 }
 
-it('loses nothing in 50 games while both servers are killed again and again', { timeout: 300_000 }, async () => {
+it('loses nothing in 50 games while both servers are killed again and again', { timeout: 600_000 }, async () => {
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   const connectionString = await postgres.createDatabase();
@@ -71,16 +80,23 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
   onTestFinished(cluster.stop);
   const pool = new pg.Pool({ connectionString, max: 2 }).on('error', () => {});
   onTestFinished(() => pool.end());
-  const registry = new GameRegistry();
-  registry.register(auction);
-  const operator = createHost({ registry, store: postgresStore(pool), onError() {} });
+  await pool.query(`
+    CREATE TABLE attempts (session_id text, number serial);
+    CREATE TABLE noticed (session_id text, stamp integer)`);
+  const operator = createHost({ registry: registryOf(), store: postgresStore(pool), onError() {} });
 
-  const seen = { kills: 0, answered: 0, cutOff: 0, waitsCutOff: 0 };
+  const aside = (sessionId, turnMs) =>
+    operator.create({ game: 'auction', version: '1', sessionId, config: { order: [['north']], turnMs } });
+  await Promise.all([aside('abandoned', 1000), aside('slow', 3_600_000), aside('removed', 1000)]);
+  await operator.remove('removed');
+
+  const seen = { crashes: 0, kills: 0, answered: 0, cutOff: 0, waitsCutOff: 0 };
   let crashing;
   async function crash() {
-    const victims = randomPick(random, [[0], [1], [0], [1], [0, 1]]);
+    const isOutage = ++seen.crashes === 3;
+    const victims = isOutage ? [0, 1] : randomPick(random, [[0], [1], [0], [1], [0, 1]]);
     seen.answered = 0;
-    await cluster.crash(victims);
+    await cluster.crash(victims, isOutage ? OUTAGE_MS : 0);
     seen.kills += victims.length;
     if (seen.kills % 4 === 0) await postgres.dropConnections();
     crashing = undefined;
@@ -100,6 +116,12 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
     }
   }
 
+  class BalancedSocket extends WebSocket {
+    constructor(url) {
+      super(randomPick(random, cluster.urls) + new URL(url).pathname);
+    }
+  }
+
   const tables = await Promise.all(
     Array.from({ length: SESSIONS }, (_, index) => {
       const order = orderOf(styles[index % styles.length], 2 + (index % 2), ROUNDS);
@@ -112,25 +134,52 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
     await sleep(randomInt(random, 0, 50));
   }
   const onJam = (sessionId) => (revision) => operator.voidTurn(sessionId, revision).catch(() => {});
-  const isLoss = ({ message, name, code }) =>
-    ['fetch failed', 'terminated'].includes(message) || name === 'TimeoutError' || code === 'internal';
+  const awaitDeadline = async ({ extensions: { session } }) => {
+    const leftMs = session.deadline - session.now;
+    return leftMs < 5000 && randomInt(random, 1, 6) === 1 && sleep(leftMs, true);
+  };
+  const isLoss = ({ message, name, code, cause }) =>
+    code === 'unconfirmed'
+      ? isLoss(cause)
+      : /^(fetch failed|terminated|the socket to)/.test(message) || name === 'TimeoutError' || code === 'internal';
   const games = await Promise.all(
-    tables.map(async ({ sessionId, extensions }) => {
+    tables.map(async ({ sessionId, extensions }, index) => {
       const ledger = new Ledger();
       const people = Object.entries(extensions.tokens).flatMap(([seat, token]) => {
-        const transport = httpTransport({ baseUrl: '', sessionId, participantId: seat, token, fetch: balance });
+        const address = { sessionId, participantId: seat, token };
+        const transport =
+          index % 4 === 0
+            ? socketTransport({ ...address, baseUrl: cluster.urls[0], WebSocket: BalancedSocket })
+            : httpTransport({ ...address, baseUrl: '', fetch: balance });
         const client = new TurnClient(ledger.overhear(transport), { retries: 2, pollMs: 200 });
-        const person = { seat, ledger, random, think, onJam: onJam(sessionId), isLoss };
+        const person = { seat, ledger, random, think, awaitDeadline, onJam: onJam(sessionId), isLoss };
         return [
           seat !== 'watcher' && play(client, person),
           ['north', 'watcher'].includes(seat) && watch(client, person),
         ];
       });
-      const [spared] = await Promise.all([moveDeadlines(operator, sessionId), ...people]);
+      const [spared] = await Promise.all([operate(operator, sessionId, ledger), ...people]);
       return { sessionId, ledger, spared };
     }),
   );
   await crashing;
+
+  // A call that hung, or died with its server, is made again after thirty seconds.
+  await vi.waitFor(
+    async () => {
+      const { rows } = await pool.query('SELECT session_id AS id, max(stamp) AS stamp FROM noticed GROUP BY 1');
+      const finished = await operator.list({ over: true });
+      expect(finished, 'a turn that nobody looks at expires').toHaveLength(SESSIONS + 1);
+      expect(Object.fromEntries(rows.map(({ id, stamp }) => [id, stamp])), 'the last change is noticed').toEqual(
+        Object.fromEntries(finished.map(({ sessionId, stamp }) => [sessionId, stamp])),
+      );
+    },
+    { timeout: 120_000, interval: 500 },
+  );
+  const [slow] = await operator.list({ over: false });
+  const { deadline, stamp } = (await operator.seat('slow', 'north').read()).extensions.session;
+  expect(deadline - slow.deadline, 'an outage counts against nobody').toBeGreaterThanOrEqual(OUTAGE_MS);
+  expect([stamp, await codeOf(aside('removed'))]).toEqual([1, 'session_exists']);
 
   const records = [];
   for (const { sessionId, ledger, spared } of games) {
@@ -152,7 +201,12 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
     submissionsCutOff: seen.cutOff,
     waitsCutOff: seen.waitsCutOff,
     interrupts: count(records, ({ interrupt }) => interrupt),
-    poisoned: count(records, ({ dropped, interrupt }) => dropped && !interrupt),
+    poisoned: count(records, ({ dropped, interrupt, amended }) => dropped && !interrupt && !amended),
+    amended: count(records, ({ amended }) => amended),
+    rewound: count(records, ({ amended }) => amended?.rewindTo !== undefined),
+    draftsPlayed: count(records, ({ intents }) =>
+      intents.some(({ command, timeLeftMs }) => command.secret && timeLeftMs === 0),
+    ),
     clocked: count(records, ({ intents }) => intents.some(({ timeLeftMs }) => timeLeftMs > 0)),
     expired: count(records, ({ defaulted }) => defaulted),
     putOff: games.reduce((sum, { spared }) => sum + spared.size, 0),

@@ -1,9 +1,11 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { checkStore, createHost, postgresStore } from 'quiesce';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { tokensOf } from '../docs/pages.js';
 import { table } from '../hosting/host/table.js';
 import { expectHostileTextToSurvive } from '../hosting/stores/hostile-text.js';
-import { at } from '../session/tally.js';
+import { at, tally } from '../session/tally.js';
 import { startPgBouncer, startPostgres } from './support/postgres.js';
 
 let postgres;
@@ -92,6 +94,41 @@ it('wakes a waiting read for a commit through another pool', async () => {
     .seat('s', 'a')
     .submit(at(0, 'a'));
   expect((await waiting).extensions.session).toMatchObject({ stamp: 2, awaiting: ['b'] });
+});
+
+it("rates each game exactly once with the manual's sample, though calls fail before and after it, and overlap", async () => {
+  mkdirSync('test/e2e/dist', { recursive: true });
+  writeFileSync(
+    'test/e2e/dist/rate.ts',
+    tokensOf('docs/running.md').find(({ text }) => text?.startsWith('// rate.ts')).text,
+  );
+  const { rate, TABLES } = await import(/* @vite-ignore */ `${import.meta.dirname}/dist/rate.ts`);
+  const pool = connect(await postgres.createDatabase());
+  await pool.query(TABLES);
+  const game = { ...tally, observe: ({ total }) => ({ winner: total > 0 ? 'a' : 'b' }) };
+  const { host, another } = await table({ game, store: postgresStore(pool), now: Date.now });
+
+  const calls = new Map();
+  const stop = new AbortController();
+  async function onChange(summary) {
+    if (!summary.over) return;
+    const call = (calls.get(summary.sessionId) ?? 0) + 1;
+    if (call > 1) await Promise.all([rate(pool, host, summary), rate(pool, host, summary)]);
+    calls.set(summary.sessionId, call);
+    if (call < 3) throw new Error('cut off');
+  }
+  const runs = [host, another()].map((each) => each.run({ signal: stop.signal, onChange, onError() {} }));
+  for (let index = 0; index < 30; index++) {
+    const { sessionId } = await host.create({ game: 'tally', version: '1', config: { order: [['a']] } });
+    await host.seat(sessionId, 'a').submit({ ...at(0, 'a', index % 3), sessionId, turnId: `${sessionId}:0` });
+  }
+  await vi.waitFor(() => expect([...calls.values()].filter((call) => call >= 3)).toHaveLength(30), 60_000);
+  stop.abort();
+  await Promise.all(runs);
+  expect((await pool.query('SELECT * FROM ratings ORDER BY player')).rows).toEqual([
+    { player: 'a', points: 200 },
+    { player: 'b', points: 100 },
+  ]);
 });
 
 describe('commits that time out behind a lock', () => {

@@ -68,6 +68,7 @@ describe('checkStore', () => {
       'turns().length is 100',
     ],
     ['ignores the case of ids', mapIds((id) => id.toLowerCase()), 'different ids are different sessions'],
+    ['trims the start of ids', mapIds((id) => id.trimStart()), 'different ids are different sessions'],
     ['cuts ids at 255 characters', mapIds((id) => id.slice(0, 255)), 'different ids are different sessions'],
     ['cuts text at 64 kB', mapText((text) => text.slice(0, 65_535)), 'JSON text comes back exactly'],
     ['normalises text', mapText((text) => text.normalize()), 'JSON text comes back exactly'],

@@ -83,7 +83,8 @@ export const sessionLaws: Laws = {
       "'--",
     ];
     const longest = ['a', 'b'].map((last) => id.padEnd(255, '語') + last);
-    const ids = [...endings.map((ending) => id + ending), ...longest];
+    // The pulse's id starts with a tab.
+    const ids = [...endings.map((ending) => id + ending), ...longest, `\t${id}`];
     for (const [index, each] of ids.entries()) {
       await expectCommit(store.commit(each, 0, `${index}`, `${index}`), true, `creating ${show(each)}`);
     }
