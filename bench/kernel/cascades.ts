@@ -1,5 +1,6 @@
 /** Settlement workloads that vary what the kernel is sensitive to: wave size, key style, kinds, priorities, policy. */
 import type { SettlementJob, SettlementPolicy } from 'quiesce';
+import { plates } from './everyday.js';
 import { mix, type Resolver, scatter, scrambled, type Tally, times, type Workload } from './workload.js';
 
 const LIMIT = { maxSteps: 1e8 };
@@ -105,6 +106,20 @@ const triggers: Workload = {
   },
 };
 
+/** An engine compiles for the whole priorities that it has seen, and may never recover from the first fraction. */
+function afterAFraction(workload: Workload): Workload {
+  return {
+    ...workload,
+    name: `${workload.name}, after a fractional priority`,
+    prepare(library) {
+      const work = workload.prepare(library);
+      for (let round = 0; round < 20_000; round++) work();
+      library.runSettlementCascade(null, [{ kind: 'aura', key: 'board', priority: 0.5 }], () => {}, LIMIT);
+      return work;
+    },
+  };
+}
+
 export const cascades: Workload[] = [
   cascade('one step', { width: 1, key: numbered }),
   cascade('one step, once', { width: 1, key: numbered, policy: 'once' }),
@@ -132,4 +147,5 @@ export const cascades: Workload[] = [
   cascade('1000 kinds on one key', { width: 1000, waves: 2, key: () => 'board', kinds: 2000, policy: 'once' }),
   cascade('distinct priorities, a wave of 5000', { width: 5000, key: numbered, priority: (n) => scatter(-n) / 7 }),
   cascade('sorted, a wave of 5000', { width: 5000, key: (n) => `unit-${1e4 + n}`, sorted: true }),
+  afterAFraction(plates(16)),
 ];

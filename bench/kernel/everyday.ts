@@ -20,7 +20,7 @@ function neighbours(size: number): number[][] {
 }
 
 /** Actors land on plates, plates work switches, switches work gates. */
-const plates = (actors: number): Workload => ({
+export const plates = (actors: number): Workload => ({
   name: `plates, ${actors} actors`,
   group: 'settlement',
   prepare({ runSettlementCascade }) {

@@ -66,10 +66,7 @@ export default await compare('arrival', [
   inRotation(1, 320),
   inRotation(3, 4),
   inRotation(8, 12),
-  inRotation(64, 12),
-  copied(4),
   copied(32),
   neverTheSame(3),
   neverTheSame(32),
-  neverTheSame(320),
 ]);

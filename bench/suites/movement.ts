@@ -4,6 +4,7 @@ import type { Case, Suite } from '../harness/suite.js';
 /** Small calls take turns among several inputs, so that the processor cannot learn one by heart. */
 const MOVERS_A_CALL = 4000;
 
+type Part = Mover & { body: string | undefined };
 type Step = [from: number, to: number];
 type Shape = (size: number, random: RandomState) => Step[];
 
@@ -32,11 +33,12 @@ function movement(
   shape: keyof typeof SHAPES,
   cells: keyof typeof CELLS,
   ids: 'sorted' | 'shuffled',
+  bodySize?: number,
 ): Case {
   const boards = Math.ceil(MOVERS_A_CALL / size);
   const quiesce = (): (() => number) => {
     const random = createRandom(size);
-    const inputs = Array.from({ length: boards }, (): Mover[] => {
+    const inputs = Array.from({ length: boards }, (): Part[] => {
       const names = Array.from({ length: size }, (_, n) => `unit${n}`).sort();
       const order = ids === 'sorted' ? names : shuffle(random, names);
       const cellOf = CELLS[cells];
@@ -44,11 +46,14 @@ function movement(
         id: order[n]!,
         from: cellOf(from),
         to: cellOf(to),
+        body: bodySize === undefined ? undefined : `body${Math.floor(n / bodySize)}`,
       }));
     });
-    return () => inputs.reduce((moved, movers) => moved + resolveMovement(movers).moved.length, 0);
+    const options = bodySize === undefined ? {} : { bodyOf: ({ body }: Part) => body };
+    return () => inputs.reduce((moved, movers) => moved + resolveMovement(movers, options).moved.length, 0);
   };
-  const name = `${size.toLocaleString('en')} movers, ${shape}, ${cells} cells, ${ids} ids`;
+  const bodies = bodySize === undefined ? '' : `, bodies of ${bodySize}`;
+  const name = `${size.toLocaleString('en')} movers, ${shape}, ${cells} cells, ${ids} ids${bodies}`;
   return { name, sides: { quiesce }, operations: boards * size };
 }
 
@@ -58,8 +63,8 @@ export default {
     movement(size, 'line', 'number', 'sorted'),
     movement(size, 'stopped line', 'string', 'sorted'),
     movement(size, 'ring', 'number', 'shuffled'),
-    movement(size, 'crowd', 'number', 'sorted'),
     movement(size, 'crowd', 'number', 'shuffled'),
+    movement(size, 'crowd', 'number', 'shuffled', 2),
     movement(size, 'crowd', 'string', 'shuffled'),
   ]),
 } satisfies Suite;

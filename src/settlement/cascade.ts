@@ -1,12 +1,18 @@
 import { checkCall, checkJob, missingJob, outOfPlace, Phase, refusePromise } from './checks.js';
-import { release } from './duplicates.js';
+import { type Claim, noClaims, release, take } from './duplicates.js';
 import { limitError } from './limit.js';
 import { sortJobs } from './order.js';
-import { noProgress, offer, type Progress } from './progress.js';
-import { traceEntry } from './record.js';
-import { save } from './save.js';
-import type { Ticket } from './ticket.js';
-import type { SettlementJob, SettlementOptions, SettlementResolver, SettlementResult } from './types.js';
+import type { Progress } from './progress.js';
+import { recordDuplicate, traceEntry } from './record.js';
+import { saveSpent, saveWave } from './save.js';
+import { Ticket, Waiting } from './ticket.js';
+import type {
+  PausedSettlement,
+  SettlementJob,
+  SettlementOptions,
+  SettlementResolver,
+  SettlementResult,
+} from './types.js';
 
 /**
  * Runs the seeds as wave 0, then whatever they enqueue as wave 1, and so on until a wave is empty or a job pauses.
@@ -27,89 +33,127 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
 ): SettlementResult<State, Job> {
   const { maxSteps, trace = true } = options ?? {};
   checkCall(seeds, resolve, maxSteps, trace);
-  const progress = noProgress<Job>(trace);
-  for (let index = 0; index < seeds.length; index++) offer(progress, seeds[index]!, false);
-  return settle(state, resolve, maxSteps, progress);
+  return settle(state, seeds, resolve, maxSteps, { tracing: trace });
 }
 
-/**
- * The loop, from the start or from a pause. Rare work is left to other functions, because V8 inlines the resolver and
- * what it calls only while their bytecode is short.
- */
+/** The loop, from the start or from a pause. */
 export function settle<State, Job extends SettlementJob>(
   state: State,
+  seeds: readonly Job[],
   resolve: SettlementResolver<State, Job>,
   maxSteps: number,
   progress: Progress<Job>,
 ): SettlementResult<State, Job> {
-  const enqueue = (job: Job): boolean => offer(progress, job, false);
-  const nest = (job: Job): boolean => offer(progress, job, true);
+  let { format = 1, step = 0, wave = 0, thisWave } = progress;
+  /* eslint-disable no-var -- A closure checks a `let` at each use, and V8 inlines `enqueue` only while it is short. */
+  var { tracing, trace, deferred = [], claims, nextWave, lastOfNextWave } = progress;
+  var running: Ticket<Job> | undefined;
+  var phase = Phase.Fresh;
+  /** What the running step has nested, in the order given. */
+  var nested: Ticket<Job> | undefined;
+  var lastNested: Ticket<Job> | undefined;
+  /* eslint-enable no-var */
+
+  // `nesting` is compared with `true`, because `jobs.forEach(enqueue)` passes an index there.
+  const enqueue = (job: Job, nesting?: unknown): boolean => {
+    const { kind, key, priority = 0, policy = 'repeat' } = job ?? missingJob(job);
+    checkJob(kind, key, priority, policy, phase);
+    phase = Phase.HandedOver;
+    let claim: Claim | undefined;
+    if (policy !== 'repeat') {
+      claim = take((claims ??= noClaims()), kind, key, policy);
+      if (claim.takers > 1) {
+        if (typeof tracing === 'string') recordDuplicate(trace, claim, job, running);
+        return false;
+      }
+    }
+    const ticket = new Ticket(job, kind, key, priority, claim, tracing === false ? undefined : running);
+    if (nesting === true) {
+      ticket.step = Waiting.Nested;
+      if (nested === undefined) nested = ticket;
+      else lastNested!.next = ticket;
+      lastNested = ticket;
+    } else {
+      if (nextWave === undefined) nextWave = ticket;
+      else lastOfNextWave!.next = ticket;
+      lastOfNextWave = ticket;
+    }
+    return true;
+  };
+
+  const nest = (job: Job): boolean => enqueue(job, true);
 
   const defer = (job: Job): void => {
     const { kind, key, priority = 0, policy = 'repeat' } = job ?? missingJob(job);
-    checkJob(kind, key, priority, policy, progress.phase);
-    progress.phase = Phase.HandedOver;
-    progress.deferred.push(job);
-    if (typeof progress.tracing === 'string') (progress.trace![progress.steps]!.deferred ??= []).push(job);
+    checkJob(kind, key, priority, policy, phase);
+    phase = Phase.HandedOver;
+    deferred.push(job);
+    if (typeof tracing === 'string') (trace![running!.step]!.deferred ??= []).push(job);
   };
 
   // The ticket is a token that no other step, and no other cascade, can return by accident.
   const pause = (): unknown => {
-    const { phase, running } = progress;
     if (phase === Phase.HandedOver || phase === Phase.Ended) throw outOfPlace(running!, phase);
-    progress.phase = Phase.Pausing;
+    phase = Phase.Pausing;
     return running;
   };
 
   try {
-    for (; progress.thisWave !== undefined || progress.nextWave !== undefined; progress.waves++) {
-      if (progress.thisWave === undefined) {
-        progress.thisWave = sortJobs(progress.nextWave!, undefined);
-        progress.nextWave = undefined;
+    for (let index = 0; index < seeds.length; index++) enqueue(seeds[index]!);
+    for (; thisWave !== undefined || nextWave !== undefined; wave++) {
+      if (thisWave === undefined) {
+        thisWave = sortJobs(nextWave!, undefined);
+        nextWave = undefined;
       }
-      for (; progress.thisWave !== undefined; progress.steps++) {
-        const { steps: step, waves: wave, thisWave: ticket } = progress;
-        if (step >= maxSteps) throw limitError(maxSteps, ticket, progress.trace ?? []);
-        start(progress, ticket);
+      for (; thisWave !== undefined; step++) {
+        const ticket: Ticket<Job> = thisWave;
+        if (step >= maxSteps) throw limitError(maxSteps, ticket, trace ?? []);
+        thisWave = ticket.next;
+        // A cause lives as long as its effects, and must not keep the rest of its wave alive.
+        ticket.next = undefined;
+        ticket.step = step;
+        const { claim } = ticket;
+        if (claim !== undefined) {
+          if (claim.policy === 'once') claim.step = step;
+          // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
+          else release(claims!, claim);
+        }
+        if (tracing !== false) {
+          const entry = traceEntry(ticket, wave);
+          // Many turns have one step, and an array made around its entry costs far less than a push onto an empty one.
+          if (trace === undefined) trace = [entry];
+          else trace.push(entry);
+        }
+        running = ticket;
+        phase = Phase.Fresh;
         const returned: unknown = resolve(ticket.job, { state, step, wave, enqueue, nest, defer, pause });
         if (returned !== undefined) refusePromise(returned, ticket);
-        if (progress.phase === Phase.Pausing) {
-          if (returned !== ticket) throw outOfPlace(ticket, progress.phase);
-          progress.trace?.pop();
-          return { state, steps: step, waves: wave, trace: progress.trace ?? [], deferred: [], paused: save(progress) };
+        if (nested !== undefined) {
+          thisWave = sortJobs(nested, thisWave);
+          nested = undefined;
+          format = 2;
         }
-        if (progress.nested !== undefined) {
-          progress.thisWave = sortJobs(progress.nested, progress.thisWave);
-          progress.nested = undefined;
-          progress.format = 2;
-        }
+        if ((phase as Phase) !== Phase.Pausing) continue;
+
+        if (returned !== ticket) throw outOfPlace(ticket, phase);
+        trace?.pop();
+        const paused: PausedSettlement<Job> = {
+          format,
+          ...saveWave(ticket)[0]!,
+          steps: step,
+          waves: wave,
+          tracing,
+          trace: trace?.slice() ?? [],
+          deferred,
+          thisWave: saveWave(thisWave),
+          nextWave: saveWave(nextWave),
+          once: saveSpent(claims, step),
+        };
+        return { state, steps: step, waves: wave, trace: trace ?? [], deferred: [], paused };
       }
     }
   } finally {
-    progress.phase = Phase.Ended;
+    phase = Phase.Ended;
   }
-  const { steps, waves, trace = [], deferred } = progress;
-  return { state, steps, waves, trace, deferred };
-}
-
-/** Takes the first ticket off its wave, and makes it the running step. */
-function start<Job extends SettlementJob>(progress: Progress<Job>, ticket: Ticket<Job>): void {
-  progress.thisWave = ticket.next;
-  // A cause lives as long as its effects, and must not keep the rest of its wave alive.
-  ticket.next = undefined;
-  ticket.step = progress.steps;
-  const { claim } = ticket;
-  if (claim !== undefined) {
-    if (claim.policy === 'once') claim.step = ticket.step;
-    // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
-    else release(progress.claims!, claim);
-  }
-  if (progress.tracing !== false) {
-    const entry = traceEntry(ticket, progress.waves);
-    // Many turns have one step, and an array made around its entry costs far less than a push onto an empty one.
-    if (progress.trace === undefined) progress.trace = [entry];
-    else progress.trace.push(entry);
-  }
-  progress.running = ticket;
-  progress.phase = Phase.Fresh;
+  return { state, steps: step, waves: wave, trace: trace ?? [], deferred };
 }

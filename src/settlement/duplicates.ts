@@ -49,7 +49,8 @@ export function take(claims: Claims, kind: string, key: string, policy: ClaimPol
   const first = buckets[bucket];
   let passed = 0;
   for (let claim = first; claim !== undefined; claim = claim.next, passed++) {
-    if (claim.hash !== hash || claim.key !== key || claim.kind !== kind || claim.policy !== policy) continue;
+    // `Object.is` knows a string to equal itself without making a call.
+    if (claim.hash !== hash || !Object.is(claim.key, key) || claim.kind !== kind || claim.policy !== policy) continue;
     if (claim.takers++ === 0) {
       claim.duplicates = undefined;
       claims.released--;

@@ -6,7 +6,7 @@
  * priority, or one code unit of the kind or key), and each pile is sorted in turn. Every step keeps ties in order.
  * Each sort links its last ticket to `rest`, the sorted tickets that follow, and returns its first.
  */
-import type { Ticket } from './ticket.js';
+import { type Ticket, Waiting } from './ticket.js';
 
 type Field = 'priority' | 'kind' | 'key';
 type List<Job> = Ticket<Job> | undefined;
@@ -24,7 +24,7 @@ const MAX_DIGIT = 1e300;
 
 function precedes(a: Ticket, b: Ticket): boolean {
   if (a.priority !== b.priority) return a.priority < b.priority;
-  return !a.nested && (a.kind !== b.kind ? a.kind < b.kind : a.key < b.key);
+  return a.step === Waiting.Enqueued && (a.kind !== b.kind ? a.kind < b.kind : a.key < b.key);
 }
 
 export function sortJobs<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {

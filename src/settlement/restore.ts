@@ -4,7 +4,7 @@ import { copyJson } from '../base/json/copy.js';
 import { STATE } from '../base/json/rules.js';
 import { describeJob } from './describe.js';
 import { type Claim, type Claims, noClaims, take } from './duplicates.js';
-import { noProgress, type Progress } from './progress.js';
+import type { Progress } from './progress.js';
 import { Ticket } from './ticket.js';
 import type {
   PausedSettlement,
@@ -62,7 +62,7 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
     if (deferred !== undefined) entry.deferred = readExtra(deferred, `${path}.deferred`, readJob);
     trace.push(entry);
     const { kind, key, priority = 0 } = job;
-    const ticket = new Ticket(job, kind, key, priority, undefined, cause, false);
+    const ticket = new Ticket(job, kind, key, priority, undefined, cause);
     ticket.step = step;
     ran.push(ticket);
   }
@@ -85,7 +85,7 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
       check(claim !== undefined, path, '.duplicates', 'absent from a "repeat" job', duplicates);
       claim.duplicates = readExtra(duplicates, `${path}.duplicates`, readDuplicate);
     }
-    return new Ticket(job, kind, key, priority, claim, cause, false);
+    return new Ticket(job, kind, key, priority, claim, cause);
   }
 
   function readWave(saved: WaitingJob<Job>[], path: string, wave: number): Ticket<Job>[] {
@@ -103,7 +103,7 @@ export function restore<Job extends SettlementJob>(paused: PausedSettlement<Job>
   const nextWave = readWave(paused.nextWave, 'paused.nextWave', waves + 1);
   const deferred = readList(paused.deferred, 'paused.deferred', readJob);
   const waiting = { thisWave, nextWave: nextWave[0], lastOfNextWave: nextWave.at(-1) };
-  return Object.assign(noProgress<Job>(tracing), { format, steps, waves, trace, deferred, claims }, waiting);
+  return { tracing, format, step: steps, wave: waves, trace, deferred, claims, ...waiting };
 }
 
 function checkHeader(paused: PausedSettlement): PausedSettlement {

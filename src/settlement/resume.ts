@@ -26,5 +26,5 @@ export function resumeSettlementCascade<State, Job extends SettlementJob = Settl
 ): SettlementResult<State, Job> {
   const { maxSteps, trace: asked = true } = options ?? {};
   checkCall([], resolve, maxSteps, asked);
-  return settle(state, resolve, maxSteps, restore(paused));
+  return settle(state, [], resolve, maxSteps, restore(paused));
 }

@@ -3,29 +3,11 @@
  * list, are fixed for its format. Nothing in it may depend on how the kernel hashes.
  */
 import type { Claims } from './duplicates.js';
-import type { Progress } from './progress.js';
 import { withOrigin } from './record.js';
 import type { Ticket } from './ticket.js';
 import type { PausedSettlement, SettlementJob, WaitingJob } from './types.js';
 
-/** The running job is the one that asked. */
-export function save<Job extends SettlementJob>(progress: Progress<Job>): PausedSettlement<Job> {
-  const { format, steps, waves, tracing, trace = [], deferred } = progress;
-  return {
-    format,
-    ...saveWave(progress.running)[0]!,
-    steps,
-    waves,
-    tracing,
-    trace: [...trace],
-    deferred,
-    thisWave: saveWave(progress.thisWave),
-    nextWave: saveWave(progress.nextWave),
-    once: saveSpent(progress.claims, steps),
-  };
-}
-
-function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefined): WaitingJob<Job>[] {
+export function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefined): WaitingJob<Job>[] {
   const saved: WaitingJob<Job>[] = [];
   for (let ticket = first; ticket; ticket = ticket.next) {
     const { job, kind, key, priority, claim } = ticket;
@@ -35,7 +17,7 @@ function saveWave<Job extends SettlementJob>(first: Ticket<Job> | undefined): Wa
 }
 
 /** The `once` jobs that ran before step number `steps`. */
-function saveSpent(claims: Claims | undefined, steps: number): PausedSettlement['once'] {
+export function saveSpent(claims: Claims | undefined, steps: number): PausedSettlement['once'] {
   const spent: PausedSettlement['once'] = [];
   for (let claim of claims?.buckets ?? []) {
     for (; claim; claim = claim.next) {

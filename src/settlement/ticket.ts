@@ -1,9 +1,16 @@
 import type { Claim } from './duplicates.js';
 
+/** In place of a step, for a job that has not started. */
+export const enum Waiting {
+  Enqueued = -1,
+  Nested = -2,
+}
+
 /**
  * An accepted job. The kernel reads this, never the job, which its owner may change or reuse.
  *
  * A wave is a list of tickets linked by `next`: most waves are tiny, and an array would cost more than their jobs.
+ * It is a class because V8 makes a literal at half the speed once a fractional priority follows whole ones.
  */
 export class Ticket<Job = unknown> {
   declare readonly job: Job;
@@ -14,9 +21,7 @@ export class Ticket<Job = unknown> {
   declare readonly claim: Claim | undefined;
   /** The job that handed this one over, if the call is traced. */
   declare readonly cause: Ticket<Job> | undefined;
-  /** Whether only its priority sorts it. */
-  declare readonly nested: boolean;
-  /** -1 until the job starts. */
+  /** A `Waiting` until the job starts. */
   declare step: number;
   declare next: Ticket<Job> | undefined;
 
@@ -27,7 +32,6 @@ export class Ticket<Job = unknown> {
     priority: number,
     claim: Claim | undefined,
     cause: Ticket<Job> | undefined,
-    nested: boolean,
   ) {
     this.job = job;
     this.kind = kind;
@@ -35,8 +39,7 @@ export class Ticket<Job = unknown> {
     this.priority = priority;
     this.claim = claim;
     this.cause = cause;
-    this.nested = nested;
-    this.step = -1;
+    this.step = Waiting.Enqueued;
     this.next = undefined;
   }
 }
