@@ -1,8 +1,7 @@
-/** Three ways to hunt for a fault that throws. Each counts the calls of `resolveTurn` up to the first that does. */
+/** Three ways to hunt for a planted fault. Each counts the calls of `resolveTurn`, up to the first that throws. */
 import fc from 'fast-check';
-import { checkGame, createRandom, type GameDefinition, randomInt, randomPick } from 'quiesce';
-
-type Game = GameDefinition<unknown, unknown, unknown, unknown>;
+import { assertJsonValue, checkGame, createRandom, GameCheckError, randomInt, randomPick } from 'quiesce';
+import type { PlantedGame as Game } from '../../test/corpus/planted.js';
 
 export interface Hunt {
   found: boolean;
@@ -11,7 +10,12 @@ export interface Hunt {
 
 const MAX_TURNS = 1000;
 
-/** Once the fault is met, no game can be created, so that no time goes to shrinking. */
+export function processorSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+/** Once a turn has thrown, no game can be created, so that no time goes to shrinking. */
 function hunt(game: Game, play: (counted: Game) => void): Hunt {
   const result = { found: false, turns: 0 };
   const counted: Game = {
@@ -33,14 +37,15 @@ function hunt(game: Game, play: (counted: Game) => void): Hunt {
   try {
     play(counted);
   } catch (error) {
-    if (!result.found) throw error;
+    if (!(result.found || error instanceof GameCheckError)) throw error;
+    result.found = true;
   }
   return result;
 }
 
 /** With the defaults. Its turns include those that it plays again to check them. */
-export function byCheckGame(game: Game, seed: number, config?: unknown): Hunt {
-  return hunt(game, (counted) => checkGame(counted, { seed, config }));
+export function byCheckGame(game: Game, seed: number): Hunt {
+  return hunt(game, (counted) => checkGame(counted, { seed, invariant: game.invariant }));
 }
 
 function playTurn(
@@ -54,17 +59,27 @@ function playTurn(
   return game.resolveTurn(state, intents);
 }
 
-/** A bare loop that checks nothing, and so plays as many turns as the time allows. */
-export function byRandomPlay(game: Game, milliseconds: number): Hunt {
-  const random = createRandom('random play');
-  return hunt(game, (counted) => {
-    for (const end = performance.now() + milliseconds; performance.now() < end;) {
+/** A bare loop. It notices a throw, an empty list, a broken invariant, and a NaN or a hole in a game's last state. */
+export function byRandomPlay(game: Game, seed: number, seconds: number): Hunt {
+  const random = createRandom(seed);
+  const isSound = (counted: Game): boolean => {
+    try {
       let state = counted.create(undefined, randomInt(random, 0, 2 ** 40));
       for (let turn = 0; turn < MAX_TURNS && counted.participants(state).length > 0; turn++) {
         state = playTurn(counted, state, (commands) => randomPick(random, commands));
+        if (game.invariant?.(state) === false) return false;
       }
+      assertJsonValue(state);
+      return true;
+    } catch {
+      return false;
     }
+  };
+  let found = false;
+  const { turns } = hunt(game, (counted) => {
+    for (const end = processorSeconds() + seconds; !found && processorSeconds() < end;) found = !isSound(counted);
   });
+  return { found, turns };
 }
 
 /** A command is a place in each seat's list. No game of the corpus needs more than 400 turns. */

@@ -1,23 +1,24 @@
 import { checkGame, type CheckGameResult, GameCheckError, type GameDefinition } from 'quiesce';
 import { duel } from '../../examples/duel/game.js';
-import { levels, vault } from '../../examples/vault/game.js';
+import { vault } from '../../examples/vault/game.js';
 import { connectFour } from '../../test/games/connect-four.js';
 import { highCard } from '../../test/games/high-card.js';
 import { ticTacToe } from '../../test/games/tic-tac-toe.js';
+import { processorSeconds } from '../check/hunt.js';
 import type { Row, Suite } from '../harness/suite.js';
 
 /** The memory is the process's highest so far, so it is an upper bound for each row. */
 function timed(game: string, check: () => CheckGameResult): Row {
-  const start = performance.now();
+  const start = processorSeconds();
   let outcome: Row;
   try {
-    const { games, examined, finished, turns, cutShort } = check();
-    outcome = { games, examined, finished, turns, outcome: cutShort ? 'cut short' : 'passed' };
+    const { games, examined, finished, turns } = check();
+    outcome = { games, examined, finished, turns, outcome: 'passed' };
   } catch (error) {
     if (!(error instanceof GameCheckError)) throw error;
     outcome = { outcome: `${error.code} at turn ${error.revision}` };
   }
-  const seconds = ((performance.now() - start) / 1000).toFixed(2);
+  const seconds = (processorSeconds() - start).toFixed(2);
   return { game, ...outcome, seconds, 'peak MB': Math.round(process.resourceUsage().maxRSS / 1024) };
 }
 
@@ -47,16 +48,16 @@ function realm(kilobytes: number, throwsAt: number): GameDefinition<undefined, L
 }
 
 export default {
-  title: 'checkGame with its defaults',
+  title: 'checkGame with its defaults, in seconds of processor time',
   report: () => [
     [
       timed('tic-tac-toe', () => checkGame(ticTacToe)),
       timed('connect four', () => checkGame(connectFour)),
       timed('high card, 3 seats', () => checkGame(highCard, { config: { seats: ['a', 'b', 'c'], handSize: 5 } })),
       timed('the duel', () => checkGame(duel)),
-      ...levels.map(({ id }) => timed(`the vault: ${id}`, () => checkGame(vault, { config: { level: id } }))),
+      timed('the vault', () => checkGame(vault, { config: { level: 'foyer' } })),
     ],
-    [2.5, 24, 96, 250].flatMap((size) => [
+    [2.5, 25, 250].flatMap((size) => [
       timed(`${size} kB`, () => checkGame(realm(size, Infinity))),
       timed(`${size} kB, throws at turn 200`, () => checkGame(realm(size, 200))),
     ]),

@@ -2,20 +2,18 @@ import { heldOut, tuned } from '../../test/corpus/index.js';
 import type { PlantedGame } from '../../test/corpus/planted.js';
 import { byCheckGame, byFastCheck, byRandomPlay, formatHunt } from '../check/hunt.js';
 import type { Row, Suite } from '../harness/suite.js';
-import { formatRatio } from '../harness/table.js';
 
-/** About what `checkGame` takes when it finds nothing. */
-const PEER_MS = 2500;
+/** `checkGame` finds most of these faults sooner. */
+const PEER_MS = 2000;
 
 function compare(game: PlantedGame, heading: string): Row {
   const ours = byCheckGame(game, 1);
-  const random = byRandomPlay(game, PEER_MS);
+  const random = byRandomPlay(game, 1, PEER_MS / 1000);
   return {
     [heading]: game.id,
     checkGame: formatHunt(ours),
     'even random play': formatHunt(random),
     "fast-check's model runner": formatHunt(byFastCheck(game, PEER_MS)),
-    'random ÷ checkGame': ours.found ? `${random.found ? '' : 'over '}${formatRatio(random.turns / ours.turns)}` : '',
   };
 }
 

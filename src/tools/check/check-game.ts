@@ -1,46 +1,66 @@
-import { assertArray, assertFunction, assertKnownOptions, checkCount, mustBe } from '../../base/guards.js';
+import { describeValue } from '../../base/describe.js';
+import {
+  assertArray,
+  assertFunction,
+  assertKnownOptions,
+  assertRecord,
+  checkCount,
+  mustBe,
+} from '../../base/guards.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { type AnyGame, assertGame, type GameDefinition } from '../../protocol/game.js';
-import { checkReplayOutline, readRecord, verifyReplay } from '../../session/replay.js';
+import { createReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig } from '../../session/rules.js';
-import type { Replay, TurnRecord } from '../../session/session.js';
+import type { Replay } from '../../session/session.js';
 import type { ConfigOption } from '../../session/start.js';
-import { readStoredIntent } from '../../session/stored.js';
 import { Ambient } from './ambient.js';
 import { Budget } from './budget.js';
-import { diagnose } from './diagnose.js';
-import { CLOSE, examine } from './examine.js';
+import { Conditions } from './conditions.js';
+import { GameCheckError } from './error.js';
 import { guardGame } from './guard.js';
-import { playExactly } from './players.js';
+import { checkReplay } from './pinned.js';
 import { report } from './report.js';
 import { search } from './search.js';
-import { type CheckGameResult, hasFailed, type Subject } from './trial.js';
+import type { CheckGameResult, Subject } from './subject.js';
 
 const IGNORABLE = ['illegal_accepted', 'leaks_seed'] as const;
 
-const OPTIONS = ['config', 'games', 'effort', 'seed', 'maxTurns', 'replay', 'invariant', 'changeSecrets', 'ignore'];
-
-/** A method, so that `seat` may be declared as the game's own union of seats, as in its rules. */
-interface SecretChanger<State> {
-  change(this: void, state: State, seat: string, random: RandomState): State | void;
-}
+const OPTIONS = [
+  'config',
+  'games',
+  'effort',
+  'seed',
+  'maxTurns',
+  'replay',
+  'invariant',
+  'sometimes',
+  'changeSecrets',
+  'ignore',
+];
 
 /** What is checked. */
-interface LawOptions<State> {
-  /** What must hold in every state, in any order. It fails by throwing or by returning `false`. It gets a copy. */
+interface LawOptions<State, Name extends string> {
+  /** What must hold in every state, in any order. It fails by throwing or by returning `false`, and may change the state. */
   invariant?: ((state: State) => boolean | void) | undefined;
+  /** By name, what must hold in at least one state, such as that the deck has run out. */
+  sometimes?: Record<Name, (state: State) => boolean> | undefined;
   /** Alters what this seat must not know yet, in a copy or by returning another state. Its view must stay the same. */
   changeSecrets?: SecretChanger<State>['change'] | undefined;
   /** Laws that this game breaks on purpose. */
   ignore?: readonly (typeof IGNORABLE)[number][] | undefined;
 }
 
+/** A method, so that `seat` may be declared as the game's own union of seats, as in its rules. */
+interface SecretChanger<State> {
+  change(this: void, state: State, seat: string, random: RandomState): State | void;
+}
+
 /** Which random games to play. */
-export type CheckGameOptions<Config, State> = ConfigOption<Config> &
-  LawOptions<State> & {
+export type CheckGameOptions<Config, State, Name extends string = string> = ConfigOption<Config> &
+  LawOptions<State, Name> & {
     /** Plays exactly this many fresh games, with every check, and does not explore. */
     games?: number | undefined;
-    /** Multiplies the default work, which takes about two seconds, and its cap. Default 1. */
+    /** Multiplies the default work, which takes a few seconds with ordinary rules. Default 1. */
     effort?: number | undefined;
     /** The seed of the first game, from which the others' are drawn. Default 1. */
     seed?: number | undefined;
@@ -51,22 +71,23 @@ export type CheckGameOptions<Config, State> = ConfigOption<Config> &
   };
 
 /** Which recorded game to follow. */
-export interface CheckReplayOptions<State> extends LawOptions<State> {
-  /** From a `GameCheckError`, a playout or a host. Its digests and its game's version are ignored. */
+export interface CheckReplayOptions<State, Name extends string = string> extends LawOptions<State, Name> {
+  /** From a `GameCheckError`, a playout or a host. It is followed from its last amendment, whatever its digests say. */
   replay: Replay;
 }
 
 /**
  * Plays seeded random games and explores, or follows a replay, and checks that the game is deterministic, survives
- * saving, and can be hosted. Throws a `GameCheckError`, with a short replay, at the first fault.
+ * saving, and can be hosted. Throws a `GameCheckError`, with a short replay, at the first fault. It reads no clock, so
+ * every machine does the same work.
  *
  * @example
- * it('keeps the rules', () => void checkGame(game, { config, invariant: (state) => state.gold >= 0 }));
+ * it('keeps the rules', () => void checkGame(game, { config, invariant: (state) => state.gold >= 0 }), 60_000);
  */
-export function checkGame<Config, State, Observation, Command>(
+export function checkGame<Config, State, Observation, Command, Name extends string = string>(
   game: GameDefinition<Config, State, Observation, Command>,
-  options: CheckGameOptions<NoInfer<Config>, NoInfer<State>> | CheckReplayOptions<NoInfer<State>>,
-): CheckGameResult;
+  options: CheckGameOptions<NoInfer<Config>, NoInfer<State>, Name> | CheckReplayOptions<NoInfer<State>, Name>,
+): CheckGameResult<Name>;
 /** The same with the defaults, for a game that needs no config. */
 export function checkGame<State, Observation, Command>(
   game: GameDefinition<undefined, State, Observation, Command>,
@@ -74,64 +95,55 @@ export function checkGame<State, Observation, Command>(
 export function checkGame(game: AnyGame, options: CheckGameOptions<unknown, unknown> = {}): CheckGameResult {
   assertGame(game);
   assertKnownOptions(options, 'checkGame', OPTIONS);
-  const { games, effort = 1, maxTurns = 1000, replay } = options;
+  const { games, effort = 1, replay } = options;
   if (games !== undefined) checkCount(games, 'checkGame games', 1);
-  checkCount(maxTurns, 'checkGame maxTurns', 0);
   if (!(Number.isFinite(effort) && effort > 0)) {
     throw new RangeError(mustBe('checkGame effort', 'a finite number above 0', effort));
   }
   const seed = checkSeed(options.seed ?? 1);
   const subject = subjectOf(game, options);
-  return subject.ambient.during(() => {
-    if (replay !== undefined) return checkReplay(subject, replay);
-    const result = search(subject, { seed, games, effort, maxTurns });
-    const { secrets } = subject;
-    if (!secrets || secrets.hasChanged) return result;
-    throw new Error(`checkGame changeSecrets changed nothing in ${secrets.calls} calls, so it could not find a leak`);
-  });
+  const { ambient, secrets, conditions, played, config } = subject;
+  const start = { game: game.id, version: game.version, config, seed };
+
+  if (replay !== undefined) ambient.during(() => checkReplay(subject, replay, seed));
+  else {
+    const failure = ambient.during(() => search(subject, seed, effort, games));
+    if (failure) throw report(failure.violation, createReplay({ ...start, seed: failure.seed }, failure.turns), seed);
+    if (secrets && !secrets.hasChanged) {
+      throw new Error(`checkGame changeSecrets changed nothing in ${secrets.calls} calls, so it could not find a leak`);
+    }
+  }
+  const sometimes = conditions.counts;
+  const missed = Object.keys(sometimes).filter((name) => sometimes[name] === 0);
+  if (missed.length === 0) return { ...played, sometimes };
+  const problem = `no state in ${played.turns} turns had ${missed.map((name) => JSON.stringify(name)).join(', ')}`;
+  const advice = 'Either the rules never allow it, or it is too rare to meet: raise effort, or start nearer to it.';
+  throw new GameCheckError('never_happened', `${problem}\n${advice}`, createReplay(replay ?? start, []));
 }
 
 function subjectOf(game: AnyGame, options: CheckGameOptions<unknown, unknown>): Subject {
-  const { invariant, changeSecrets: change, ignore = [] } = options;
+  const { invariant, sometimes = {}, changeSecrets: change, ignore = [], maxTurns = 1000 } = options;
   if (invariant !== undefined) assertFunction(invariant, 'checkGame invariant', 'it is given each state');
   if (change !== undefined) assertFunction(change, 'checkGame changeSecrets', 'it is given a state and a seat');
+  assertRecord(sometimes, 'checkGame sometimes');
+  for (const [name, test] of Object.entries(sometimes)) {
+    assertFunction(test, `checkGame sometimes ${describeValue(name)}`, 'it is given each state');
+  }
   assertArray(ignore, 'checkGame ignore');
   for (const [index, code] of ignore.entries()) {
     if (IGNORABLE.includes(code)) continue;
     throw new TypeError(mustBe(`checkGame ignore[${index}]`, `"${IGNORABLE.join('" or "')}"`, code));
   }
   const ambient = new Ambient();
-  const secrets = change && { change, calls: 0, hasChanged: false };
-  const config = copyConfig(options.config);
-  return { game: guardGame(game, ambient), config, invariant, secrets, ignore, ambient, budget: new Budget() };
-}
-
-function checkReplay(blank: Subject, given: Replay): CheckGameResult {
-  const { game } = blank;
-  // A pinned replay outlives the fix that it led to, which changes the digests and may change the version.
-  checkReplayOutline({ ...game, version: (given as Replay | null)?.version ?? game.version }, given);
-  const turns = Array.from(given.turns, copyWithoutDigest);
-  const subject = { ...blank, config: copyConfig(given.config) };
-  const trial = examine(subject, { seed: checkSeed(given.seed) }, playExactly(game, turns), CLOSE);
-  if (hasFailed(trial)) throw report(subject, diagnose(subject, trial));
-  if (trial.turns.length === turns.length) {
-    return { games: 1, turns: turns.length, examined: 1, finished: Number(trial.isOver), cutShort: false };
-  }
-  const verdict = verifyReplay(game, { ...given, version: game.version, turns });
-  throw new Error(
-    `the replay no longer fits the game at turn ${trial.turns.length}${verdict.ok ? '' : `: ${verdict.reason}`}`,
-  );
-}
-
-function copyWithoutDigest(turn: TurnRecord, revision: number): TurnRecord {
-  const intents = readRecord(turn, revision);
-  const { interrupt, defaulted, dropped, voided } = turn;
-  if (voided === true) return { revision, intents: [], voided };
   return {
-    revision,
-    ...(interrupt && { interrupt: readStoredIntent(interrupt) }),
-    intents,
-    ...(defaulted && { defaulted: [...defaulted] }),
-    ...(dropped && { dropped: [...dropped] }),
+    game: guardGame(game, ambient),
+    config: copyConfig(options.config),
+    maxTurns: checkCount(maxTurns, 'checkGame maxTurns'),
+    conditions: new Conditions(invariant, sometimes),
+    secrets: change && { change, calls: 0, hasChanged: false },
+    ignore,
+    ambient,
+    budget: new Budget(),
+    played: { games: 0, turns: 0, examined: 0, finished: 0 },
   };
 }

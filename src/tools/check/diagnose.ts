@@ -1,36 +1,38 @@
-import { describeDifference } from './difference.js';
+import type { Session } from '../../session/session.js';
+import { Conditions } from './conditions.js';
+import { expectSame } from './difference.js';
 import { CLOSE, examine } from './examine.js';
-import { playExactly, within } from './players.js';
+import { type Failure, hasFailed, type Playthrough } from './play.js';
+import { playExactly } from './players.js';
 import { HIDDEN_INPUT_ADVICE } from './repeat.js';
-import { type FailedTrial, hasFailed, type Subject, type Trial } from './trial.js';
-import { Violation } from './violation.js';
+import type { Subject } from './subject.js';
+import { type Violation, violationOf } from './violation.js';
 
 const RERUNS = 2;
 
 /** The failure as a pinned replay would report it, which may be sooner and under another law, if the budget allows. */
-export function reexamine(subject: Subject, failure: FailedTrial): FailedTrial {
+export function reexamine(subject: Subject, failure: Failure): Failure {
   const closer = lookClosely(subject, failure);
   return hasFailed(closer) ? closer : failure;
 }
 
 /** Chance can break any law, and the cure is then another. So a failure keeps its code only if it happens every time. */
-export function diagnose(subject: Subject, failure: FailedTrial): FailedTrial {
-  const { turns, violation } = failure;
+export function diagnose(subject: Subject, failure: Failure, from: number | Session = failure.seed): Failure {
+  const { turns, violation, last } = failure;
   // Among very many commands, a rerun may not offer the same one again, which is no fault of the game's.
   if (violation.code === 'nondeterministic' || violation.code === 'illegal_accepted') return failure;
   // An invariant may keep a memory of its own, so there it is the state that must come again.
   const byState = violation.code === 'invariant';
-  const retried = byState ? { ...subject, invariant: undefined } : subject;
+  const retried = byState ? { ...subject, conditions: new Conditions() } : subject;
   for (let done = 0; done < RERUNS; done++) {
-    const rerun = lookClosely(retried, failure);
+    const rerun = lookClosely(retried, failure, from);
     if (hasFailed(rerun) && rerun.violation.code === 'nondeterministic') return rerun;
     if (subject.budget.isSpent) break;
-    const difference = byState ? describeDifference(failure.state, rerun.state, 'state') : undefined;
-    const recurs = byState ? difference === undefined : rerun.violation?.code === violation.code;
+    const difference = byState ? violationOf(() => expectSame(last?.state, rerun.last?.state)) : undefined;
+    const recurs = byState ? !difference : rerun.violation?.code === violation.code;
     if (recurs && rerun.turns.length === turns.length) continue;
-    const evidence = difference === undefined ? violation : new Violation('nondeterministic', difference);
     const lead = 'this happened once, but not when the same game was played again';
-    return { ...failure, violation: evidence.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE) };
+    return { ...failure, violation: (difference ?? violation).revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE) };
   }
   return failure;
 }
@@ -40,6 +42,6 @@ export function narrowTo(subject: Subject, { code }: Violation): Subject {
   return code === 'illegal_accepted' ? subject : { ...subject, ignore: [...subject.ignore, 'illegal_accepted'] };
 }
 
-function lookClosely(subject: Subject, { seed, turns, violation }: FailedTrial): Trial {
-  return examine(narrowTo(subject, violation), { seed }, within(subject, playExactly(subject.game, turns)), CLOSE);
+function lookClosely(subject: Subject, failure: Failure, from: number | Session = failure.seed): Playthrough {
+  return examine(narrowTo(subject, failure.violation), from, playExactly(subject.game, failure.turns), CLOSE);
 }

@@ -14,14 +14,15 @@ export type GameCheckCode =
   | 'stuck'
   | 'threw'
   | 'invariant'
-  | 'bad_clone';
+  | 'bad_clone'
+  | 'never_happened';
 
 /** A fault that `checkGame` found. Where something was thrown, that is the `cause`. */
 export class GameCheckError extends BrandedError {
   static override readonly brand = 'quiesce.GameCheckError';
   override readonly name = 'GameCheckError';
   readonly code: GameCheckCode;
-  /** The seed of the game in `replay`. */
+  /** The seed of the game in `replay`, which need not be the one that `checkGame` was given. */
   readonly seed: number;
   /** The turn that failed or led to the faulty state, from 0. Also 0 if the first state is faulty. */
   readonly revision: number;
@@ -31,7 +32,8 @@ export class GameCheckError extends BrandedError {
   constructor(code: GameCheckCode, problem: string, replay: Replay, options?: { cause?: unknown }) {
     const revision = replay.turns.at(-1)?.revision;
     const when = revision === undefined ? 'at the start, before turn 0' : `turn ${revision}`;
-    super(`${code} in ${JSON.stringify(replay.game)}, seed ${replay.seed}, ${when}: ${problem}`, options);
+    const where = code === 'never_happened' ? '' : `, seed ${replay.seed}, ${when}`;
+    super(`${code} in ${JSON.stringify(replay.game)}${where}: ${problem}`, options);
     this.code = code;
     this.seed = replay.seed;
     this.revision = revision ?? 0;

@@ -1,93 +1,99 @@
-/** The thorough trial. The game is played as a host plays it, saved and reloaded at every turn, under every law. */
+/** The thorough pass. The game goes through the session's own step, saved and reloaded at every turn, under every law. */
 import { cloneJson } from '../../base/json/clone.js';
-import { digestState } from '../../session/digest.js';
 import { followRecord } from '../../session/replay.js';
-import { createState } from '../../session/rules.js';
-import { checkBorrowedCommands } from './borrowed.js';
-import { checkInvariant, drawSample, type Frame, readWholeFrame, SAMPLES_PER_STATE, watchPurity } from './frame.js';
-import { checkClone, checkUnsaved, playInMemory, startInMemory } from './in-memory.js';
-import { type Player, playExactly, within } from './players.js';
+import type { Session } from '../../session/session.js';
+import { checkState, step } from '../../session/step.js';
+import { drawSample, expectUnchanged, type Frame, readWholeFrame, SAMPLES_PER_STATE } from './frame.js';
+import { checkBorrowed, checkClone, checkUnsaved, copyWithLinks, playInMemory, startInMemory } from './in-memory.js';
+import { firstSession, hasFailed, type Pass, play, playHosted, type Playthrough, sessionAfter } from './play.js';
+import { type Player, playExactly } from './players.js';
 import { checkRepeatable, checkSecondGame } from './repeat.js';
 import { checkSecretsAreKept, checkSeedIsHidden } from './secrets.js';
-import { hasFailed, type Moment, openTrial, type Origin, type Subject, type Trial } from './trial.js';
+import type { Subject } from './subject.js';
 import { Prober } from './unlisted.js';
-import { asViolation } from './violation.js';
 
 /** How often each law is tried at a state. A closer look begins with the same draws, so it finds all that the usual one does. */
-export interface Scrutiny {
-  repeats: number;
-  samples: number;
-  secrets: number;
-  probes: number;
-}
-
-const USUAL: Scrutiny = { repeats: 0, samples: 2, secrets: 1, probes: 3 };
+const USUAL = { repeats: 0, samples: 2, secrets: 1, probes: 3 };
 
 /** For a game that is suspected, or pinned. */
-export const CLOSE: Scrutiny = { repeats: 8, samples: SAMPLES_PER_STATE, secrets: 8, probes: 200 };
+export const CLOSE = { repeats: 8, samples: SAMPLES_PER_STATE, secrets: 8, probes: 200 };
 
 /** A second game is compared with this many of the first one's frames, and with its last state. */
 const FRAMES_KEPT = 100;
 
-export function examine(subject: Subject, origin: Origin, player: Player, scrutiny: Scrutiny = USUAL): Trial {
-  const { game, config, invariant, secrets, ignore } = subject;
-  const { seed, saved } = origin;
-  const trial = openTrial(origin);
-  const stepTo = (step: () => unknown, seats: readonly string[] | undefined): Frame =>
-    checkRepeatable(subject, scrutiny.repeats, () => {
-      const state = (trial.state = step());
-      return readWholeFrame(game, state, cloneJson(state), seats);
+/** It stops early if the budget runs out. */
+export function examine(subject: Subject, from: number | Session, player: Player, tries = USUAL): Playthrough {
+  const { game, conditions, secrets, ignore, budget } = subject;
+  const read = (reach: () => Session): Frame =>
+    checkRepeatable(subject, tries.repeats, () => {
+      const session = reach();
+      return readWholeFrame(game, session, () => cloneJson(session.state));
     });
   const prober = game.sampleCommand || ignore.includes('illegal_accepted') ? undefined : new Prober(subject);
-  let accepted: Partial<Trial> | undefined;
-  try {
-    let frame = stepTo(() => (saved ? saved.frame.state : createState(game, config, seed)), saved?.frame.seats);
-    let unsaved = checkUnsaved(game, frame, () => startInMemory(subject, origin));
-    const earlyFrames: Frame[] = [];
-    for (let revision = saved?.revision ?? 0; ; revision++) {
-      const { state, seats } = frame;
-      const moment = { seed, revision };
-      if (earlyFrames.length < FRAMES_KEPT) earlyFrames.push(frame);
-      if (invariant) checkInvariant(invariant, state);
-      trial.isOver = frame.participants.length === 0;
-      if (trial.isOver) break;
-
-      if (!ignore.includes('leaks_seed')) checkSeedIsHidden(frame, seed);
-      if (secrets) checkSecretsAreKept(subject, secrets, frame, moment, scrutiny.secrets);
-      if (game.sampleCommand) checkSamples(subject, frame, moment, scrutiny.samples);
-      const violation = accepted ? undefined : prober?.probe(frame, moment, scrutiny.probes);
-      if (violation) accepted = { violation, state, turns: trial.turns.slice() };
-
-      const turn = player(frame, revision);
-      if (turn === undefined) break;
-      trial.turns.push(turn);
-      frame = stepTo(() => followRecord(game, cloneJson(state), turn), seats);
-      if (!turn.voided) turn.digest = digestState(frame.state);
+  const earlyFrames: Frame[] = [];
+  let unsaved: unknown;
+  let cheat: Partial<Playthrough> | undefined;
+  const pass: Pass = {
+    start() {
+      const frame = read(() =>
+        typeof from === 'number' ? firstSession(subject, from) : checkState(game, from).session,
+      );
+      unsaved = copyWithLinks(checkUnsaved(game, frame, () => startInMemory(subject, from)));
+      return frame;
+    },
+    step(before, turn) {
+      const frame = read(() => {
+        const next = sessionAfter(before, turn, followRecord(game, cloneJson(before.state), turn));
+        return turn.voided ? next : step(game, next, turn).session;
+      });
       unsaved = checkUnsaved(game, frame, () => playInMemory(game, unsaved, turn));
-      if (!turn.interrupt) checkBorrowedCommands(game, state, turn.intents, frame.state);
-      if (game.clone) checkClone(game, state, turn, frame.state);
-    }
-    trial.violation = checkSecondGame(subject, origin, trial, earlyFrames);
-  } catch (error) {
-    trial.violation = asViolation(error);
-  }
+      if (!turn.interrupt) checkBorrowed(game, before.state, turn.intents, frame.state);
+      if (game.clone) checkClone(game, before.state, turn, frame.state);
+      return frame;
+    },
+    check(frame) {
+      if (earlyFrames.length < FRAMES_KEPT) earlyFrames.push(frame);
+      conditions.checkApart(frame.state);
+      if (frame.participants.length === 0) return;
+      if (!ignore.includes('leaks_seed')) checkSeedIsHidden(frame);
+      if (secrets) checkSecretsAreKept(subject, secrets, frame, tries.secrets);
+      if (game.sampleCommand) checkSamples(subject, frame, tries.samples);
+      const violation = cheat ? undefined : prober?.probe(frame, tries.probes);
+      if (violation) cheat = { violation, last: frame };
+    },
+  };
+  const played = play(from, (frame) => (budget.isSpent ? undefined : player(frame)), pass);
+  played.violation ??= checkSecondGame(subject, from, played, earlyFrames);
+  if (played.violation || !cheat?.last) return played;
   // Judged last: where another law is broken, two states may differ for that reason.
-  return trial.violation ? trial : { ...trial, ...accepted };
+  const { revision } = cheat.last;
+  return { ...played, ...cheat, turns: played.turns.filter((turn) => turn.revision < revision) };
 }
 
-/** A quick trial is examined if, since `ambient.reads` was `readsBefore`, it read `Math.random` or the clock as others do not. */
-export function examineIfAmbient(subject: Subject, origin: Origin, quick: Trial, readsBefore: number): Trial {
-  if (hasFailed(quick) || !subject.ambient.isSuspectSince(readsBefore)) return quick;
-  const examined = examine(subject, origin, within(subject, playExactly(subject.game, quick.turns)));
+/** Plays quickly, and examines that game if it read `Math.random` or the clock as others do not. */
+export function examineIfAmbient(subject: Subject, from: number | Session, quickly: () => Playthrough): Playthrough {
+  const { reads } = subject.ambient;
+  const quick = quickly();
+  if (hasFailed(quick) || !subject.ambient.isSuspectSince(reads)) return quick;
+  const examined = examine(subject, from, playExactly(subject.game, quick.turns));
   return hasFailed(examined) ? examined : quick;
 }
 
+/** Plays as a host would, and again in memory. */
+export function playTwice(subject: Subject, from: number | Frame, player: Player): Playthrough {
+  return examineIfAmbient(subject, from, () => {
+    const played = playHosted(subject, from, player);
+    played.violation ??= checkSecondGame(subject, from, played);
+    return played;
+  });
+}
+
 /** Each sample is legal, and drawing it changes nothing. */
-function checkSamples({ game, budget }: Subject, { state, participants }: Frame, moment: Moment, count: number): void {
-  const working = cloneJson(state);
-  for (const seat of participants) {
-    for (let number = 0; number < count; number++) drawSample(game, working, seat, moment, number);
+function checkSamples({ game, budget }: Subject, frame: Frame, count: number): void {
+  const working = { ...frame, state: cloneJson(frame.state) };
+  for (const seat of frame.participants) {
+    for (let number = 0; number < count; number++) drawSample(game, working, seat, number);
     budget.spend(10 * count);
   }
-  watchPurity(state, working)('sampleCommand');
+  expectUnchanged(working.state, frame.state, 'sampleCommand');
 }

@@ -1,18 +1,21 @@
 /** A bot plays on one state, which is never saved or checked. These laws hold that game to the one that a host plays. */
 import { cloneJson } from '../../base/json/clone.js';
-import type { AnyGame } from '../../protocol/game.js';
+import { findDifference } from '../../base/json/difference.js';
+import { isContainer, setOwn } from '../../base/json/value.js';
+import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { copyConfig } from '../../session/rules.js';
-import type { TurnRecord } from '../../session/session.js';
-import { describeSharing, expectNoDifference, expectSameState } from './difference.js';
-import { compareFrames, type Frame, readWholeFrame } from './frame.js';
-import type { Origin, Subject } from './trial.js';
-import { attempt, Violation } from './violation.js';
+import type { Session, TurnRecord } from '../../session/session.js';
+import { describeSharing, expectSame } from './difference.js';
+import { expectSameFrame, type Frame, readWholeFrame } from './frame.js';
+import type { Subject } from './subject.js';
+import { attempt, Violation, violationOf } from './violation.js';
 
 const CLONE_ADVICE = 'clone must copy every field, and share nothing that a turn changes.';
 
-export function startInMemory({ game, config }: Subject, { seed, saved }: Origin): unknown {
-  return saved ? cloneJson(saved.frame.state) : game.create(copyConfig(config), seed);
+/** The first state as the game gives it. It may be a constant, so play on a `copyWithLinks` of it. */
+export function startInMemory({ game, config }: Subject, from: number | Session): unknown {
+  return typeof from === 'number' ? game.create(copyConfig(config), from) : cloneJson(from.state);
 }
 
 export function playInMemory(game: AnyGame, state: unknown, { interrupt, intents }: TurnRecord): unknown {
@@ -20,19 +23,30 @@ export function playInMemory(game: AnyGame, state: unknown, { interrupt, intents
   return intents.length === 0 ? state : game.resolveTurn(state, intents.map(cloneIntent));
 }
 
+/** A copy in which an object that is held twice still is. `copies` has what stands for each object met so far. */
+export function copyWithLinks(value: unknown, copies: Map<unknown, unknown> = new Map()): unknown {
+  if (!isContainer(value)) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
+  copies.set(value, copy);
+  if (Array.isArray(copy)) for (const item of Object.values(value)) copy.push(copyWithLinks(item, copies));
+  else for (const key of Object.keys(value)) setOwn(copy, key, copyWithLinks(value[key], copies));
+  return copy;
+}
+
 /** A game that stays in memory plays like the reloaded one. Returns its new state. */
 export function checkUnsaved(game: AnyGame, expected: Frame, step: () => unknown): unknown {
   let state: unknown;
-  const violation = attempt(() => {
-    state = step();
-    expectSameState(state, expected.state);
-    expectNoDifference(compareFrames(readWholeFrame(game, expected.state, state, expected.seats), expected));
+  const violation = violationOf(() => {
+    expectSame((state = step()), expected.state);
+    const frame = readWholeFrame(game, expected, () => state);
+    expectSameFrame(frame, expected);
   });
-  if (!(violation instanceof Violation)) return state;
+  if (!violation) return state;
   const shared = describeSharing(state);
   const advice =
     shared === undefined
-      ? 'Saving drops undefined properties and makes every object anew, so compare objects by id and cache nothing on them.'
+      ? 'The likely cause is a cache kept on or by a part of the state, or a comparison by identity. Saving makes every object anew and drops undefined properties, so compare objects by id and cache nothing on them.'
       : `${shared} are one object, which saving splits in two; hold it once and refer to it by id.`;
   throw violation.revise('not_json', 'a game kept in memory plays differently from one saved and reloaded', advice);
 }
@@ -42,11 +56,41 @@ export function checkClone(game: AnyGame, before: unknown, turn: TurnRecord, aft
   const original = cloneJson(before);
   let clone = game.clone!(original);
   const blameClone = (lead: string, step: () => void): void => {
-    const violation = attempt(step);
-    if (violation instanceof Violation) throw violation.revise('bad_clone', lead, CLONE_ADVICE);
+    const violation = violationOf(step);
+    if (violation) throw violation.revise('bad_clone', lead, CLONE_ADVICE);
   };
-  blameClone('a clone differs from its original', () => expectSameState(clone, before));
+  blameClone('a clone differs from its original', () => expectSame(clone, before));
   blameClone('a clone cannot be played', () => void (clone = playInMemory(game, clone, turn)));
-  blameClone('playing a clone changed its original', () => expectSameState(original, before));
-  blameClone('a clone plays differently from its original', () => expectSameState(clone, after));
+  blameClone('playing a clone changed its original', () => expectSame(original, before));
+  blameClone('a clone plays differently from its original', () => expectSame(clone, after));
+}
+
+/**
+ * A listed command may hold an object of the state, such as a card in hand. Called directly, `resolveTurn` finds that
+ * very object with `indexOf`; a host gives it a copy, which led to `after`, and it finds nothing.
+ */
+export function checkBorrowed(game: AnyGame, before: unknown, intents: CollectedIntent[], after: unknown): void {
+  if (!intents.some(({ command }) => isContainer(command))) return;
+  const parts = new Map<unknown, unknown>();
+  const state = copyWithLinks(before, parts);
+  const kept = new Map([...parts.values()].map((part) => [part, part]));
+  const borrows = (value: unknown): boolean =>
+    kept.has(value) || (isContainer(value) && Object.values(value).some(borrows));
+  const listed = intents.map(({ participantId, command }) =>
+    game.legalCommands(state, participantId).find((one) => !findDifference(one, command, '')),
+  );
+  if (!listed.some(borrows)) return;
+
+  const direct = intents.map((intent, place) => {
+    return { ...intent, command: copyWithLinks(listed[place] ?? intent.command, kept) };
+  });
+  const outcome = attempt(() => game.resolveTurn(state, direct));
+  // A game may change its commands, and is then right to count on getting copies.
+  if (outcome instanceof Violation || findDifference(direct, intents, '')) return;
+  const difference = findDifference(outcome, after, 'state');
+  if (!difference) return;
+  throw new Violation('not_json', `a listed command plays differently from its copy: ${difference.text}`, {
+    advice:
+      'It holds an object of the state, but a host or bot passes a copy; find that object by id, not by identity.',
+  });
 }

@@ -1,6 +1,6 @@
 /** Commands as a careless or cheating client would send them. */
 import { cloneJson } from '../../base/json/clone.js';
-import { isContainer, isRecord } from '../../base/json/value.js';
+import { isContainer, isRecord, setOwn } from '../../base/json/value.js';
 import { randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 
@@ -29,10 +29,9 @@ export function mutate(command: unknown, state: unknown, random: RandomState): u
   const keys = isContainer(command) ? Object.keys(command) : [];
   if (keys.length > 0 && randomInt(random, 0, 3) > 0) {
     const key = randomPick(random, keys);
-    const changed = mutate((command as Record<string, unknown>)[key], state, random);
-    return Array.isArray(command)
-      ? command.map((item: unknown, index) => (index === Number(key) ? changed : item))
-      : { ...(command as object), [key]: changed };
+    const copy = cloneJson(command as Record<string, unknown>);
+    setOwn(copy, key, mutate(copy[key], state, random));
+    return copy;
   }
   const kind = randomInt(random, 0, 5);
   if (kind === 0) return randomPick(random, [...JUNK, [command]]);
@@ -52,9 +51,10 @@ function nudge(value: unknown, keys: readonly string[], random: RandomState): un
   if (!isContainer(value)) return !value;
   const grows = randomInt(random, 0, 1) === 0;
   if (Array.isArray(value)) return grows ? [...(value as unknown[]), value[0] ?? null] : value.slice(1);
-  if (grows || keys.length === 0) return { ...value, extra: 1 };
-  const lost = randomPick(random, keys);
-  return Object.fromEntries(Object.entries(value).filter(([key]) => key !== lost));
+  const copy = cloneJson(value);
+  if (grows || keys.length === 0) copy.extra = 1;
+  else delete copy[randomPick(random, keys)];
+  return copy;
 }
 
 /** A value of the state that has the same shape, such as a card of the deck in place of one in hand. */

@@ -1,32 +1,63 @@
-/** What chooses the turns of a trial. */
+/** What chooses the turns of a game. */
 import { cloneJson } from '../../base/json/clone.js';
+import { copyJson } from '../../base/json/copy.js';
+import { STATE } from '../../base/json/rules.js';
 import { randomFloat, randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
-import { playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
+import { openInterrupts } from '../../session/receipts.js';
 import { type Referee, refereeOf } from '../../session/replay.js';
-import { objectionTo, resolveInterruptState } from '../../session/rules.js';
+import { objectionTo, readDefaultCommand, resolveInterruptState, wasSent } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';
-import { drawSample, type Frame, includesJson, SAMPLES_PER_STATE, viewOf } from './frame.js';
+import { includesJson } from './difference.js';
+import { drawSample, type Frame, SAMPLES_PER_STATE, viewOf } from './frame.js';
 import { mutate } from './mutate.js';
-import { Table, TIMES_OUT } from './table.js';
-import type { Subject } from './trial.js';
+import type { Subject } from './subject.js';
 import { attempt, Violation } from './violation.js';
 
 /** The next turn, or `undefined` to stop. It is asked only while the game is not over. */
-export type Player = (frame: Frame, revision: number) => TurnRecord | undefined;
+export type Player = (frame: Frame) => TurnRecord | undefined;
 
-/** Makes a player's first turn, or leaves it to chance. */
-export type Opening = (table: Table, frame: Frame, revision: number) => TurnRecord | undefined;
+/** Stands for the game's `defaultCommand`. */
+export const TIMES_OUT = /* @__PURE__ */ Symbol('times out');
 
 /** As wide as a host's seeds. */
 export function drawSeed(random: RandomState): number {
   return randomInt(random, 0, Number.MAX_SAFE_INTEGER);
 }
 
-/** Stops the player at `maxTurns`, or when the budget is spent. */
-export function within({ budget }: Subject, player: Player, maxTurns: number = Infinity): Player {
-  return (frame, revision) => (revision < maxTurns && !budget.isSpent ? player(frame, revision) : undefined);
+/** `commands` and `timeLeft` go by place among the participants. */
+export function batchOf(
+  game: AnyGame,
+  { state, revision, participants }: Frame,
+  commands: readonly unknown[],
+  timeLeft?: (place: number) => number | undefined,
+): TurnRecord {
+  const turn: TurnRecord = { revision, intents: [] };
+  turn.intents = participants.map((seat, place) => {
+    const timeLeftMs = timeLeft?.(place);
+    if (commands[place] !== TIMES_OUT) return intentOf(seat, revision, commands[place], timeLeftMs);
+    (turn.defaulted ??= []).push(seat);
+    return intentOf(seat, revision, readDefaultCommand(game, state, seat), timeLeftMs && 0);
+  });
+  return turn;
+}
+
+/** Each interrupt that a seat may send now, as a turn. */
+export function interruptsOf(frame: Frame, timeLeftMs?: number): TurnRecord[] {
+  const { revision, seats, views } = frame;
+  return seats.flatMap((seat, place) =>
+    views[place]!.legalInterrupts.filter((command) => !wasSent(openInterrupts(frame), seat, command)).map((command) => {
+      return { revision, interrupt: intentOf(seat, revision, command, timeLeftMs), intents: [] };
+    }),
+  );
+}
+
+function intentOf(seat: string, revision: number, listed: unknown, timeLeftMs: number | undefined): CollectedIntent {
+  const command = typeof listed === 'object' ? copyJson(listed, 'command', STATE) : listed;
+  const intent: CollectedIntent = { participantId: seat, submissionId: `${revision}`, command };
+  if (timeLeftMs !== undefined) intent.timeLeftMs = timeLeftMs;
+  return intent;
 }
 
 /**
@@ -47,12 +78,7 @@ function pickAtRandom(random: RandomState): (commands: readonly unknown[], seat:
 }
 
 /** Seats run out of time in some games only, and interrupt in some only, or most games would end by resigning. */
-export function playAtRandom(
-  { game }: Subject,
-  seed: number,
-  random: RandomState = playersRandom(seed),
-  opening?: Opening,
-): Player {
+export function playAtRandom({ game, maxTurns }: Subject, random: RandomState): Player {
   const pick = pickAtRandom(random);
   const lateness = game.defaultCommand && randomInt(random, 0, 3) === 0 ? 0.1 : 0;
   const rudeness = game.legalInterrupts ? randomPick(random, [0, 0, 0.05, 0.4]) : 0;
@@ -62,34 +88,33 @@ export function playAtRandom(
     hasClock && timeoutMs !== undefined
       ? randomPick(random, [timeoutMs, Math.floor(timeoutMs * randomFloat(random)), Math.min(timeoutMs, 1)])
       : undefined;
-  const choose = (frame: Frame, revision: number, seat: string): unknown => {
+  const choose = (frame: Frame, seat: string): unknown => {
     if (happens(lateness)) return TIMES_OUT;
     const { legalCommands: listed, legalInterrupts } = viewOf(frame, seat);
     if (!game.sampleCommand || (listed.length > 0 && happens(0.3))) return pick(listed, seat);
-    const sample = drawSample(game, frame.state, seat, { seed, revision }, randomInt(random, 0, SAMPLES_PER_STATE - 1));
+    const sample = drawSample(game, frame, seat, randomInt(random, 0, SAMPLES_PER_STATE - 1));
     // No list says what else is legal here, so whatever is accepted is played.
     const variant = happens(0.3) ? mutate(sample, frame.state, random) : sample;
     const isTaken = variant !== sample && !objectionTo(game, frame.state, seat, variant);
     return isTaken && !includesJson(legalInterrupts, variant) ? variant : sample;
   };
-  const table = new Table(game);
-  return (frame, revision) => {
-    const opened = opening?.(table, frame, revision);
-    opening = undefined;
-    if (opened) return opened;
-    const canPlay = table.canPlay(frame);
-    if (!canPlay || happens(rudeness)) {
-      const offered = table.interruptsOffered(frame);
-      if (offered.length > 0) return table.interrupt(revision, randomPick(random, offered), timeLeft(frame));
-      if (!canPlay) return undefined;
+  return (frame) => {
+    if (frame.revision >= maxTurns) return undefined;
+    const { participants } = frame;
+    const listsOnlyInterrupts = (seat: string): boolean => viewOf(frame, seat).legalCommands.length === 0;
+    const mustInterrupt = game.legalInterrupts && !game.sampleCommand && participants.some(listsOnlyInterrupts);
+    if (mustInterrupt || happens(rudeness)) {
+      const offered = interruptsOf(frame, timeLeft(frame));
+      if (offered.length > 0) return randomPick(random, offered);
+      if (mustInterrupt) return undefined;
     }
-    const commands = frame.participants.map((seat) => choose(frame, revision, seat));
-    return table.batch(frame, revision, commands, () => timeLeft(frame));
+    const commands = participants.map((seat) => choose(frame, seat));
+    return batchOf(game, frame, commands, () => timeLeft(frame));
   };
 }
 
-/** Follows recorded turns, the first of which is for the trial's origin, for as long as they fit the game. */
-export function playExactly(game: AnyGame, turns: readonly TurnRecord[]): Player {
+/** Follows recorded turns, from the first that it is asked for, until one does not fit the game. */
+export function playExactly(game: AnyGame, turns: readonly TurnRecord[], onMisfit?: (why: unknown) => void): Player {
   let next = 0;
   let referee: Referee | undefined;
   return ({ state, seats }) => {
@@ -101,69 +126,12 @@ export function playExactly(game: AnyGame, turns: readonly TurnRecord[]): Player
       if (interrupt) referee.interrupt(state, interrupt);
       if (intents.length > 0 || !(interrupt ?? dropped)) {
         const before = interrupt ? attempt(() => resolveInterruptState(game, cloneJson(state), interrupt)) : state;
-        // An interrupt that fails is for the trial to report.
+        // An interrupt that fails is for the pass to report.
         if (!(before instanceof Violation)) referee.batch(before, turn);
       }
-    } catch {
-      return undefined;
+    } catch (why) {
+      return void onMisfit?.(why);
     }
     return { ...turn };
   };
-}
-
-/** A turn to imitate, or the seed of a random one. */
-export type TurnOrSeed = TurnRecord | number;
-
-/**
- * Follows an edited game as well as it can. A command may pass to another seat, and a turn none of whose commands is
- * on offer any more is skipped.
- */
-export function playLoosely(game: AnyGame, script: readonly TurnOrSeed[]): Player {
-  let next = 0;
-  const table = new Table(game);
-  return (frame, revision) => {
-    while (next < script.length) {
-      const line = script[next++]!;
-      const turn =
-        typeof line === 'number' ? improvise(table, frame, revision, line) : imitate(table, frame, revision, line);
-      if (turn !== undefined) return turn;
-    }
-    return undefined;
-  };
-}
-
-function improvise(table: Table, frame: Frame, revision: number, seed: number): TurnRecord | undefined {
-  const random = playersRandom(seed);
-  const lists = frame.participants.map((seat) => viewOf(frame, seat).legalCommands);
-  if (lists.some((listed) => listed.length === 0)) return undefined;
-  const commands = lists.map((listed) => randomPick(random, listed));
-  return table.batch(frame, revision, commands);
-}
-
-function imitate(table: Table, frame: Frame, revision: number, model: TurnRecord): TurnRecord | undefined {
-  const { game } = table;
-  const { interrupt, intents, defaulted } = model;
-  const timeLeft = ({ timeLeftMs }: CollectedIntent): number | undefined =>
-    timeLeftMs === undefined || frame.timeoutMs === undefined ? undefined : Math.min(timeLeftMs, frame.timeoutMs);
-  if (interrupt) {
-    const { participantId: seat, command } = interrupt;
-    const isOffered = includesJson(table.interruptsOffered(frame), { seat, command });
-    return isOffered ? table.interrupt(revision, { seat, command }, timeLeft(interrupt)) : undefined;
-  }
-  const models = frame.participants.map(
-    (seat, place) => intents.find(({ participantId }) => participantId === seat) ?? intents[place % intents.length]!,
-  );
-  let fits = false;
-  const commands = frame.participants.map((seat, place) => {
-    const { participantId, command } = models[place]!;
-    const timesOut = defaulted?.includes(participantId);
-    const listed = viewOf(frame, seat).legalCommands;
-    const isLegal =
-      includesJson(listed, command) || (game.sampleCommand && !objectionTo(game, frame.state, seat, command));
-    if (!timesOut && !isLegal) return listed[0];
-    fits = true;
-    return timesOut ? TIMES_OUT : command;
-  });
-  if (!fits || commands.includes(undefined)) return undefined;
-  return table.batch(frame, revision, commands, (place) => timeLeft(models[place]!));
 }

@@ -1,13 +1,14 @@
 /** What is played again goes the same way: one step, or a whole game with another going on beside it. */
-import { followRecord } from '../../session/replay.js';
-import { createState } from '../../session/rules.js';
-import { effortOfFrame } from './budget.js';
-import { expectNoDifference, expectSameState } from './difference.js';
-import { compareFrames, type Frame, readFrame } from './frame.js';
-import { playInMemory, startInMemory } from './in-memory.js';
-import { drawSeed, playAtRandom } from './players.js';
-import { type Origin, randomAt, type Subject, type Trial } from './trial.js';
-import { attempt, Violation } from './violation.js';
+import type { Session } from '../../session/session.js';
+import { Budget } from './budget.js';
+import { Conditions } from './conditions.js';
+import { expectSame } from './difference.js';
+import { effortOfFrame, expectSameFrame, type Frame, randomAt, readWholeFrame } from './frame.js';
+import { copyWithLinks, playInMemory, startInMemory } from './in-memory.js';
+import { playHosted, type Playthrough } from './play.js';
+import { drawSeed, playAtRandom, type Player } from './players.js';
+import type { Subject } from './subject.js';
+import { attempt, Violation, violationOf } from './violation.js';
 
 /** How often a step is taken again once a rule has read `Math.random` or the clock. */
 const REPEATS_IF_AMBIENT = 32;
@@ -16,89 +17,70 @@ const REPEATS_IF_AMBIENT = 32;
 const STEP_EFFORT = 100;
 
 export const HIDDEN_INPUT_ADVICE =
-  'Look for data outside the state, such as a counter or a map in a module variable, or for chance from outside it.';
+  'Look for data outside the state, such as a cache or a counter in a module variable, or for chance from outside it.';
 
 /** The same step gives the same frame, or fails the same way. */
 export function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: () => Frame): Frame {
   const readsBefore = ambient.reads;
   const first = attempt(step);
-  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOfFrame(first));
+  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOfFrame(first.state, first.views));
   budget.spend(effort);
   for (let done = 0; done < (ambient.reads > readsBefore ? REPEATS_IF_AMBIENT : repeats); done++) {
     budget.spend(effort / 2);
     const difference = compareOutcomes(attempt(step), first);
-    if (difference === undefined) continue;
+    if (!difference) continue;
     const advice =
       ambient.reads > readsBefore
         ? `The rules call ${ambient.lastRead}; keep chance (createRandom) and time in the state.`
         : HIDDEN_INPUT_ADVICE;
-    throw wentAnotherWay(difference, advice);
+    throw difference.revise('nondeterministic', 'the same step, taken again, went another way', advice);
   }
   if (first instanceof Violation) throw first;
   return first;
 }
 
-export function wentAnotherWay(difference: Violation, advice: string = HIDDEN_INPUT_ADVICE): Violation {
-  return difference.revise('nondeterministic', 'the same step, taken again, went another way', advice);
-}
-
 function compareOutcomes(a: Frame | Violation, b: Frame | Violation): Violation | undefined {
   if (a instanceof Violation) return b instanceof Violation && a.code === b.code ? undefined : a;
-  if (b instanceof Violation) return b;
-  const difference = compareFrames(a, b);
-  return difference === undefined ? undefined : new Violation('nondeterministic', difference);
+  return b instanceof Violation ? b : violationOf(() => expectSameFrame(a, b));
 }
 
 /**
- * The trial, played again, ends in the same state and passes through these first frames. While it does, another game
- * takes turns with it, as on a host. Returns the violation, if there is one.
+ * The game, played again in memory, ends in the same state and passes through these first frames. While it does,
+ * another game takes turns with it, as on a host. Returns the violation, if there is one.
  */
 export function checkSecondGame(
   subject: Subject,
-  origin: Origin,
-  first: Trial,
+  from: number | Session,
+  { turns, last }: Playthrough,
   frames: readonly Frame[] = [],
 ): Violation | undefined {
   const { game } = subject;
-  const playBeside = frames.length > 0 && !origin.saved ? otherGames(subject, origin.seed) : undefined;
-  const outcome = attempt(() => {
-    let state = startInMemory(subject, origin);
-    for (let played = 0; ; played++) {
-      const expected = frames[played];
-      if (expected) {
-        playBeside?.();
-        expectSameState(state, expected.state);
-        expectNoDifference(compareFrames(readFrame(game, state, expected.seats), expected));
-      }
-      if (played === first.turns.length) break;
-      state = playInMemory(game, state, first.turns[played]!);
-    }
-    expectSameState(state, first.state);
-  });
-  if (!(outcome instanceof Violation)) return undefined;
+  const playBeside = frames[0] && typeof from === 'number' ? otherGames(subject, frames[0]) : undefined;
   const lead = `the same seed and commands gave another game${playBeside ? ', with a second one in play' : ''}`;
-  return outcome.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE);
+  return violationOf(() => {
+    let state = copyWithLinks(startInMemory(subject, from));
+    for (let played = 0; played <= turns.length; played++) {
+      if (played > 0) state = playInMemory(game, state, turns[played - 1]!);
+      const expected = frames[played];
+      if (!expected) continue;
+      playBeside?.();
+      expectSame(state, expected.state);
+      const frame = readWholeFrame(game, expected, () => state);
+      expectSameFrame(frame, expected);
+    }
+    expectSame(state, last!.state);
+  })?.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE);
 }
 
-/** Each call starts a game or plays its next turn. Its own faults are left for a trial that can report them. */
-function otherGames(subject: Subject, besideSeed: number): () => void {
-  const { game, config } = subject;
-  const seeds = randomAt({ seed: besideSeed, revision: 0 }, 'other games');
-  function* play(): Generator<void> {
-    const seed = drawSeed(seeds);
-    const player = playAtRandom(subject, seed);
-    let frame = readFrame(game, createState(game, config, seed));
-    yield;
-    for (let revision = 0; frame.participants.length > 0; revision++) {
-      const turn = player(frame, revision);
-      if (turn === undefined) return;
-      frame = readFrame(game, followRecord(game, frame.state, turn), frame.seats);
-      yield;
-    }
-  }
-  let other = play();
-  return () =>
-    void attempt(() => {
-      if (other.next().done) (other = play()).next();
-    });
+/** Each call starts a game or plays its next turn. Its own faults are left for a pass that can report them. */
+function otherGames(subject: Subject, beside: Session): () => void {
+  const random = randomAt(beside, 'other games');
+  const player = playAtRandom(subject, random);
+  const unwatched = { ...subject, conditions: new Conditions(), budget: new Budget() };
+  let other: Frame | undefined;
+  return () => {
+    const oneTurn: Player = (frame) => (frame === other ? player(frame) : undefined);
+    const { last } = playHosted(unwatched, other ?? drawSeed(random), oneTurn);
+    other = last === other ? undefined : last;
+  };
 }

@@ -2,6 +2,7 @@
 import { describeError, describePath, type Path, quoteJson } from '../../base/describe.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
+import { findDifference } from '../../base/json/difference.js';
 import { equalJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import { isContainer } from '../../base/json/value.js';
@@ -10,18 +11,11 @@ import type { RandomState } from '../../mechanics/random/state.js';
 import type { AnyGame } from '../../protocol/game.js';
 import { checkLegal, readParticipants, readSampleCommand } from '../../session/rules.js';
 import { effortOf } from './budget.js';
-import { describeDifference, expectNoDifference } from './difference.js';
-import { compareViews, type Frame, includesJson, readView, type View, viewOf } from './frame.js';
+import { expectSame, includesJson } from './difference.js';
+import { expectSameView, type Frame, randomAt, readView, type View, viewOf } from './frame.js';
 import { JUNK, mutate } from './mutate.js';
-import { type Moment, randomAt, type Subject } from './trial.js';
-import { attempt, Violation } from './violation.js';
-
-/** The user's `changeSecrets`, and what it has done so far. */
-export interface Secrets {
-  change: (state: unknown, seat: string, random: RandomState) => unknown;
-  calls: number;
-  hasChanged: boolean;
-}
+import type { Secrets, Subject } from './subject.js';
+import { Violation, violationOf } from './violation.js';
 
 /** A smaller seed's digits may be in a view by chance. */
 const LONG_SEED = 4_294_967_296;
@@ -29,7 +23,7 @@ const LONG_SEED = 4_294_967_296;
 /** The effort of comparing the answers to a few commands. */
 const ANSWERS_EFFORT = 200;
 
-export function checkSeedIsHidden({ seats, views }: Frame, seed: number): void {
+export function checkSeedIsHidden({ seed, seats, views }: Frame): void {
   if (Math.abs(seed) <= LONG_SEED) return;
   const digits = String(Math.abs(seed));
   for (const [place, view] of views.entries()) {
@@ -47,15 +41,9 @@ function pathToText(value: unknown, text: string): Path {
   return holder ? [Array.isArray(value) ? Number(holder[0]) : holder[0], ...pathToText(holder[1], text)] : [];
 }
 
-export function checkSecretsAreKept(
-  { game, budget }: Subject,
-  secrets: Secrets,
-  frame: Frame,
-  moment: Moment,
-  tries: number,
-): void {
+export function checkSecretsAreKept({ game, budget }: Subject, secrets: Secrets, frame: Frame, tries: number): void {
   const { state, seats, participants } = frame;
-  const random = randomAt(moment, 'secrets');
+  const random = randomAt(frame, 'secrets');
   const unchanged = cloneJson(state);
   budget.spend(tries * seats.length * (effortOf(state) / 2 + ANSWERS_EFFORT));
   for (let done = 0; done < tries; done++) {
@@ -64,15 +52,13 @@ export function checkSecretsAreKept(
       if (equalJson(changed, state)) continue;
       secrets.hasChanged = true;
       const view = viewOf(frame, seat);
-      const leak = attempt(() => {
-        expectNoDifference(
-          describeDifference(readParticipants(game, changed, seats), participants, 'participants(state)'),
-        );
-        expectNoDifference(compareViews(readView(game, changed, seat, participants), view, seat));
+      const leak = violationOf(() => {
+        expectSame(readParticipants(game, changed, seats), participants, 'participants(state)');
+        expectSameView(readView(game, { ...frame, state: changed }, seat), view, seat);
         if (participants.includes(seat)) expectSameAnswers(game, [unchanged, changed], seat, view, random);
       });
-      if (!(leak instanceof Violation)) continue;
-      const advice = `Its first change: ${describeDifference(changed, state, 'state')}`;
+      if (!leak) continue;
+      const advice = `Its first change: ${findDifference(changed, state, 'state')?.text}`;
       throw leak.revise('leaks_secret', `seat "${seat}" sees what changeSecrets altered`, advice);
     }
   }
@@ -93,7 +79,8 @@ function expectSameAnswers(
   for (const command of [...likely, ...variants, randomPick(random, JUNK)]) {
     if (includesJson(legalInterrupts, command)) continue;
     const [before, after] = states.map((state) => answerTo(game, state, seat, command));
-    if (before !== after) expectNoDifference(`the answer to ${quoteJson(command)} went from ${before} to ${after}`);
+    if (before === after) continue;
+    throw new Violation('leaks_secret', `the answer to ${quoteJson(command)} went from ${before} to ${after}`);
   }
 }
 

@@ -2,28 +2,31 @@
  * Looks for a shorter game that breaks the same law. Only a game that was seen to fail is kept, so a failure that comes
  * and goes just shrinks less.
  */
+import { equalJson } from '../../base/json/equal.js';
 import { randomInt } from '../../mechanics/random/draw.js';
 import { createRandom } from '../../mechanics/random/seed.js';
 import type { RandomState } from '../../mechanics/random/state.js';
+import { Budget } from './budget.js';
 import { narrowTo } from './diagnose.js';
-import { isSameJson } from './difference.js';
 import { CLOSE, examine } from './examine.js';
-import { type Player, playExactly, playLoosely, type TurnOrSeed, within } from './players.js';
-import { skim } from './skim.js';
-import { type FailedTrial, hasFailed, type Origin, type Subject, type Trial } from './trial.js';
+import { playLoosely, type TurnOrSeed } from './imitate.js';
+import { type Failure, hasFailed, playHosted, type Playthrough } from './play.js';
+import { type Player, playExactly } from './players.js';
+import type { Subject } from './subject.js';
 
-/** A random stage stops after this many tries, for each turn of the game, that have not made it shorter. */
+/** A random stage stops after this many tries, for each turn that the game might lose, that have not made it shorter. */
 const PATIENCE = 300;
 
-type Run = (subject: Subject, origin: Origin, player: Player) => Trial;
+type Run = (subject: Subject, seed: number, player: Player) => Playthrough;
 
-const examineClosely: Run = (subject, origin, player) => examine(subject, origin, player, CLOSE);
+const examineClosely: Run = (subject, seed, player) => examine(subject, seed, player, CLOSE);
 
 /** Each stage may spend `stageEffort`. */
-export function shrink(subject: Subject, failure: FailedTrial, stageEffort: number): FailedTrial {
-  const shrinker = new Shrinker(narrowTo(subject, failure.violation), failure, stageEffort);
+export function shrink(subject: Subject, failure: Failure, stageEffort: number): Failure {
+  const budget = new Budget();
+  const shrinker = new Shrinker({ ...narrowTo(subject, failure.violation), budget }, failure, stageEffort);
   // A game too large to play once within a stage cannot be shrunk.
-  if (subject.budget.isSpent) return failure;
+  if (budget.isSpent) return failure;
   shrinker.cutRuns();
   shrinker.editAtRandom();
   if (shrinker.tryOtherSeeds()) {
@@ -35,22 +38,22 @@ export function shrink(subject: Subject, failure: FailedTrial, stageEffort: numb
 
 class Shrinker {
   private readonly random = createRandom('shrink');
-  /** The cheapest trial that shows the failure. */
+  /** The cheapest pass that shows the failure. */
   private readonly run: Run;
   /** As long as the best, but free to drift: a game that cannot be cut may be one edit from a game that can. */
   private current: readonly TurnOrSeed[];
 
   constructor(
     private readonly subject: Subject,
-    public best: FailedTrial,
+    public best: Failure,
     private readonly stageEffort: number,
   ) {
     this.current = best.turns;
     this.beginStage();
     const showsIt = (run: Run): boolean =>
       best.violation.code !== 'nondeterministic' &&
-      this.isAlike(run(subject, best, within(subject, playExactly(subject.game, best.turns))));
-    this.run = [skim, examine].find(showsIt) ?? examineClosely;
+      this.isAlike(run(subject, best.seed, playExactly(subject.game, best.turns)));
+    this.run = [playHosted, examine].find(showsIt) ?? examineClosely;
   }
 
   /** Cuts out long runs of turns, then ever shorter ones. */
@@ -73,8 +76,8 @@ class Shrinker {
   /** A fault that waits for the dice comes sooner under another seed. It takes half the length to give up the old one. */
   tryOtherSeeds(): boolean {
     const { seed } = this.best;
-    const startOf = (other: number): unknown => skim(this.subject, { seed: other }, () => undefined).state;
-    if (this.current.length < 2 || isSameJson(startOf(seed), startOf(seed + 1))) return false;
+    const startOf = (other: number): unknown => playHosted(this.subject, other, () => undefined).last?.state;
+    if (this.current.length < 2 || equalJson(startOf(seed), startOf(seed + 1))) return false;
     this.persist(() => {
       const length = randomInt(this.random, 1, Math.max(1, this.current.length >> 1));
       return this.improves(randomInt(this.random, 0, 999_999), this.current.slice(-length));
@@ -85,7 +88,7 @@ class Shrinker {
   private persist(improve: () => boolean): void {
     const { budget } = this.subject;
     this.beginStage();
-    for (let misses = 0; misses < PATIENCE * this.current.length && !budget.isSpent; misses++) {
+    for (let misses = 0; misses < PATIENCE * (this.current.length - 1) && !budget.isSpent; misses++) {
       if (improve()) misses = 0;
     }
   }
@@ -98,17 +101,17 @@ class Shrinker {
   /** Whether this script makes a shorter game that fails, which is then the best. */
   private improves(seed: number, script: readonly TurnOrSeed[]): boolean {
     const { subject, current } = this;
-    const trial = this.run(subject, { seed }, within(subject, playLoosely(subject.game, script)));
-    if (!this.isAlike(trial)) return false;
-    const isShorter = trial.turns.length < current.length;
-    if (isShorter) this.best = trial;
-    if (isShorter || (seed === this.best.seed && trial.turns.length === current.length)) this.current = trial.turns;
+    const played = this.run(subject, seed, playLoosely(subject, script));
+    if (!this.isAlike(played)) return false;
+    const isShorter = played.turns.length < current.length;
+    if (isShorter) this.best = played;
+    if (isShorter || (seed === this.best.seed && played.turns.length === current.length)) this.current = played.turns;
     return isShorter;
   }
 
-  private isAlike(trial: Trial): trial is FailedTrial {
+  private isAlike(played: Playthrough): played is Failure {
     const { code, cause } = this.best.violation;
-    return hasFailed(trial) && trial.violation.code === code && kindOf(trial.violation.cause) === kindOf(cause);
+    return hasFailed(played) && played.violation.code === code && kindOf(played.violation.cause) === kindOf(cause);
   }
 }
 

@@ -4,15 +4,16 @@
  */
 import { quoteJson } from '../../base/describe.js';
 import { cloneJson } from '../../base/json/clone.js';
+import { findDifference } from '../../base/json/difference.js';
 import { equalJson } from '../../base/json/equal.js';
 import { randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { objectionTo, readCommand, readLegalCommands, resolveState } from '../../session/rules.js';
 import { effortOf } from './budget.js';
-import { describeDifference } from './difference.js';
-import { type Frame, includesJson, viewOf } from './frame.js';
+import { includesJson } from './difference.js';
+import { type Frame, randomAt, viewOf } from './frame.js';
 import { JUNK, mutate } from './mutate.js';
-import { type Moment, randomAt, type Subject } from './trial.js';
+import type { Subject } from './subject.js';
 import { attempt, causeOf, Violation } from './violation.js';
 
 /** How many commands of earlier turns and other seats are kept to offer. */
@@ -34,12 +35,12 @@ export class Prober {
   constructor(private readonly subject: Subject) {}
 
   /** Offers each acting seat up to `count` commands of each sort. */
-  probe(frame: Frame, moment: Moment, count: number): Violation | undefined {
+  probe(frame: Frame, count: number): Violation | undefined {
     const { game, budget } = this.subject;
     // Then the turn waits for an interrupt, and there is no batch to compare.
     if (frame.participants.some((seat) => viewOf(frame, seat).legalCommands.length === 0)) return undefined;
     const working = cloneJson(frame.state);
-    const random = randomAt(moment, 'unlisted');
+    const random = randomAt(frame, 'unlisted');
     this.remember(frame, working, random, count);
     const foreign = [...this.seen.values()];
     for (const seat of frame.participants) {
@@ -48,7 +49,7 @@ export class Prober {
         command,
         listed[0],
       ]);
-      const mutations = randomAt(moment, seat);
+      const mutations = randomAt(frame, seat);
       for (let done = 0; done < count; done++) {
         const like = randomPick(mutations, listed);
         probes.push([mutate(like, frame.state, mutations), like]);
@@ -108,7 +109,7 @@ export class Prober {
         : 'no listed command leads to the same state' +
           (nearest instanceof Violation
             ? ''
-            : `; beside ${quoteJson(like)}, ${describeDifference(outcome, nearest, 'state')}`);
+            : `; beside ${quoteJson(like)}, ${findDifference(outcome, nearest, 'state')?.text}`);
       const fact = `isCommandLegal next accepts the unlisted ${quoteJson(command)} from seat "${seat}", and ${effect}`;
       return new Violation('illegal_accepted', fact, { advice: ADVICE, ...(fails && causeOf(outcome)) });
     };

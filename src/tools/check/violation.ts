@@ -5,7 +5,7 @@ import type { GameCheckCode } from './error.js';
 const TOO_LARGE_ADVICE =
   'Its size alone is the fault: a host would refuse it. Where commands are many, list some and define sampleCommand.';
 
-/** A broken law, on its way out of a trial. The message is the bare fact, which stays true if the code is revised. */
+/** A broken law, on its way out of a game. The message is the bare fact, which stays true if the code is revised. */
 export class Violation extends Error {
   readonly code: GameCheckCode;
   readonly advice: string | undefined;
@@ -26,22 +26,15 @@ export function causeOf(error: Error): { cause?: unknown } {
   return 'cause' in error ? { cause: error.cause } : {};
 }
 
-/** What the game throws is a violation already, so anything else is a session's refusal of a value. */
-export function asViolation(error: unknown): Violation {
-  if (error instanceof Violation) return error;
-  const fact = describeError(error);
-  const { code } = error as { code?: JsonFaultCode };
+/** What the game throws is a violation already, so anything else is a session's refusal: of a value, seats or a time. */
+export function asViolation(cause: unknown): Violation {
+  if (cause instanceof Violation) return cause;
+  const fact = describeError(cause);
+  const { code } = cause as { code?: JsonFaultCode };
   if (code === 'leaks_random') return new Violation(code, fact);
+  // A rule that forgets to return has given `undefined`, which is no JSON either.
+  if (!code && !fact.endsWith('it must return the state')) return new Violation('threw', fact, { cause });
   return new Violation('not_json', fact, code === 'too_large' ? { advice: TOO_LARGE_ADVICE } : {});
-}
-
-/** A session throws at a bad list of seats or a bad time, and so that is the law it breaks. */
-export function refusalCountsAsThrow<Answer>(read: () => Answer): Answer {
-  try {
-    return read();
-  } catch (cause) {
-    throw cause instanceof Violation ? cause : new Violation('threw', describeError(cause), { cause });
-  }
 }
 
 export function attempt<Result>(step: () => Result): Result | Violation {
@@ -50,4 +43,8 @@ export function attempt<Result>(step: () => Result): Result | Violation {
   } catch (error) {
     return asViolation(error);
   }
+}
+
+export function violationOf(check: () => void): Violation | undefined {
+  return attempt(() => void check());
 }

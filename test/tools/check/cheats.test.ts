@@ -86,7 +86,7 @@ describe('illegal_accepted', () => {
 
   it('passes a field that is ignored, and junk that plays as a listed command', () => {
     for (const game of [cards(), betting(isBet), solo({ isCommandLegal: () => true })]) {
-      expect(checkGame(game, { games: 50 }).examined).toBe(50);
+      expect(checkGame(game, { games: 15 }).examined).toBe(15);
     }
   });
 

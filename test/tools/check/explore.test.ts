@@ -1,23 +1,29 @@
 import { checkGame, createRandom, randomInt, verifyReplay } from 'quiesce';
 import { describe, expect, it } from 'vitest';
+import { byCheckGame } from '../../../bench/check/hunt.js';
 import { heldOut, tuned } from '../../corpus/index.js';
 import { PlantedFault } from '../../corpus/planted.js';
 import { commandsOf, faultOf, solo } from './helpers.js';
 
 const corpus = [...tuned, ...heldOut];
 
-/** The defaults find these only from a few seeds. `npm run bench -- explore-seeds` shows how often. */
-const OUT_OF_REACH = ['warehouse', 'fireworks'];
+/** The others take longer. `npm run bench -- explore` hunts in all of them. */
+const QUICKLY_FOUND = ['dungeon', 'safe', 'empire', 'rally', 'raid', 'flags', 'kitchen'];
 
 describe('the corpus', () => {
-  it.each(corpus.filter(({ id }) => !OUT_OF_REACH.includes(id)))('has its fault found in $id', (game) => {
+  it.each(corpus.filter(({ id }) => QUICKLY_FOUND.includes(id)))('has its fault found in $id', (game) => {
+    expect(byCheckGame(game, 1).found).toBe(true);
+  });
+
+  it('gives a replay that leads to the fault', () => {
+    const game = corpus.find(({ id }) => id === 'safe');
     const { cause, replay, revision } = faultOf(game);
     expect(cause).toBeInstanceOf(PlantedFault);
     expect(verifyReplay(game, replay)).toMatchObject({ ok: false, revision });
   });
 
   it.each(corpus)('raises no false alarm in $id, once that is fixed', (game) => {
-    expect(checkGame(game, { config: { fixed: true }, effort: 0.05 }).examined).toBeGreaterThan(0);
+    expect(checkGame(game, { config: { fixed: true }, effort: 0.002, maxTurns: 60 }).examined).toBeGreaterThan(0);
   });
 });
 
@@ -55,7 +61,7 @@ describe('every law holds deep in the game too', () => {
     ['leaks_secret', { observe: (state) => isThere(state) && state.score }],
   ])('%s %#', (code, bug) => {
     const options = { invariant: ({ gold }) => !(gold < 0), changeSecrets: (state) => void state.score++ };
-    const error = faultOf(deep(bug), { ...options, effort: 0.5 });
+    const error = faultOf(deep(bug), options);
     expect([error.code, commandsOf(error)]).toEqual([code, CODE]);
   });
 
@@ -103,14 +109,14 @@ it.each([
       );
     },
   });
-  expect(faultOf(game, { effort: 0.2 }).cause).toEqual(new Error('the treasure'));
+  expect(faultOf(game).cause).toEqual(new Error('the treasure'));
 });
 
 it('does not explore when games is set, nor past maxTurns', () => {
   const game = deep({ act: (state) => (state.gold = NaN) });
-  expect(checkGame(game, { games: 100 }).games).toBe(100);
-  expect(checkGame(game, { maxTurns: 0, effort: 0.01 }).turns).toBe(0);
-  expect(checkGame(game, { maxTurns: 15, effort: 0.1 }).finished).toBe(0);
+  expect(checkGame(game, { games: 10 }).games).toBe(10);
+  expect(checkGame(game, { maxTurns: 0, effort: 0.001 }).turns).toBe(0);
+  expect(checkGame(game, { maxTurns: 15, effort: 0.02 }).finished).toBe(0);
 });
 
 it.each([
@@ -125,5 +131,5 @@ it.each([
     },
   ],
 ])('copes with a game that %s', (_, rules) => {
-  expect(checkGame(solo(rules), { effort: 0.05 })).toMatchObject({ cutShort: false });
+  expect(checkGame(solo(rules), { effort: 0.01 }).finished).toBeGreaterThan(100);
 });

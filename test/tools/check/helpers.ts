@@ -1,14 +1,10 @@
 import { checkGame, GameCheckError } from 'quiesce';
-import { afterEach, beforeEach, expect, vi } from 'vitest';
+import { expect } from 'vitest';
 
-// How far a default check gets must not depend on how busy the machine is.
-beforeEach(() => void vi.useFakeTimers({ toFake: ['performance'] }));
-afterEach(() => void vi.useRealTimers());
-
-/** The error that the check must throw. */
+/** The error that the check must throw. Little effort keeps the search for a shorter replay quick. */
 export function faultOf(game, options = {}) {
   try {
-    checkGame(game, options);
+    checkGame(game, { effort: 0.05, ...options });
   } catch (error) {
     if (error instanceof GameCheckError) return error;
     throw error;

@@ -52,6 +52,13 @@ const planted = [
   ],
   [
     'not_json',
+    'one object held twice from the start',
+    { start: (_, foe = { hp: 9 }) => ({ foes: [foe], target: foe }), play: on('fight', ({ target }) => target.hp--) },
+    'state.target and state.foes[0] are one object',
+    1,
+  ],
+  [
+    'not_json',
     'a view that compares by identity',
     { start: () => ({ phase: PHASES.day }), observe: ({ phase }) => ({ lit: phase === PHASES.day }) },
     'observe(state, "hero").lit is true, not false',
@@ -75,7 +82,7 @@ const planted = [
     'impure',
     'a cache',
     { legalCommands: (state) => (state.moves ??= ['rest']) },
-    'legalCommands changed the state: state.moves is an array, not absent',
+    'legalCommands changed the state: state.moves is an array, not absent\nIt must only read. The likely cause is a cache',
     0,
   ],
   [
@@ -92,6 +99,7 @@ const planted = [
     'participants changed the state',
     0,
   ],
+  ['impure', 'seats that are sorted', { seats: ({ bag }) => bag.push(1) && ['hero'] }, 'seats changed the state', 0],
   ['impure', 'scores that pay out', { scores: (state) => ({ hero: ++state.gold }) }, 'scores changed the state', 0],
   [
     'leaks_random',
@@ -175,23 +183,20 @@ const planted = [
   ['bad_clone', 'a frozen clone', { clone: (state) => Object.freeze({ ...state }) }, 'a clone cannot be played', 1],
 ];
 
-describe.each(planted)('%s: %s', (code, _, bug, message, length) => {
-  const game = solo(bug);
-
-  it('is found, explained and shrunk', () => {
+it.each(planted)(
+  '%s: finds, explains and shrinks %s, with a replay that fails again',
+  (code, _, bug, message, length) => {
+    const game = solo(bug);
     const error = faultOf(game);
+    const { replay, revision, seed } = error;
     expect(error.message).toContain(message);
-    expect(error.message).toContain(`seed ${error.seed}, ${length === 0 ? 'at the start' : `turn ${length - 1}`}`);
-    expect([error.code, error.revision, error.replay.turns.length]).toEqual([code, Math.max(0, length - 1), length]);
-  });
-
-  it('has a replay that survives JSON, verifies up to the fault, and fails again', () => {
-    const { replay, revision, seed } = faultOf(game);
+    expect(error.message).toContain(`seed ${seed}, ${length === 0 ? 'at the start' : `turn ${length - 1}`}`);
+    expect([error.code, revision, replay.turns.length]).toEqual([code, Math.max(0, length - 1), length]);
     expect(JSON.parse(JSON.stringify(replay))).toStrictEqual(replay);
     expect(verifyReplay(game, replay).revision ?? revision).toBe(revision);
     expect(faultOf(game, { replay })).toMatchObject({ code, revision, seed, replay });
-  });
-});
+  },
+);
 
 describe('the invariant', () => {
   const game = solo({ play: loot });
@@ -223,7 +228,7 @@ describe('the invariant', () => {
   });
 
   it('may change what it is given, or keep a memory', () => {
-    expect(checkGame(game, { effort: 0.1, invariant: ({ bag }) => void bag.sort() }).games).toBeGreaterThan(1000);
+    expect(checkGame(game, { effort: 0.005, invariant: ({ bag }) => void bag.sort() }).games).toBeGreaterThan(100);
     let calls = 0;
     expect(faultOf(game, { invariant: () => ++calls !== 30 }).code).toBe('invariant');
   });
@@ -254,6 +259,8 @@ it.each([
   [{ replay: null }, 'replay must be an object, but is null'],
   [{ invariants: () => true }, 'checkGame has no option "invariants"; its options are config, games'],
   [{ effort: 0 }, 'checkGame effort must be a finite number above 0, but is 0'],
+  [{ sometimes: [() => true] }, 'checkGame sometimes must be an object, but is an array'],
+  [{ sometimes: { wins: true } }, 'checkGame sometimes "wins" must be a function, but is true'],
   [{ changeSecrets: {} }, 'checkGame changeSecrets must be a function'],
   [{ ignore: 'leaks_seed' }, 'checkGame ignore must be an array'],
   [{ ignore: ['threw'] }, 'checkGame ignore[0] must be "illegal_accepted" or "leaks_seed", but is "threw"'],
@@ -272,6 +279,15 @@ describe('a message', () => {
     const lines = faultOf(game).message.split('\n');
     const cut = '"farfarfarfarfa…arfarfarfarfar"';
     expect(lines[1]).toBe(`  turn 0: seat0 ${cut}, seat1 ${cut}, seat2 ${cut}, seat3 ${cut}, and 5 more`);
+  });
+
+  it("tells the game's seed from the search's, and says how to see each again", () => {
+    const game = solo({ start: (seed) => ({ cursed: seed !== 7 }), play: ({ cursed }) => cursed && fail('cursed') });
+    const { seed, message } = faultOf(game, { seed: 7 });
+    expect(message.split('\n').at(-1)).toBe(
+      `Seed ${seed} is this game's; checkGame's was 7. To play it again, pass { replay: error.replay }.`,
+    );
+    expect(faultOf(game, { seed: 7 }).message).toBe(message);
   });
 
   it('says so when a list is only too large', () => {

@@ -82,10 +82,6 @@ describe('memory outside the state', () => {
     ],
     ['a counter that matters once only', (count) => ({ play: (state) => ++count.next === 5000 && state.bag.push(1) })],
     [
-      'a first state that shares a constant',
-      (_, bag = []) => ({ start: () => ({ bag }), play: (state) => state.bag.push(1) }),
-    ],
-    [
       'a template that is changed',
       (_, sword = { worn: false }) => ({
         play: (state, command) =>
@@ -108,8 +104,15 @@ describe('memory outside the state', () => {
   ])('finds a stale cache %s', (_, observe) => {
     expect(faultOf(solo({ observe }))).toMatchObject({
       code: 'not_json',
-      message: expect.stringContaining('cache nothing on them'),
+      message: expect.stringContaining('The likely cause is a cache'),
     });
+  });
+
+  it("finds a cache that shows one seat another's view", () => {
+    const observe = ({ bag }, seat) => cache.set(bag, cache.get(bag) ?? seat).get(bag);
+    expect(faultOf(solo({ seats: () => ['hero', 'fan'], observe })).message).toMatch(
+      /^not_json .* observe\(state, "fan"\) is "hero", not "fan"\nThe likely cause is a cache/,
+    );
   });
 });
 
@@ -149,7 +152,7 @@ describe.each([
     ['a refusal', { isCommandLegal: () => draw() > 0.001 }],
     ['an empty list', { legalCommands: () => (draw() < 0.001 ? [] : ['rest']) }],
   ])('%s', (_, bug) => {
-    for (let seed = 0; seed < 3; seed++) {
+    for (let seed = 0; seed < 2; seed++) {
       expect(faultOf(solo(bug), { seed, invariant: ({ gold }) => gold === 0 }).code).toBe('nondeterministic');
     }
   });

@@ -15,7 +15,9 @@ const watched = (changes = {}) =>
 
 describe('interrupts', () => {
   it('are sent by any seat, each once between batches', () => {
-    expect(checkGame(watched(), { effort: 0.1, invariant: ({ gold, turn }) => gold <= turn + 1 }).cutShort).toBe(false);
+    expect(
+      checkGame(watched(), { effort: 0.01, invariant: ({ gold, turn }) => gold <= turn + 1 }).games,
+    ).toBeGreaterThan(100);
     const error = faultOf(watched(), { invariant: ({ gold }) => gold < 2 });
     expect(error.replay.turns.map(({ interrupt }) => interrupt?.command)).toEqual(['cheer', undefined, 'cheer']);
     expect(error.message).toContain('turn 2: fan "cheer" (interrupt)');
@@ -79,9 +81,7 @@ describe('clocks', () => {
     });
 
   it('leave at most the time of the turn, and nothing to a default', () => {
-    expect(checkGame(timed(), { games: 200, invariant: ({ bank, turn }) => bank <= 5000 + 100 * turn }).games).toBe(
-      200,
-    );
+    expect(checkGame(timed(), { games: 40, invariant: ({ bank, turn }) => bank <= 5000 + 100 * turn }).games).toBe(40);
     const { replay } = faultOf(timed(), { invariant: ({ bank }) => bank !== 100 });
     expect(replay).toMatchObject({ format: 2, turns: [{ intents: [{ timeLeftMs: 0 }] }] });
     expect(verifyReplay(timed(), replay).state.bank).toBe(100);

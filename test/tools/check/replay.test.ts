@@ -1,4 +1,4 @@
-import { checkGame, playout, randomBot } from 'quiesce';
+import { amendSession, checkGame, createReplay, playout, randomBot, startSession, verifyReplay } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { pig } from '../../games/pig.js';
 import { commandsOf, faultOf, on, solo } from './helpers.js';
@@ -14,7 +14,7 @@ const broken = solo({ play: on('fight', (state) => (state.gold = NaN)) });
 describe('along a replay', () => {
   it('passes a recorded game, with its config', () => {
     const { replay, turns } = playout(pig, { config: { goal: 10 }, seed: 4, bots: randomBot(), record: true });
-    expect(checkGame(pig, { replay })).toEqual({ games: 1, turns, examined: 1, finished: 1, cutShort: false });
+    expect(checkGame(pig, { replay })).toEqual({ games: 1, turns, examined: 1, finished: 1, sometimes: {} });
     expect(faultOf(pig, { replay, invariant: ({ banked }) => banked.a + banked.b < 10 }).code).toBe('invariant');
   });
 
@@ -72,4 +72,55 @@ describe('along a replay', () => {
   ])('does not pass a replay that checks less than it says: %#', (game, replay, message) => {
     expect(() => checkGame(game, { replay })).toThrow(message);
   });
+});
+
+describe('an amended game', () => {
+  const amendment = (revision, state, more) => ({ revision, amended: { version: '2', state }, intents: [], ...more });
+  const rich = { turn: 7, gold: 50, bag: [] };
+  const amended = (...turns) => ({ ...replayOf(turn(0, 'an old command'), ...turns), format: 3 });
+
+  it('is followed from its last amendment, under the rules given', () => {
+    const replay = amended(amendment(1, { old: true }), turn(2, 'fight'), amendment(3, rich), turn(4, 'rest'));
+    const seen = [];
+    const result = checkGame(broken, { replay, invariant: ({ turn, gold }) => void seen.push([turn, gold]) });
+    expect([result.turns, ...seen]).toEqual([1, [7, 50], [8, 50]]);
+  });
+
+  it.each([
+    ['after it', [amendment(1, rich), turn(2, 'fight')], 2],
+    ['in the batch that it completes', [amendment(1, rich, { intents: turn(1, 'fight').intents })], 1],
+    ['in its state', [amendment(1, { ...rich, gold: -1 }), turn(2, 'rest')], 1],
+    ['in its state, before its batch', [amendment(1, { ...rich, gold: -1 }, { intents: turn(1, 'rest').intents })], 1],
+  ])('has a fault %s reported with a replay that fails again', (_, turns, revision) => {
+    const invariant = ({ gold }) => gold >= 0;
+    const error = faultOf(broken, { replay: amended(...turns), invariant });
+    expect(error).toMatchObject({ revision, replay: { format: 3, version: '1' } });
+    expect(error.message).toContain('turn 1: amended');
+    expect(faultOf(broken, { replay: error.replay, invariant }).message).toBe(error.message);
+  });
+
+  it('counts its turns from the start where it no longer fits', () => {
+    const replay = amended(amendment(1, rich), turn(2, 'dance'));
+    expect(() => checkGame(broken, { replay })).toThrow('no longer fits the game at turn 2: the command is not legal');
+  });
+
+  it('keeps the seats from before, even if the amendment ends the game', () => {
+    const game = solo({});
+    const { session, turn: record } = amendSession(game, startSession(game, { sessionId: 's', seed: 1 }), {
+      ...rich,
+      turn: 12,
+    });
+    expect(checkGame(game, { replay: createReplay(session, [record]) })).toMatchObject({ turns: 0, finished: 1 });
+  });
+});
+
+it('starts from a position that create returns every time, and leaves it as it was', () => {
+  const position = { turn: 9, gold: 0, bag: [1] };
+  const game = { ...solo({ play: on('loot', ({ bag }) => bag.push(2)) }), create: () => position };
+  for (const create of [game.create, () => ({ ...position, gold: 5 })]) {
+    expect(checkGame({ ...game, create }, { effort: 0.002 }).finished).toBeGreaterThan(100);
+  }
+  const { replay } = faultOf(game, { invariant: ({ bag }) => bag.length < 3 });
+  expect(verifyReplay(game, replay)).toMatchObject({ ok: true, state: { turn: 11, bag: [1, 2, 2] } });
+  expect(position).toEqual({ turn: 9, gold: 0, bag: [1] });
 });

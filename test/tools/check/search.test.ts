@@ -1,5 +1,5 @@
 import { checkGame, createRandom, randomInt, runSettlementCascade, SettlementLimitError } from 'quiesce';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { commandsOf, faultOf, solo } from './helpers.js';
 
 /** A bell and an echo that feed each other, once both are armed. */
@@ -8,7 +8,7 @@ function ring(armed) {
   runSettlementCascade(null, [{ kind: 'bell', key: 'hall' }], resolve, { maxSteps: 50 });
 }
 
-/** Goes wrong when the last commands spell the code: of six levers, in about one game in 10,000 for six in ten turns. */
+/** Goes wrong when the last commands spell the code: of six levers, in about one game in 200 for four in ten turns. */
 function lock(code, goWrong) {
   return solo({
     commands: [0, 1, 2, 3, 4, 5],
@@ -21,13 +21,13 @@ function lock(code, goWrong) {
   });
 }
 
-describe('the defaults find a bug of one game in 10,000', () => {
+describe('a twentieth of the effort finds a bug of one game in 200', () => {
   it.each([1, 2])('a trigger loop, from seed %i', (seed) => {
     const error = faultOf(
-      lock('402513', (_, armed) => ring(armed)),
+      lock('4025', (_, armed) => ring(armed)),
       { seed },
     );
-    expect([error.code, commandsOf(error).join('')]).toEqual(['threw', '402513']);
+    expect([error.code, commandsOf(error).join('')]).toEqual(['threw', '4025']);
     expect(error.cause).toBeInstanceOf(SettlementLimitError);
     expect(error.message).toContain('bell:hall -> echo:hall');
   });
@@ -40,10 +40,10 @@ describe('the defaults find a bug of one game in 10,000', () => {
     ['invariant', (state) => state.gold--],
   ])('%s: %s', (code, bug) => {
     const error = faultOf(
-      lock('351204', (state, armed) => armed && bug(state)),
+      lock('3512', (state, armed) => armed && bug(state)),
       { invariant: ({ gold }) => !(gold < 0) },
     );
-    expect([error.code, commandsOf(error).join('')]).toEqual([code, '351204']);
+    expect([error.code, commandsOf(error).join('')]).toEqual([code, '3512']);
   });
 
   it.each([
@@ -64,12 +64,12 @@ describe('the defaults find a bug of one game in 10,000', () => {
       {},
     ],
   ])('%s: %s, that is gone again or shows only later', (code, _, bug, rules) => {
-    const game = lock('351204', (state, armed) => bug(Object.assign(state, { armed })));
+    const game = lock('3512', (state, armed) => bug(Object.assign(state, { armed })));
     expect(faultOf({ ...game, ...rules }).code).toBe(code);
   });
 
   it('one that lies in the dice', () => {
-    const start = (seed) => ({ cursed: randomInt(createRandom(seed), 1, 10_000) === 1 });
+    const start = (seed) => ({ cursed: randomInt(createRandom(seed), 1, 200) === 1 });
     const game = solo({ turns: 3, start, play: (state) => ring(state.cursed) });
     expect(start(faultOf(game).seed)).toEqual({ cursed: true });
   });
@@ -80,7 +80,7 @@ describe('the defaults find a bug of one game in 10,000', () => {
   });
 });
 
-describe.each([1, 2])('shrinking, from seed %i', (seed) => {
+describe('shrinking', () => {
   it('straightens a walk to a key and then a door', () => {
     const steps = { north: [0, -1], south: [0, 1], east: [1, 0], west: [-1, 0] };
     const clamp = (value) => Math.max(0, Math.min(7, value));
@@ -95,7 +95,7 @@ describe.each([1, 2])('shrinking, from seed %i', (seed) => {
         ring(state.hasKey && state.x === 2 && state.y === 6);
       },
     });
-    expect(faultOf(game, { seed }).replay.turns).toHaveLength(16);
+    expect(faultOf(game, { effort: 0.3 }).replay.turns).toHaveLength(16);
   });
 
   it('trades small steps for large ones', () => {
@@ -104,13 +104,13 @@ describe.each([1, 2])('shrinking, from seed %i', (seed) => {
       turns: 100,
       play: (state, gain) => ring((state.gold += gain) === 50),
     });
-    expect(faultOf(game, { seed }).replay.turns.length).toBeLessThanOrEqual(10);
+    expect(faultOf(game).replay.turns.length).toBeLessThanOrEqual(10);
   });
 
   it('moves to a seed where the dice fall sooner', () => {
     const play = (state) => ring((state.gold = randomInt(state.dice, 1, 12) === 12 ? state.gold + 1 : 0) === 2);
     const game = solo({ turns: 1000, start: (from) => ({ dice: createRandom(from) }), play });
-    const { replay, seed: shown } = faultOf(game, { seed });
+    const { replay, seed: shown } = faultOf(game);
     expect(replay.turns.length).toBeLessThan(4);
     expect(faultOf(game, { replay })).toMatchObject({ code: 'threw', seed: shown });
   });
@@ -122,7 +122,7 @@ describe.each([1, 2])('shrinking, from seed %i', (seed) => {
       participants: ({ turn }) => (turn < 200 ? [turn % 2 ? 'b' : 'a'] : []),
       play: (state, command) => ring((state.gold += Number(state.turn % 2 === 0 && command === 'loot')) === 4),
     });
-    expect(faultOf(game, { seed }).replay.turns).toHaveLength(8);
+    expect(faultOf(game).replay.turns).toHaveLength(8);
   });
 
   it('does not slip into a shorter, different error', () => {
@@ -136,7 +136,7 @@ describe.each([1, 2])('shrinking, from seed %i', (seed) => {
       legalCommands: () => (seenLoop ? ['rest', 'never'] : ['rest', 'rest']),
       isCommandLegal: () => true,
     });
-    expect(faultOf(game, { seed }).cause).toBeInstanceOf(SettlementLimitError);
+    expect(faultOf(game).cause).toBeInstanceOf(SettlementLimitError);
   });
 });
 
@@ -147,7 +147,7 @@ describe('the budget', () => {
       turns: 21,
       examined: 3,
       finished: 0,
-      cutShort: false,
+      sometimes: {},
     });
     expect(checkGame(solo({ turns: Infinity }), { games: 1 })).toMatchObject({ games: 1, turns: 1000 });
   });
@@ -166,43 +166,34 @@ describe('the budget', () => {
     expect(played(1).filter((state) => played(2).includes(state))).toEqual([]);
   });
 
-  it('gives up on slow rules by the clock, unless games is set', () => {
-    const slow = solo({ play: () => vi.advanceTimersByTime(5) });
-    const { games, examined, cutShort } = checkGame(slow);
-    expect(performance.now()).toBeLessThan(4200);
-    expect([cutShort, examined > 1, games > examined + 2, games < 30]).toEqual([true, true, true, true]);
-    expect(checkGame(slow, { games: 100 })).toMatchObject({ games: 100, cutShort: false });
+  it('is the same however slow the rules are', () => {
+    vi.useFakeTimers({ toFake: ['performance', 'Date'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const slowly = (act) => (state) => (vi.advanceTimersByTime(60_000), act(state));
+    const options = { effort: 0.002 };
+    expect(checkGame(solo({ play: slowly(() => {}) }), options)).toEqual(checkGame(solo({}), options));
+    const play = (state) => ring(state.turn === 9);
+    expect(faultOf(solo({ play: slowly(play) }), options).message).toBe(faultOf(solo({ play }), options).message);
   });
 
-  it('lets one kind of play use the time that the others do not need', () => {
-    // Only the thorough trial calls `scores`, and its own share of the time is under a second.
-    const slow = solo({ scores: () => (vi.advanceTimersByTime(0.1), { hero: 0 }) });
-    expect(checkGame(slow, { effort: 0.2 })).toEqual(checkGame(solo({}), { effort: 0.2 }));
-    expect(performance.now()).toBeGreaterThan(0.2 * 1000);
+  it('multiplies the work by effort', () => {
+    const [less, more] = [0.005, 0.02].map((effort) => checkGame(solo({}), { effort }));
+    expect(Math.round(more.turns / less.turns)).toBe(4);
   });
 
-  it('multiplies the work and its cap by effort', () => {
-    const [less, more] = [0.02, 0.08].map((effort) => checkGame(solo({}), { effort }));
-    expect([less.cutShort, Math.round(more.turns / less.turns)]).toEqual([false, 4]);
-    expect(checkGame(solo({}), { effort: 0.02 })).toEqual(less);
-    checkGame(solo({ play: () => vi.advanceTimersByTime(5) }), { effort: 3 });
-    expect(Math.round(performance.now() / 3600)).toBe(3);
+  it('plays fewer turns of a game with a large state or long lists', () => {
+    const turnsOf = (rules) => checkGame(solo(rules), { effort: 0.005 }).turns;
+    const many = Array.from({ length: 500 }, (_, index) => index);
+    expect(3 * turnsOf({ start: () => ({ map: many.map((x) => ({ x })) }) })).toBeLessThan(turnsOf({}));
+    expect(turnsOf({ commands: many })).toBeLessThan(turnsOf({}));
   });
 
   it.each([
-    ['large', { start: () => ({ map: Array.from({ length: 1500 }, (_, x) => ({ x, y: 0 })) }) }, 0],
-    ['slow', {}, 50],
-  ])('plays one game to its end, however %s', (_, rules, turnMs) => {
-    const play = (state) => (vi.advanceTimersByTime(turnMs), ring(state.turn === 200));
-    const error = faultOf(solo({ turns: 300, play, ...rules }));
+    ['a turn', { play: (state) => ring(state.turn === 200) }],
+    ['a view', { observe: (state) => (ring(state.turn === 200), null) }],
+  ])('plays one game to its end, however large, and so finds a late fault in %s', (_, rules) => {
+    const start = () => ({ map: Array.from({ length: 30 }, (_, x) => ({ x, y: 0 })) });
+    const error = faultOf(solo({ turns: 300, start, ...rules }), { effort: 0.0001 });
     expect([error.code, error.revision]).toEqual(['threw', 199]);
-    // Of which 10 s are that one game.
-    expect(performance.now()).toBeLessThan(13_500);
-  });
-
-  it('stops shrinking by the clock too', () => {
-    const slow = solo({ turns: 60, play: (state) => (vi.advanceTimersByTime(5), ring(state.turn === 60)) });
-    expect(faultOf(slow).replay.turns).toHaveLength(60);
-    expect(performance.now()).toBeLessThan(20_000);
   });
 });

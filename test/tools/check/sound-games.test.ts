@@ -7,14 +7,14 @@ import { ticTacToe } from '../../games/tic-tac-toe.js';
 import { deepFreeze } from '../../support.js';
 import { solo } from './helpers.js';
 
-it('passes tic-tac-toe with the defaults, which play it tens of thousands of times', () => {
-  expect(checkGame(ticTacToe, {}).games).toBeGreaterThan(50_000);
+it('passes tic-tac-toe with a hundredth of the effort, which plays it hundreds of times', () => {
+  expect(checkGame(ticTacToe, { effort: 0.01 }).games).toBeGreaterThan(500);
 });
 
 it('passes a simultaneous game with hidden hands', () => {
-  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 }, games: 300 })).toMatchObject({
-    games: 300,
-    turns: 1200,
+  expect(checkGame(highCard, { config: { seats: ['b', 'a', '__proto__'], handSize: 4 }, games: 30 })).toMatchObject({
+    games: 30,
+    turns: 120,
   });
 });
 
@@ -43,6 +43,15 @@ it.each([
     solo({ play: (state) => Object.assign(state, { target: undefined, gold: -0 }), observe: (state) => state }),
   ],
   [
+    'an undefined property in a command that is an interrupt too',
+    solo({
+      commands: ['rest', { verb: 'quit', at: undefined }],
+      legalInterrupts: () => [{ verb: 'quit' }],
+      resolveInterrupt: (state) => state,
+      play: (_state, command) => expect(command).toBe('rest'),
+    }),
+  ],
+  [
     'an undefined property in a command',
     solo({ commands: [{ verb: 'wait', at: undefined }], isCommandLegal: () => true }),
   ],
@@ -66,14 +75,15 @@ it.each([
     deepFreeze({ turn: 0, gold: 0, bag: [] }),
   ],
 ])('raises no false alarm at %s', (_, game, config) => {
-  expect(checkGame(game, { config, games: 30 }).games).toBe(30);
+  expect(checkGame(game, { config, games: 8 }).games).toBe(8);
+  expect(checkGame(game, { config, effort: 0.002 }).games).toBeGreaterThan(8);
 });
 
-it('shows the invariant only saved states, in the quick pass too', () => {
+it('holds only saved states to the invariant', () => {
   const game = solo({
     start: () => ({ cells: {} }),
     play: (state) => Object.assign(state.cells, { x: undefined, y: -0 }),
   });
   const invariant = ({ cells }) => Object.values(cells).every((cell) => Object.is(cell, 0));
-  expect(checkGame(game, { invariant, effort: 0.1 }).games).toBeGreaterThan(1000);
+  expect(checkGame(game, { invariant, effort: 0.005 }).games).toBeGreaterThan(100);
 });

@@ -26,6 +26,13 @@ it('gives changeSecrets the state, and takes one or nothing from it', () => {
   checkGame(highCard, { config, changeSecrets: (state) => state.unplayed });
 });
 
+it('gives sometimes the state, and counts by its names', () => {
+  const result = checkGame(highCard, { config, sometimes: { ends: (state) => state.unplayed.length === 0 } });
+  expectTypeOf(result.sometimes).toEqualTypeOf<{ ends: number }>();
+  // @ts-expect-error It must say whether the thing has happened.
+  checkGame(highCard, { config, sometimes: { ends: () => {} } });
+});
+
 it('refuses a law that cannot be ignored, and a misspelt option', () => {
   checkGame(ticTacToe, { ignore: ['illegal_accepted', 'leaks_seed'], effort: 10 });
   // @ts-expect-error Only two laws can be.

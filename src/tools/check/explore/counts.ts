@@ -13,7 +13,7 @@ class Count extends Variable {
 }
 
 /** The counts of one path. */
-export class Census {
+export class PathCounts {
   readonly kind = new Kind('count');
   readonly byValue = new Map<unknown, Count>();
 }
@@ -23,7 +23,7 @@ export class Counts {
   private readonly firstOf = new Map<string, Count>();
   private changed: Count[] = [];
 
-  add({ kind, byValue }: Census, value: unknown, change: number): void {
+  add({ kind, byValue }: PathCounts, value: unknown, change: number): void {
     if (kind.isMuted) return;
     let count = byValue.get(value);
     if (!count) {

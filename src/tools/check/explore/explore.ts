@@ -1,6 +1,6 @@
 /**
- * Exploration plays a game in sweeps. A sweep takes a few states one turn further, by several commands each, keeps those
- * that show the most that is new, and goes on from them. Sweeps start from the first turn, ever wider, and from the rarest
+ * Exploration is a beam search. Each round takes a few states one turn further, by several commands each, and keeps those
+ * that show the most that is new. Beams start from the first turn, ever wider, and from landmarks, which are the rarest
  * facts found so far. `reader.ts` says what a fact is, and `novelty.ts` what is new.
  */
 import { shuffle } from '../../../mechanics/random/draw.js';
@@ -8,39 +8,41 @@ import { createRandom } from '../../../mechanics/random/seed.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import type { TurnRecord } from '../../../session/session.js';
 import { effortOf } from '../budget.js';
+import type { Frame } from '../frame.js';
+import type { Failure } from '../play.js';
 import { drawSeed } from '../players.js';
-import type { Activity, CheckGameResult, FailedTrial, Plan, Subject } from '../trial.js';
+import type { Subject } from '../subject.js';
+import { type Choice, Choices, type CommandStats } from './choices.js';
 import { scramble, type Snapshot } from './facts.js';
 import { Landmarks } from './landmarks.js';
-import { type Appraisal, Novelty } from './novelty.js';
-import { type Form, Openings, type Try } from './openings.js';
+import { type Rating, Novelty } from './novelty.js';
 import { StateReader } from './reader.js';
+import { type Route, Routes, type Step } from './routes.js';
 import type { Focus } from './variables.js';
-import { type Place, type Step, type Way, Ways } from './ways.js';
 
-/** How many states the first sweep keeps in each round, and how much wider each one from the first turn is. */
+/** How many states the first beam keeps in each round, and how much wider each one from the first turn is. */
 const FIRST_WIDTH = 10;
 const WIDENING = 1.5;
 
-/** The share of the turns that goes to those sweeps. */
+/** The share of the turns that goes to those beams. */
 const FIRST_TURN_SHARE = 0.5;
 
 /** A return to a landmark is this much wider each time, and lasts this many rounds. */
 const RETURN_WIDTH = 8;
 const RETURN_ROUNDS = 100;
 
-/** A sweep is made no wider than would keep this many values in a round. */
+/** A beam is made no wider than would keep this many values in a round. */
 const MOST_VALUES = 200_000;
 
-/** The best quarter of a round's states are left in many ways, and the others in few. */
-const MANY_OPENINGS = 16;
-const FEW_OPENINGS = 4;
+/** The best quarter of a round's states are played on by many choices, and the others by few. */
+const MANY_CHOICES = 16;
+const FEW_CHOICES = 4;
 
 /** A first sight of a variable's value is a discovery if the variable is worth more than this. */
 const LEAST_WORTH = 0.1;
 
-/** The effort of a glance, for each unit of its state's. */
-const GLANCE_EFFORT = 0.3;
+/** The effort of trying a turn, for each unit of its state's. */
+const TRY_EFFORT = 0.3;
 
 /** How far back to look for the last time that the same seats acted. */
 const PAST_KEPT = 6;
@@ -58,7 +60,7 @@ interface Past {
   turn: TurnRecord;
 }
 
-/** What a sweep knows of a state. */
+/** What a beam knows of a state. */
 interface Node {
   facts: Snapshot;
   actors: number;
@@ -67,89 +69,94 @@ interface Node {
 }
 
 interface Kept extends Node {
-  place: Place;
+  route: Route | undefined;
+  frame: Frame;
 }
 
-interface Candidate extends Node, Appraisal {
+interface Candidate extends Node, Rating {
   step: Step;
-  form: Form | undefined;
+  stats: CommandStats | undefined;
   /** Once the step is confirmed. */
-  place: Place | undefined;
+  frame: Frame | undefined;
 }
 
-type Steps = Generator<FailedTrial | undefined, void>;
+type Steps = Generator<Failure | undefined, void>;
 
-export function* explore(subject: Subject, { seed, maxTurns }: Plan, result: CheckGameResult): Activity {
+export function* explore(subject: Subject, seed: number): Generator<Failure | undefined, never> {
   const random = createRandom(`explore ${seed}`);
   for (;;) {
-    result.games++;
-    yield* new Expedition(subject, new Ways(subject, drawSeed(random), maxTurns, random, result), random).steps();
+    subject.played.games++;
+    yield* new Explorer(subject, new Routes(subject, drawSeed(random), random), random).steps();
   }
 }
 
 /** The exploration of one game, with the dice of one seed. */
-class Expedition {
+class Explorer {
   private readonly reader = new StateReader();
   private readonly novelty = new Novelty(this.reader.variables);
   private readonly landmarks: Landmarks;
-  private readonly openings: Openings;
+  private readonly choices: Choices;
   private discoveredAt = 0;
 
   constructor(
     private readonly subject: Subject,
-    private readonly ways: Ways,
+    private readonly routes: Routes,
     private readonly random: RandomState,
   ) {
     this.landmarks = new Landmarks(this.reader.variables, random);
-    this.openings = new Openings(subject.game, random);
+    this.choices = new Choices(subject.game, random);
   }
 
   *steps(): Steps {
-    const { landmarks, ways } = this;
+    const { landmarks, routes } = this;
     const { budget } = this.subject;
     const began = budget.spent;
     let fromFirstTurn = 0;
     let examining = 0;
-    let sweeps = 0;
-    while (ways.turns < 3 * this.discoveredAt + STALE_TURNS) {
-      const { turns } = ways;
+    let beams = 0;
+    while (routes.turns < 3 * this.discoveredAt + STALE_TURNS) {
+      const { turns } = routes;
       const landmark = fromFirstTurn > FIRST_TURN_SHARE * turns ? landmarks.chooseReturn() : undefined;
       if (landmark)
-        yield* this.sweep(landmark.way, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
+        yield* this.searchFrom(landmark.route, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
       else {
-        yield* this.sweep(undefined, sweeps % 2 === 0 ? 'sober' : 'greedy', FIRST_WIDTH * WIDENING ** sweeps, Infinity);
-        sweeps++;
-        fromFirstTurn += ways.turns - turns;
+        yield* this.searchFrom(
+          undefined,
+          beams % 2 === 0 ? 'steered' : 'everything',
+          FIRST_WIDTH * WIDENING ** beams,
+          Infinity,
+        );
+        beams++;
+        fromFirstTurn += routes.turns - turns;
       }
       budget.spend(3 * landmarks.size);
-      for (const way of landmarks.unexamined()) {
+      for (const route of landmarks.unexamined()) {
         const { spent } = budget;
-        if (ways.failure || examining > EXAMINING_SHARE * (spent - began)) break;
-        if (!way.isExamined) ways.examineEndOf(way);
+        if (routes.failure || examining > EXAMINING_SHARE * (spent - began)) break;
+        if (!route.isExamined) routes.examineEndOf(route);
         examining += budget.spent - spent;
       }
-      yield ways.failure;
+      yield routes.failure;
     }
   }
 
-  private *sweep(way: Way | undefined, focus: Focus, wanted: number, rounds: number): Steps {
-    const { reader, novelty, ways } = this;
+  private *searchFrom(route: Route | undefined, focus: Focus, wanted: number, rounds: number): Steps {
+    const { reader, novelty, routes } = this;
     const { variables } = reader;
-    const place = ways.follow(way);
-    if (!place) return;
-    const { state, participants } = place.frame;
-    novelty.beginSweep();
-    variables.beginSweep(focus);
-    reader.read(state);
-    let kept: Kept[] = [{ place, facts: variables.snapshot(), actors: hashOf(participants), past: [] }];
-    for (let round = 0; round < rounds && kept.length > 0 && !ways.failure; round++) {
+    const frame = routes.follow(route);
+    if (!frame) return;
+    novelty.beginBeam();
+    variables.beginBeam(focus);
+    reader.read(frame.state);
+    let kept: Kept[] = [{ route, frame, facts: variables.snapshot(), actors: hashOf(frame.participants), past: [] }];
+    for (let round = 0; round < rounds && kept.length > 0 && !routes.failure; round++) {
       variables.beginRound();
       const width = Math.max(2, Math.min(wanted, MOST_VALUES / reader.size));
       kept = novelty.choose(this.stepFrom(kept, width), width).flatMap((chosen) => {
-        const { step, form, facts, actors, past } = chosen;
-        if (form) form.kept++;
-        const end = chosen.place ?? ways.confirm(step);
-        return end ? [{ place: end, facts, actors, past }] : [];
+        const { step, stats, facts, actors, past } = chosen;
+        if (stats) stats.kept++;
+        const end = chosen.frame ?? routes.confirm(step);
+        return end ? [{ route: step.route, frame: end, facts, actors, past }] : [];
       });
       yield;
     }
@@ -157,14 +164,13 @@ class Expedition {
 
   private stepFrom(kept: readonly Kept[], width: number): Candidate[] {
     const { budget } = this.subject;
-    const effort = GLANCE_EFFORT * effortOf(kept[0]!.place.frame.state);
+    const effort = TRY_EFFORT * effortOf(kept[0]!.frame.state);
     const candidates: Candidate[] = [];
     for (const [rank, node] of kept.entries()) {
-      const { frame } = node.place;
-      const most = rank < width / 4 ? MANY_OPENINGS : FEW_OPENINGS;
+      const most = rank < width / 4 ? MANY_CHOICES : FEW_CHOICES;
       let sibling: Snapshot | undefined;
-      for (const one of this.openings.from(frame, lastAlike(node.past, node.actors)?.turn, most)) {
-        if (budget.isSpent || this.ways.failure) return [];
+      for (const one of this.choices.from(node.frame, lastAlike(node.past, node.actors)?.turn, most)) {
+        if (budget.isSpent || this.routes.failure) return [];
         budget.spend(effort);
         const next = this.step(node, one, sibling);
         if (next) candidates.push(next);
@@ -174,33 +180,33 @@ class Expedition {
     return shuffle(this.random, candidates);
   }
 
-  private step(from: Kept, { opening, form }: Try, sibling: Snapshot | undefined): Candidate | undefined {
-    const { subject, reader, novelty, ways } = this;
+  private step(from: Kept, { choose, stats }: Choice, sibling: Snapshot | undefined): Candidate | undefined {
+    const { subject, reader, novelty, routes } = this;
     const { variables } = reader;
-    const step = ways.glance(from.place, opening);
+    const step = routes.tryTurn(from.route, from.frame, choose);
     if (!step) return undefined;
 
-    const { way } = step;
-    reader.read(step.state);
+    const { route } = step;
+    reader.read(step.to.state);
     const facts = variables.snapshot();
     subject.budget.spend(reader.size + facts.length);
     let isDiscovery = false;
     for (const fact of variables.learn(from.facts, facts, sibling)) {
-      if (this.landmarks.note(fact, way) && fact.variable.worth > LEAST_WORTH) isDiscovery = true;
+      if (this.landmarks.note(fact, route) && fact.variable.worth > LEAST_WORTH) isDiscovery = true;
     }
-    if (isDiscovery) this.discoveredAt = ways.turns;
-    const place = isDiscovery ? ways.confirm(step) : undefined;
-    if (way.isOver) return undefined;
+    if (isDiscovery) this.discoveredAt = routes.turns;
+    const frame = isDiscovery ? routes.confirm(step) : undefined;
+    if (route.isOver) return undefined;
 
-    const actors = hashOf(step.participants);
+    const actors = hashOf(step.to.participants);
     const past = [
-      { actors: from.actors, facts: from.facts, turn: way.turns.at(-1)! },
+      { actors: from.actors, facts: from.facts, turn: route.turns.at(-1)! },
       ...from.past.slice(0, PAST_KEPT - 1),
     ];
     const { looks } = novelty;
-    const { rare, from: start, to } = novelty.appraise(facts, (lastAlike(past, actors) ?? from).facts, actors);
+    const { rare, from: start, to } = novelty.rate(facts, (lastAlike(past, actors) ?? from).facts, actors);
     subject.budget.spend(novelty.looks - looks);
-    return { facts, rare, from: start, to, score: 0, step, form, place, actors, past };
+    return { facts, rare, from: start, to, score: 0, step, stats, frame, actors, past };
   }
 }
 

@@ -9,13 +9,13 @@ export const TIER_RATES = [0.1, 0.5];
 export class Fact {
   /** How many turns have made it true. */
   arrivals = 0;
-  /** The first round in which one did, in the last sweep where one did. */
+  /** The first round in which one did, in the last beam where one did. */
   arrivedIn = -1;
   /** How many of the states that were played on from held it. */
   holders = 0;
   /** What holding it is worth, and what news beside it is, in the round when that was last worked out. */
   rarity = 0;
-  glamour = 0;
+  surprise = 0;
   round = -1;
   /** How many of the states chosen in that round hold it. */
   picks = 0;
@@ -28,11 +28,11 @@ export class Fact {
   ) {}
 }
 
-/** One sort of news, such as that of a hero's cell beside a key. */
+/** One sort of news, such as that of a hero's cell beside a key. The more of it has been seen, the less it counts. */
 export class Topic {
-  /** How much of it has been taken as seen, and in which sweep. */
+  /** How much of it has been taken as seen, and in which beam. */
   marks = 0;
-  sweep = 0;
+  beam = 0;
 }
 
 /** The variables that are judged together: those at one path, where the items of a list count as the same place. */
@@ -46,7 +46,7 @@ export class Kind {
   /** In how many turns one of them changed, and in which one last. */
   changes = 0;
   changedAt = -1;
-  /** How many facts turns have made true, and how many of those were so in an earlier round of the same sweep. */
+  /** How many facts turns have made true, and how many of those were so in an earlier round of the same beam. */
   arrivals = 0;
   repeats = 0;
   /** The changes from one number to another, and their total size. */
@@ -74,7 +74,7 @@ export class Variable {
   /** How often it changed under one of two turns from the same state, and how often not alike under both. */
   forks = 0;
   steered = 0;
-  /** What a change of it counts for: its `steering` when last reviewed, or 0 if the sweep does not heed it. */
+  /** What a change of it counts for: its `steering` when last reviewed, or 0 if the beam does not attend to it. */
   weight = 1;
   /** As `weight`, but also near 0 if its values seldom come again, as in a log. */
   worth = 1;

@@ -1,13 +1,13 @@
-/** The shortest known way to each fact, and which of them most deserve a return or a closer look. */
+/** The shortest known route to each fact, and which of them most deserve a return or a closer look. */
 import { randomFloat } from '../../../mechanics/random/draw.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import type { Fact, Kind } from './facts.js';
 import type { Variables } from './variables.js';
-import type { Way } from './ways.js';
+import type { Route } from './routes.js';
 
 export interface Landmark {
   readonly fact: Fact;
-  way: Way;
+  route: Route;
   returns: number;
 }
 
@@ -24,13 +24,14 @@ export class Landmarks {
     return this.byFact.size;
   }
 
-  /** Notes that the last turns of `way` made `fact` true. Returns whether nothing had before. */
-  note(fact: Fact, way: Way): boolean {
+  /** Notes that the last turns of `route` made `fact` true. Returns whether nothing had before. */
+  note(fact: Fact, route: Route): boolean {
     // Every game starts with it, so it is no achievement.
     if (fact === fact.variable.first) return false;
     const landmark = this.byFact.get(fact);
-    if (!landmark) this.byFact.set(fact, { fact, way, returns: 0 });
-    else if (landmark.way.isOver === way.isOver ? way.length < landmark.way.length : !way.isOver) landmark.way = way;
+    if (!landmark) this.byFact.set(fact, { fact, route, returns: 0 });
+    else if (landmark.route.isOver === route.isOver ? route.length < landmark.route.length : !route.isOver)
+      landmark.route = route;
     return !landmark;
   }
 
@@ -39,9 +40,9 @@ export class Landmarks {
     let best: Landmark | undefined;
     let least = Infinity;
     for (const landmark of this.byFact.values()) {
-      const { fact, way, returns } = landmark;
-      const tedium = (1 + returns) ** 2 * (1 + this.returnsTo(fact)) * (0.5 + randomFloat(this.random));
-      const cost = way.isOver ? Infinity : this.dullnessOf(fact) * tedium;
+      const { fact, route, returns } = landmark;
+      const overuse = (1 + returns) ** 2 * (1 + this.returnsTo(fact)) * (0.5 + randomFloat(this.random));
+      const cost = route.isOver ? Infinity : this.commonnessOf(fact) * overuse;
       if (cost < least) [best, least] = [landmark, cost];
     }
     if (!best) return undefined;
@@ -50,13 +51,13 @@ export class Landmarks {
     return best;
   }
 
-  /** The ways that have yet to be put under every law, the most remarkable first. */
-  unexamined(): Way[] {
+  /** The routes that have yet to be put under every law, the most remarkable first. */
+  unexamined(): Route[] {
     return [...this.byFact.values()]
-      .filter(({ fact, way }) => !way.isExamined && !fact.variable.kind.isMuted)
-      .map(({ fact, way }) => ({ way, dullness: this.dullnessOf(fact) }))
-      .sort((a, b) => a.dullness - b.dullness)
-      .map(({ way }) => way);
+      .filter(({ fact, route }) => !route.isExamined && !fact.variable.kind.isMuted)
+      .map(({ fact, route }) => ({ route, commonness: this.commonnessOf(fact) }))
+      .sort((a, b) => a.commonness - b.commonness)
+      .map(({ route }) => route);
   }
 
   private returnsTo({ variable }: Fact): number {
@@ -64,7 +65,7 @@ export class Landmarks {
   }
 
   /** Least for a fact that is seldom reached, of a kind that has few and changes seldom, as a last key is. */
-  private dullnessOf({ variable: { kind, steering }, arrivals }: Fact): number {
+  private commonnessOf({ variable: { kind, steering }, arrivals }: Fact): number {
     if (kind.isMuted) return Infinity;
     return ((arrivals + 2) * (kind.facts + 1) * (0.02 + this.variables.rateOf(kind))) / steering;
   }

@@ -1,5 +1,5 @@
 /**
- * Chooses the states to play on from. A state has news if a fact that just became true has not been seen in this sweep:
+ * Chooses the states to play on from. A state has news if a fact that just became true has not been seen in this beam:
  * alone, beside another fact, or beside a tier, which is all the slow facts together. So a hero who picks up a key walks the
  * whole map once more. News counts for less the more its topic has had, and holding rare facts counts too.
  */
@@ -23,12 +23,12 @@ const FADING = 0.15;
 const LEAST_WEIGHT = 0.05;
 
 /** This many states go on without any news, to wait for a guard to pass or a crop to ripen. */
-const IDLERS = 4;
+const KEPT_WITHOUT_NEWS = 4;
 
 /** What has been seen is kept in a table of this many bits of address, where a newer hash may oust an older. */
 const TABLE_BITS = 18;
 
-export interface Appraisal {
+export interface Rating {
   facts: Snapshot;
   rare: readonly Fact[];
   /** Its news is the stretch from here to there in the round's lists. */
@@ -42,10 +42,10 @@ export class Novelty {
   looks = 0;
   private readonly seen = new Int32Array(1 << TABLE_BITS);
   private readonly tiers = TIER_RATES.map(() => new Topic());
-  private sweep = 0;
+  private beam = 0;
   private chosen = 1;
   private salt = 0;
-  /** The news of all the states appraised in this round. */
+  /** The news of all the states rated in this round. */
   private readonly hashes: number[] = [];
   private readonly topics: Topic[] = [];
   private readonly weights: number[] = [];
@@ -54,12 +54,12 @@ export class Novelty {
   constructor(private readonly variables: Variables) {}
 
   /** Everything is news again. What has been learnt of rarity stays. */
-  beginSweep(): void {
-    this.sweep++;
+  beginBeam(): void {
+    this.beam++;
   }
 
   /** `actors` stands for who acts: what is old for one seat is news for the next, which may carry it further. */
-  appraise(facts: Snapshot, before: Snapshot, actors: number): Appraisal {
+  rate(facts: Snapshot, before: Snapshot, actors: number): Rating {
     const changed: Fact[] = [];
     const held: Fact[] = [];
     const rare: Fact[] = [];
@@ -68,7 +68,7 @@ export class Novelty {
       const fact = facts[variable.index]!;
       const isChanged = fact !== factIn(before, variable);
       if (!isChanged && fact === variable.first) continue;
-      if (fact.round !== this.variables.round) this.rate(fact);
+      if (fact.round !== this.variables.round) this.rateFact(fact);
       if (isChanged ? changed.length < MOST_CHANGED : held.length < MOST_HELD) (isChanged ? changed : held).push(fact);
       if (fact === variable.first) continue;
       if (fact.rarity > 0.1) rare.push(fact);
@@ -76,22 +76,22 @@ export class Novelty {
     }
 
     const from = this.count;
-    this.salt = actors + scramble(this.sweep);
+    this.salt = actors + scramble(this.beam);
     for (let tier = 0; tier < sums.length; tier++) this.look(sums[tier]!, this.tiers[tier]!, 1);
     for (const fact of changed) {
       const { code } = fact;
       const { kind, weight, owner } = fact.variable;
       this.look(code, kind.alone, ALONE * weight);
       for (let tier = 0; tier < sums.length; tier++) this.look(code - sums[tier]! + 1, kind.inTier[tier]!, weight);
-      for (const { code: other, variable, glamour } of held) {
-        this.look(code + other, topicOf(kind, variable.kind, variable.owner === owner), weight * glamour);
+      for (const { code: other, variable, surprise } of held) {
+        this.look(code + other, topicOf(kind, variable.kind, variable.owner === owner), weight * surprise);
       }
     }
     return { facts, rare, from, to: this.count, score: 0 };
   }
 
   /** Ends the round. Takes the best, then the best given what that one shows, and so on, so that those chosen differ. */
-  choose<Candidate extends Appraisal>(candidates: Candidate[], width: number): Candidate[] {
+  choose<Candidate extends Rating>(candidates: Candidate[], width: number): Candidate[] {
     const chosen: Candidate[] = [];
     for (const candidate of candidates) this.rescore(candidate);
     candidates.sort((a, b) => a.score - b.score);
@@ -102,7 +102,7 @@ export class Novelty {
       let place = candidates.length;
       while (place > 0 && candidates[place - 1]!.score > best.score) place--;
       if (place < candidates.length) candidates.splice(place, 0, best);
-      else if (best.from === best.to && chosen.length >= IDLERS) break;
+      else if (best.from === best.to && chosen.length >= KEPT_WITHOUT_NEWS) break;
       else {
         this.mark(best);
         chosen.push(best);
@@ -112,13 +112,13 @@ export class Novelty {
     return chosen;
   }
 
-  /** A fact is rare if it is held less than its variable's other values, and glamorous if few turns bring it about. */
-  private rate(fact: Fact): void {
+  /** A fact is rare if it is held less than its variable's other values, and surprising if few turns bring it about. */
+  private rateFact(fact: Fact): void {
     const { kind, worth, facts } = fact.variable;
     const share = ((fact.holders + 1) * facts!.size) / this.chosen;
     const wait = (this.variables.turns + 100) / ((fact.arrivals + 5) * facts!.size);
     fact.rarity = share < 1 ? -worth * Math.log(share) * (1.05 - this.variables.rateOf(kind)) : 0;
-    fact.glamour = worth * Math.cbrt(1 + worth * wait);
+    fact.surprise = worth * Math.cbrt(1 + worth * wait);
     fact.round = this.variables.round;
     fact.picks = 0;
   }
@@ -128,8 +128,8 @@ export class Novelty {
     const hash = scramble(code + this.salt);
     this.looks++;
     if (this.seen[slotOf(hash)] === hash) return;
-    if (topic.sweep !== this.sweep) topic.marks = 0;
-    topic.sweep = this.sweep;
+    if (topic.beam !== this.beam) topic.marks = 0;
+    topic.beam = this.beam;
     const place = this.count++;
     this.hashes[place] = hash;
     this.topics[place] = topic;
@@ -137,11 +137,11 @@ export class Novelty {
   }
 
   /** Also drops the news that a state chosen meanwhile has shown. */
-  private rescore(appraisal: Appraisal): void {
+  private rescore(rating: Rating): void {
     const { seen, hashes, topics, weights } = this;
     let news = 1e-9;
-    let kept = appraisal.from;
-    for (let place = kept; place < appraisal.to; place++) {
+    let kept = rating.from;
+    for (let place = kept; place < rating.to; place++) {
       const hash = hashes[place]!;
       if (seen[slotOf(hash)] === hash) continue;
       hashes[kept] = hash;
@@ -149,12 +149,12 @@ export class Novelty {
       kept++;
     }
     let score = Math.log(news);
-    for (const { rarity, picks } of appraisal.rare) score += rarity / (1 + FADING * picks);
-    appraisal.to = kept;
-    appraisal.score = score;
+    for (const { rarity, picks } of rating.rare) score += rarity / (1 + FADING * picks);
+    rating.to = kept;
+    rating.score = score;
   }
 
-  private mark({ facts, rare, from, to }: Appraisal): void {
+  private mark({ facts, rare, from, to }: Rating): void {
     this.chosen++;
     for (const fact of facts) fact.holders++;
     for (const fact of rare) fact.picks++;

@@ -4,7 +4,7 @@
  */
 import { isContainer } from '../../../base/json/value.js';
 import { isRandomState } from '../../../mechanics/random/state.js';
-import { Census, Counts } from './counts.js';
+import { Counts, PathCounts } from './counts.js';
 import { Kind, Variable } from './facts.js';
 import { Variables } from './variables.js';
 
@@ -18,14 +18,14 @@ const MOST_UNORDERED_FACTS = 300;
 const COORDINATE = /^[a-z]$|^.[xy]$|[a-z][XY]$|_[xy]$|(?:^|_)(?:row|col|column|file|rank)$|(?:Row|Col|Column)$/;
 
 /** A text such as `#..@.x#` is read as a list of its characters, up to this many. */
-const LONGEST_DRAWING = 10_000;
+const LONGEST_TEXT_BOARD = 10_000;
 const CELLS = /([\W_0])\1\1/;
 
 /** A path, where the items of a list count as the same place. */
 class Field {
   readonly values: Kind;
   readonly points = new Kind('point');
-  readonly census = new Census();
+  readonly counts = new PathCounts();
   private readonly fields = new Map<string, Field>();
   private items: Field | undefined;
   /** `NaN` once its texts have differed in length. */
@@ -37,9 +37,9 @@ class Field {
   }
 
   /** Texts that are all of one length, and have shown empty cells or a wall, are a board or its rows. */
-  isDrawing(text: string): boolean {
+  isTextBoard(text: string): boolean {
     if (text.length !== (this.textLength ??= text.length)) this.textLength = NaN;
-    return this.textLength <= LONGEST_DRAWING && (this.hasCells ||= CELLS.test(text));
+    return this.textLength <= LONGEST_TEXT_BOARD && (this.hasCells ||= CELLS.test(text));
   }
 
   /** A key with a digit in it is taken for an id or a cell. */
@@ -57,7 +57,7 @@ class Field {
 /** An exact path, and what was last read there. */
 class Slot {
   scalar: unknown;
-  drawing: string | undefined;
+  textBoard: string | undefined;
   /** The scalar, or the length of a list. */
   variable: Variable | undefined;
   point: Variable | undefined;
@@ -93,8 +93,8 @@ export class StateReader {
   }
 
   private visit(slot: Slot, value: unknown): void {
-    slot.drawing = typeof value === 'string' && slot.field.isDrawing(value) ? value : undefined;
-    if (slot.drawing) value = slot.drawing.split('');
+    slot.textBoard = typeof value === 'string' && slot.field.isTextBoard(value) ? value : undefined;
+    if (slot.textBoard) value = slot.textBoard.split('');
     const scalar = isContainer(value) ? undefined : value;
     if (scalar !== slot.scalar && slot.field.values.role === 'item') {
       this.recount(slot, slot.scalar, -1);
@@ -121,7 +121,7 @@ export class StateReader {
   private visitChild(parent: Slot, key: string | number, index: number, value: unknown): void {
     const expected = parent.children?.[index];
     const child = expected?.key === key ? expected : bringForward(parent, key, index);
-    if (value !== (child.drawing ?? child.scalar)) this.visit(child, value);
+    if (value !== (child.textBoard ?? child.scalar)) this.visit(child, value);
   }
 
   /** In a maze, neither x nor y alone is new when the way turns back. */
@@ -146,7 +146,7 @@ export class StateReader {
   private recount({ field, key }: Slot, value: unknown, change: number): void {
     // A number in a named field, such as each unit's cell, says more by whose it is.
     if (value === undefined || (typeof value === 'number' && typeof key === 'string')) return;
-    this.counts.add(field.census, value, change);
+    this.counts.add(field.counts, value, change);
   }
 }
 

@@ -19,46 +19,46 @@ const TALLY_RATE = 0.003;
 /** With less steering than this, a variable goes its own way. */
 const LEAST_STEERING = 0.2;
 
-/** What a variable is worth when the sweep is about another object, such as the other player. */
+/** What a variable is worth when the beam is about another object, such as the other player. */
 const ASIDE = 0.25;
 
 /**
- * What a sweep attends to. A score may be the way to a fault or may hide it, as may whatever goes its own way. So a greedy
- * sweep heeds all of those, a sober one none, and one that is about a variable only those of its kind.
+ * What a beam attends to. A score may be the way to a fault or may hide it, as may whatever goes its own way. So a beam
+ * attends to `everything`; or only to what is `steered` by commands and is no tally; or to that and one variable's kind.
  */
-export type Focus = 'greedy' | 'sober' | Variable;
+export type Focus = 'everything' | 'steered' | Variable;
 
 export class Variables {
-  /** Those that have ever changed and are heeded, the most telling first. */
+  /** Those that have ever changed and are attended to, the most telling first. */
   ranked: Variable[] = [];
   turns = 0;
-  /** Counted through all sweeps. */
+  /** Counted through all beams. */
   round = 0;
   private firstRound = 0;
-  private focus: Focus = 'sober';
-  private live: Variable[] = [];
+  private focus: Focus = 'steered';
+  private tracked: Variable[] = [];
   private kinds = 0;
   private facts = 0;
 
   set(variable: Variable, value: unknown): void {
     if (value === variable.value) return;
     const { isMuted } = variable.kind;
-    if (!variable.facts && !isMuted) this.enliven(variable);
+    if (!variable.facts && !isMuted) this.track(variable);
     variable.value = value;
     if (!isMuted) variable.fact = this.factOf(variable);
   }
 
   /** The facts of the state last read. */
   snapshot(): Snapshot {
-    return this.live.map((variable) => variable.fact!);
+    return this.tracked.map((variable) => variable.fact!);
   }
 
   /** Voids the snapshots that were taken, since it makes them shorter. */
-  beginSweep(focus: Focus): void {
+  beginBeam(focus: Focus): void {
     this.focus = focus;
     this.firstRound = this.round + 1;
-    this.live = this.live.filter(({ kind }) => !kind.isMuted);
-    for (const [index, variable] of this.live.entries()) variable.index = index;
+    this.tracked = this.tracked.filter(({ kind }) => !kind.isMuted);
+    for (const [index, variable] of this.tracked.entries()) variable.index = index;
   }
 
   beginRound(): void {
@@ -90,37 +90,37 @@ export class Variables {
   /** Weighs each variable afresh, by all that has been seen. */
   private review(): void {
     const { focus } = this;
-    for (const variable of this.live) {
+    for (const variable of this.tracked) {
       const { kind, steering, facts, owner } = variable;
       const isAside = typeof focus === 'object' && focus.owner !== owner;
       const recurrence = 0.02 + (kind.repeats + 10) / (kind.arrivals + 10);
       const rate = this.rateOf(kind);
       const isInTier = steering > 0.4 && facts!.size <= MOST_VALUES_IN_TIER;
-      variable.weight = this.heeds(variable) ? steering : 0;
+      variable.weight = this.attendsTo(variable) ? steering : 0;
       variable.worth =
         variable.weight * recurrence ** 2 * Math.min(1, FEW_VARIABLES / kind.variables) * (isAside ? ASIDE : 1);
       variable.tier = isInTier ? TIER_RATES.filter((most) => rate > most).length : TIER_RATES.length;
     }
-    this.ranked = this.live.filter(({ weight }) => weight > 0).sort((a, b) => b.worth - a.worth);
+    this.ranked = this.tracked.filter(({ weight }) => weight > 0).sort((a, b) => b.worth - a.worth);
   }
 
-  private heeds({ kind, steering, facts, rises, falls }: Variable): boolean {
+  private attendsTo({ kind, steering, facts, rises, falls }: Variable): boolean {
     const { focus } = this;
     if (kind.isMuted) return false;
-    if (focus === 'greedy' || (focus !== 'sober' && focus.kind === kind)) return true;
+    if (focus === 'everything' || (focus !== 'steered' && focus.kind === kind)) return true;
     const isOneWay = rises === 0 || falls === 0;
     const isTally = isOneWay && facts!.size > MOST_STAGES && rises + falls > TALLY_RATE * this.turns;
     return steering >= LEAST_STEERING && !isTally;
   }
 
-  private enliven(variable: Variable): void {
+  private track(variable: Variable): void {
     const { kind } = variable;
     if (kind.id < 0) kind.id = this.kinds++;
     kind.variables++;
     variable.facts = new Map();
     variable.first = this.factOf(variable);
-    variable.index = this.live.length;
-    this.live.push(variable);
+    variable.index = this.tracked.length;
+    this.tracked.push(variable);
     this.ranked.push(variable);
   }
 

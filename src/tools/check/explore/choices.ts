@@ -8,10 +8,10 @@ import type { RandomState } from '../../../mechanics/random/state.js';
 import type { AnyGame } from '../../../protocol/game.js';
 import type { TurnRecord } from '../../../session/session.js';
 import { type Frame, viewOf } from '../frame.js';
-import type { Opening } from '../players.js';
+import { batchOf, interruptsOf, type Player } from '../players.js';
 
 /** While one seat tries a command, another repeats its last this often, as one who holds a plate down for a friend. */
-const STEADINESS = 0.8;
+const REPEAT_CHANCE = 0.8;
 
 /** How many listed commands `sampleCommand` counts for. */
 const SAMPLES = 8;
@@ -24,18 +24,18 @@ const MOST_REMEMBERED = 10_000;
 const STRIDE = 7919;
 
 /** How a command has fared: how often it was tried, and how often the state that it led to was kept. */
-export interface Form {
+export interface CommandStats {
   tries: number;
   kept: number;
 }
 
-export interface Try {
-  opening: Opening;
-  form: Form | undefined;
+export interface Choice {
+  choose: Player;
+  stats: CommandStats | undefined;
 }
 
-export class Openings {
-  private readonly forms = new Map<unknown, Form>();
+export class Choices {
+  private readonly known = new Map<unknown, CommandStats>();
 
   constructor(
     private readonly game: AnyGame,
@@ -43,7 +43,7 @@ export class Openings {
   ) {}
 
   /** At least one. */
-  from(frame: Frame, last: TurnRecord | undefined, most: number): Try[] {
+  from(frame: Frame, last: TurnRecord | undefined, most: number): Choice[] {
     const { game, random } = this;
     const lists = frame.participants.map((seat) => viewOf(frame, seat).legalCommands);
     const habits = lists.map((list, place) => list.findIndex((one) => equalJson(one, last?.intents[place]?.command)));
@@ -55,56 +55,53 @@ export class Openings {
     for (const { legalInterrupts } of frame.views) others += legalInterrupts.length;
 
     /** Choices are numbered: each seat's commands, then the interrupts, and then some that are left to chance. */
-    const openingOf =
-      (choice: number, steadiness: number): Opening =>
-      (table, _, revision) => {
-        if (choice >= listed.length) {
-          const offer = table.interruptsOffered(frame)[choice - listed.length];
-          return offer && table.interrupt(revision, offer);
-        }
+    const playerOf =
+      (choice: number, repeatChance: number): Player =>
+      () => {
+        if (choice >= listed.length) return interruptsOf(frame)[choice - listed.length];
         let left = choice;
         const commands = lists.map((list, place) => {
           const index = left;
           left -= list.length;
           if (index >= 0 && left < 0) return list[index];
           const habit = habits[place]!;
-          return habit >= 0 && randomFloat(random) < steadiness ? list[habit] : randomPick(random, list);
+          return habit >= 0 && randomFloat(random) < repeatChance ? list[habit] : randomPick(random, list);
         });
-        return table.batch(frame, revision, commands);
+        return batchOf(game, frame, commands);
       };
 
     const choices = listed.length + others;
     const first = listed.length > 0 && habits[0]! >= 0 ? habits[0]! : randomInt(random, 0, choices - 1);
-    const tries: Try[] = [{ opening: openingOf(first, 1), form: undefined }];
+    const tries: Choice[] = [{ choose: playerOf(first, 1), stats: undefined }];
     const count = Math.min(most, batches + others);
     const ranked = count > 1 ? this.rank(listed, choices, first) : [];
     while (tries.length < count) {
-      const { choice, form } = ranked[(tries.length - 1) % ranked.length]!;
-      form.tries++;
+      const { choice, stats } = ranked[(tries.length - 1) % ranked.length]!;
+      stats.tries++;
       // Once every command has had its turn, only a new mix can show more.
-      tries.push({ opening: openingOf(choice, tries.length < choices ? STEADINESS : 0), form });
+      tries.push({ choose: playerOf(choice, tries.length < choices ? REPEAT_CHANCE : 0), stats });
     }
     return tries;
   }
 
-  /** The choices but `first`, drawn in order with chances that follow their form. */
-  private rank(listed: readonly unknown[], choices: number, first: number): { choice: number; form: Form }[] {
+  /** The choices but `first`, drawn in order with chances that follow how they have fared. */
+  private rank(listed: readonly unknown[], choices: number, first: number): { choice: number; stats: CommandStats }[] {
     const offset = randomInt(this.random, 0, choices);
-    const ranked: { choice: number; form: Form; wait: number }[] = [];
+    const ranked: { choice: number; stats: CommandStats; wait: number }[] = [];
     for (let place = 0; place < Math.min(choices - 1, MOST_WEIGHED); place++) {
       const choice = (first + 1 + ((offset + place * STRIDE) % (choices - 1))) % choices;
-      const form = this.formOf(listed[choice]);
-      const chance = ((form.kept + 2) / (form.tries + 5)) ** 1.5 / (form.tries + 5);
-      ranked.push({ choice, form, wait: -Math.log(1 - randomFloat(this.random)) / chance });
+      const stats = this.statsOf(listed[choice]);
+      const chance = ((stats.kept + 2) / (stats.tries + 5)) ** 1.5 / (stats.tries + 5);
+      ranked.push({ choice, stats, wait: -Math.log(1 - randomFloat(this.random)) / chance });
     }
     return ranked.sort((a, b) => a.wait - b.wait);
   }
 
-  private formOf(command: unknown): Form {
+  private statsOf(command: unknown): CommandStats {
     const key = typeof command === 'object' ? JSON.stringify(command) : command;
-    const known = this.forms.get(key);
-    const form = known ?? { tries: 0, kept: 0 };
-    if (!known && this.forms.size < MOST_REMEMBERED) this.forms.set(key, form);
-    return form;
+    const found = this.known.get(key);
+    const stats = found ?? { tries: 0, kept: 0 };
+    if (!found && this.known.size < MOST_REMEMBERED) this.known.set(key, stats);
+    return stats;
   }
 }

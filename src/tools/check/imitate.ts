@@ -1,0 +1,57 @@
+/** Follows a game that the shrinker has edited, as well as it can. */
+import { equalJson } from '../../base/json/equal.js';
+import { playersRandom } from '../../mechanics/random/streams.js';
+import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
+import { objectionTo } from '../../session/rules.js';
+import type { TurnRecord } from '../../session/session.js';
+import { includesJson } from './difference.js';
+import { type Frame, viewOf } from './frame.js';
+import { batchOf, interruptsOf, playAtRandom, type Player, TIMES_OUT } from './players.js';
+import type { Subject } from './subject.js';
+
+/** A turn to imitate, or the seed of a random one. */
+export type TurnOrSeed = TurnRecord | number;
+
+/** A command may pass to another seat, and a turn none of whose commands is on offer any more is skipped. */
+export function playLoosely(subject: Subject, script: readonly TurnOrSeed[]): Player {
+  let next = 0;
+  return (frame) => {
+    while (next < script.length) {
+      const line = script[next++]!;
+      const turn =
+        typeof line === 'number'
+          ? playAtRandom(subject, playersRandom(line))(frame)
+          : imitate(subject.game, frame, line);
+      if (turn !== undefined) return turn;
+    }
+    return undefined;
+  };
+}
+
+function imitate(game: AnyGame, frame: Frame, { interrupt, intents, defaulted }: TurnRecord): TurnRecord | undefined {
+  const timeLeft = ({ timeLeftMs }: CollectedIntent): number | undefined =>
+    timeLeftMs === undefined || frame.timeoutMs === undefined ? undefined : Math.min(timeLeftMs, frame.timeoutMs);
+  if (interrupt) {
+    return interruptsOf(frame, timeLeft(interrupt)).find(
+      (turn) =>
+        turn.interrupt!.participantId === interrupt.participantId &&
+        equalJson(turn.interrupt!.command, interrupt.command),
+    );
+  }
+  const models = frame.participants.map(
+    (seat, place) => intents.find(({ participantId }) => participantId === seat) ?? intents[place % intents.length]!,
+  );
+  let fits = false;
+  const commands = frame.participants.map((seat, place) => {
+    const { participantId, command } = models[place]!;
+    const timesOut = defaulted?.includes(participantId);
+    const listed = viewOf(frame, seat).legalCommands;
+    const isLegal =
+      includesJson(listed, command) || (game.sampleCommand && !objectionTo(game, frame.state, seat, command));
+    if (!timesOut && !isLegal) return listed[0];
+    fits = true;
+    return timesOut ? TIMES_OUT : command;
+  });
+  if (!fits || commands.includes(undefined)) return undefined;
+  return batchOf(game, frame, commands, (place) => timeLeft(models[place]!));
+}
