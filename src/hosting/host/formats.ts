@@ -5,6 +5,7 @@ import { digestState } from '../../session/digest.js';
 import { readRecord } from '../../session/replay.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';
+import type { Written } from './write.js';
 
 /** A record is written in the oldest format that holds it, so that older hosts can share the store meanwhile. */
 const PLAIN_FORMAT = 1;
@@ -40,6 +41,8 @@ export interface Loaded {
   readonly version: number;
   readonly record: HostRecord;
   readonly text: string;
+  /** The parts of the text, if this host wrote it. */
+  readonly written?: Written;
 }
 
 /** A time in which no running host could reach the store. */

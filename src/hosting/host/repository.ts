@@ -11,6 +11,7 @@ import type { Pulse } from './pulse.js';
 import { Queues } from './queues.js';
 import { listingOf } from './run/summary.js';
 import { isHostableId, unknownSession } from './session-id.js';
+import { writeRecord } from './write.js';
 
 const MAX_UNEXPLAINED_LOSSES = 10;
 
@@ -113,7 +114,8 @@ export class Repository {
   async #commit(before: Loaded | undefined, { record, turn, report }: Change): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
     const expected = before?.version ?? 0;
-    const loaded = { version: expected + 1, record, text: JSON.stringify(record) };
+    const written = writeRecord(record, before?.written);
+    const loaded = { version: expected + 1, record, text: written.json, written };
     const listing = listingOf(before?.record, record, loaded.version);
     let hasLost = false;
     try {

@@ -85,7 +85,11 @@ it.each([{}, { rewindTo: 0 }])('is safe to retry with its revision, given %j', a
   const { host, playTurn } = await sit();
   await playTurn();
   const amend = () => codeOf(host.amend('s', { ...options, revision: 1 }));
-  expect([...(await Promise.all([amend(), amend()])), await amend()]).toEqual(['accepted', 'stale_turn', 'stale_turn']);
+  expect([...(await Promise.all([amend(), amend()])).sort(), await amend()]).toEqual([
+    'accepted',
+    'stale_turn',
+    'stale_turn',
+  ]);
 });
 
 it.each([
