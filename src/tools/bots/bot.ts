@@ -16,6 +16,22 @@ export interface BotView<Observation, Command> {
 /** Chooses one seat's command for one turn. */
 export type Bot<Observation = unknown, Command = unknown> = (view: BotView<Observation, Command>) => Command;
 
+/** What a search made of one command. */
+export interface CommandAnalysis<Command> {
+  command: Command;
+  /** What the seat can expect from it: in the units of `scores` for `mctsBot`, and of `evaluate` for `alphaBetaBot`. */
+  value: number;
+  /** Its part of the search, or in a mixed choice its chance of being played. The shares add up to 1. */
+  share: number;
+}
+
+/** A bot that can also say what it thinks. */
+export interface SearchBot<Observation = unknown, Command = unknown> {
+  (view: BotView<Observation, Command>): Command;
+  /** Searches as for a decision, and lists the seat's commands, best first. */
+  analyze(this: void, view: BotView<Observation, Command>): CommandAnalysis<Command>[];
+}
+
 /** A bot that plays any of the listed commands, each equally likely. One such bot serves every game. */
 export function randomBot(): <Command>(view: BotView<unknown, Command>) => Command {
   return ({ legalCommands, participantId, random }) => {

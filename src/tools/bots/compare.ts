@@ -1,6 +1,6 @@
 /**
- * A round plays one seed once for each way to rotate the bots through the seats. So within a round every bot has had
- * every seat and the same dice, and only rounds are independent samples.
+ * A round plays one seed at every table of bots that fills the seats, once for each way to rotate them. So within a round
+ * every bot has had every seat, every opponent and the same dice, and only rounds are independent samples.
  */
 import { describePath, describeValue } from '../../base/describe.js';
 import { assertFunction, assertKnownOptions, assertRecord, checkCount, mustBe } from '../../base/guards.js';
@@ -17,9 +17,9 @@ import { type Entrant, Match, MAX_TURNS, type Terms } from './match.js';
 
 /** Who plays what, and how often. */
 export type CompareBotsOptions<Config, Observation, Command, Name extends string = string> = ConfigOption<Config> & {
-  /** By name. At most as many as there are seats. */
+  /** By name. With more than there are seats, each meets all the others. */
   bots: Readonly<Record<Name, Bot<Observation, Command>>>;
-  /** Rounded up to whole rounds, two at least. A round has one game for each bot. */
+  /** Rounded up to whole rounds, two at least. */
   games: number;
   /** The seed of the first round, from which the others' are drawn. Default 1. */
   seed?: number | undefined;
@@ -34,7 +34,7 @@ export interface BotStanding {
   /** With `high`, the 95% confidence interval of `mean`. */
   low: number;
   high: number;
-  /** The games in which no other bot had a score as high as its best. */
+  /** The games in which no other bot had a score as high as its best. With one seat, the others' scores are those of the same seed. */
   wins: number;
   /** The games that `maxTurns` stopped. */
   unfinished: number;
@@ -70,14 +70,14 @@ export function compareBots(
   assertHasScores(game, 'compareBots');
   assertKnownOptions(options, 'compareBots', OPTIONS);
   const contenders = readContenders(options.bots);
-  const rounds = Math.max(2, Math.ceil(checkCount(options.games, 'compareBots games', 1) / contenders.length));
+  const games = checkCount(options.games, 'compareBots games', 1);
   const maxTurns = checkCount(options.maxTurns ?? MAX_TURNS, 'compareBots maxTurns', 0);
   const config = copyConfig(options.config);
   let seed = checkSeed(options.seed ?? 1);
   // Not counted up, or comparisons with neighbouring seeds would share nearly all their games.
   const seeds = createRandom(`rounds after ${seed}`);
-  for (let round = 0; round < rounds; round++) {
-    playRound(game, contenders, { config, seed, maxTurns });
+  for (let round = 0, played = 0; round < 2 || played < games; round++) {
+    played += playRound(game, contenders, { config, seed, maxTurns });
     seed = randomInt(seeds, 0, Number.MAX_SAFE_INTEGER);
   }
   return Object.fromEntries(
@@ -94,24 +94,36 @@ function readContenders(bots: Readonly<Record<string, Bot>>): Contender[] {
   });
 }
 
-function playRound(game: AnyGame, contenders: readonly Contender[], terms: RoundTerms): void {
+/** Returns the number of games. */
+function playRound(game: AnyGame, contenders: readonly Contender[], terms: RoundTerms): number {
   const seats = scoredSeats(game, terms);
-  if (contenders.length > seats.length) {
-    throw new RangeError(
-      `compareBots has ${contenders.length} bots, but seats for only ${seats.length}: those that scores names`,
-    );
+  const games = tablesOf(contenders, Math.min(seats.length, contenders.length)).flatMap((table) =>
+    table.map((_, rotation) => {
+      const seated = seats.map((_, place) => table[(place + rotation) % table.length]!);
+      const { points, over } = playGame(game, seats, seated, terms);
+      if (!over) for (const contender of table) contender.unfinished++;
+      return seated.map((contender, place) => ({ contender, points: points[place]! }));
+    }),
+  );
+  const everyResult = games.flat();
+  for (const results of seats.length === 1 ? [everyResult] : games) {
+    const best = Math.max(...results.map(({ points }) => points));
+    const [first, ...others] = results.filter(({ points }) => points === best);
+    if (others.every(({ contender }) => contender === first!.contender)) first!.contender.wins++;
   }
-  const earned = new Map(contenders.map((contender) => [contender, [] as number[]]));
-  for (let rotation = 0; rotation < contenders.length; rotation++) {
-    const seated = seats.map((_, place) => contenders[(place + rotation) % contenders.length]!);
-    const { points, over } = playGame(game, seats, seated, terms);
-    seated.forEach((contender, place) => earned.get(contender)!.push(points[place]!));
-    const best = Math.max(...points);
-    const leaders = seated.filter((_, place) => points[place] === best);
-    if (leaders.every((leader) => leader === leaders[0])) leaders[0]!.wins++;
-    if (!over) for (const contender of contenders) contender.unfinished++;
+  for (const contender of contenders) {
+    const earned = everyResult.filter((result) => result.contender === contender).map(({ points }) => points);
+    contender.rounds.push(sum(earned) / earned.length);
   }
-  for (const [contender, points] of earned) contender.rounds.push(sum(points) / points.length);
+  return games.length;
+}
+
+/** Every way to pick this many. */
+function tablesOf(contenders: readonly Contender[], size: number): Contender[][] {
+  if (size === 0) return [[]];
+  return contenders
+    .slice(0, contenders.length - size + 1)
+    .flatMap((first, at) => tablesOf(contenders.slice(at + 1), size - 1).map((rest) => [first, ...rest]));
 }
 
 /** `seated` and `points` are in the order of `seats`. */
@@ -140,6 +152,7 @@ function scoredSeats(game: AnyGame, { config, seed }: RoundTerms): string[] {
     const state = createState(game, config, seed);
     const scores = calls.to('scores').scores!(state);
     assertRecord(scores, 'scores()');
+    if (Object.keys(scores).length === 0) throw new TypeError('scores() names no seat');
     return Object.keys(scores);
   } catch (thrown) {
     const replay = createReplay({ game: game.id, version: game.version, config, seed }, []);

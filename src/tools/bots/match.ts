@@ -5,21 +5,13 @@ import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
-import { digestState } from '../../session/digest.js';
+import { resolveBatch } from '../../session/advance.js';
 import { assertHasCommands, Calls, withReplay } from '../direct/calls.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
-import {
-  checkLegal,
-  createState,
-  readCommand,
-  readLegalCommands,
-  readObservation,
-  readParticipants,
-  readSeats,
-  resolveState,
-} from '../../session/rules.js';
+import { checkLegal, createState, readCommand, readLegalCommands, readObservation } from '../../session/rules.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
+import { startSession } from '../../session/start.js';
 import type { Bot } from './bot.js';
 
 export const MAX_TURNS = 10_000;
@@ -54,7 +46,7 @@ export interface Terms {
   maxTurns: number;
   /**
    * Each level adds to the one before. `checked`: views and commands. `logged`: an error carries the turns so far.
-   * `recorded`: the state and the seats too, and the result has the replay.
+   * `recorded`: a session plays the turns, and the result has the replay.
    */
   care: 'trusted' | 'checked' | 'logged' | 'recorded';
   /** Asked when a seat first acts. */
@@ -80,7 +72,7 @@ export class Match {
   /** What `checkScores` throws counts as a failure of `scores`. */
   play(checkScores?: (scores: Record<string, number>) => void): PlayoutResult<unknown> {
     try {
-      const result = this.playTurns();
+      const result = this.terms.care === 'recorded' ? this.playInSession() : this.playDirectly();
       const game = this.calls.to('scores');
       if (game.scores) result.scores = game.scores(result.state);
       checkScores?.(result.scores!);
@@ -91,34 +83,42 @@ export class Match {
     }
   }
 
-  private playTurns(): PlayoutResult<unknown> {
-    const { calls } = this;
-    const { config, seed, maxTurns, care } = this.terms;
-    const asSession = care === 'recorded';
+  private playDirectly(): PlayoutResult<unknown> {
+    const { calls, log } = this;
     // A copy at every level of care, since `create` may return a position that its caller still holds.
-    let state = createState(calls.game, config, seed);
-    const seats = asSession ? readSeats(calls.to('seats'), cloneJson(state)) : undefined;
+    let state = createState(calls.game, this.terms.config, this.terms.seed);
     for (; ; this.turn++) {
-      // A session asks its questions of a copy.
-      const shown = asSession ? cloneJson(state) : state;
-      const acting = seats ? readParticipants(calls.to('participants'), shown, seats) : calls.participants(shown);
-      if (acting.length === 0 || this.turn === maxTurns) return { state, turns: this.turn, over: acting.length === 0 };
-      const intents = new Array<CollectedIntent>(acting.length);
-      for (let place = 0; place < acting.length; place++)
-        intents[place] = this.ask(this.playerAt(acting[place]!), shown);
-      state = this.resolve(state, intents);
+      const seats = calls.participants(state);
+      const over = seats.length === 0;
+      if (over || this.turn === this.terms.maxTurns) return { state, turns: this.turn, over };
+      const intents = this.collect(seats, state);
+      state = calls.resolveTurn(state, log ? intents.map(cloneIntent) : intents);
     }
   }
 
-  private resolve(state: unknown, intents: CollectedIntent[]): unknown {
-    const { calls, log } = this;
-    if (log === undefined) return calls.resolveTurn(state, intents);
-    const record: TurnRecord = { revision: this.turn, intents };
-    log.push(record);
-    if (this.terms.care === 'logged') return calls.resolveTurn(state, intents.map(cloneIntent));
-    const next = resolveState(calls.to('resolveTurn'), state, intents);
-    record.digest = digestState(next);
-    return next;
+  private playInSession(): PlayoutResult<unknown> {
+    const { config, seed, maxTurns } = this.terms;
+    const game = this.calls.noting();
+    let session = startSession(game, { sessionId: 'playout', config, seed });
+    for (; session.participants.length > 0 && this.turn < maxTurns; this.turn++) {
+      const intents = this.collect(session.participants, cloneJson(session.state));
+      try {
+        ({ session, turn: this.log![this.turn] } = resolveBatch(game, session, intents));
+      } catch (thrown) {
+        // Every other rule is asked about the turn that follows.
+        if (this.calls.callee !== 'resolveTurn') this.turn++;
+        throw thrown;
+      }
+    }
+    return { state: session.state, turns: this.turn, over: session.participants.length === 0 };
+  }
+
+  /** Logs the batch before it is played, so that the replay of a failure ends with it. */
+  private collect(seats: readonly string[], state: unknown): CollectedIntent[] {
+    const intents = new Array<CollectedIntent>(seats.length);
+    for (let place = 0; place < seats.length; place++) intents[place] = this.ask(this.playerAt(seats[place]!), state);
+    this.log?.push({ revision: this.turn, intents });
+    return intents;
   }
 
   private playerAt(seat: string): Player {

@@ -16,7 +16,7 @@ export type PlayoutOptions<Config, Observation, Command> = ConfigOption<Config> 
   bots: Bot<Observation, Command> | Readonly<Record<string, Bot<Observation, Command>>>;
   /** Stops an unfinished game after this many turns. Default 10,000. */
   maxTurns?: number | undefined;
-  /** Also checks the state and the seats as a session does, and returns the replay. Default false, which is faster. */
+  /** Plays the turns through a session, with all its checks, and returns the replay. Default false, which is faster. */
   record?: boolean | undefined;
   /** Copies and checks nothing that passes to or from a bot, which must then change nothing. Default false. */
   trusted?: boolean | undefined;
@@ -25,7 +25,7 @@ export type PlayoutOptions<Config, Observation, Command> = ConfigOption<Config> 
 const OPTIONS = ['config', 'seed', 'bots', 'maxTurns', 'record', 'trusted'];
 
 /**
- * Lets bots play one game, in memory and without a session. The same seed gives the same game, unless a bot has a time
+ * Lets bots play one game, in memory. The same seed gives the same game, unless a bot has a time
  * budget. A bot gets copies of what its seat may see; its illegal command is a `SessionError` of `illegal_command`.
  */
 export function playout<Config, State, Observation, Command extends AnyCommand, Recorded extends boolean = false>(

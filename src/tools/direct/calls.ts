@@ -3,7 +3,7 @@ import { BrandedError } from '../../base/brand.js';
 import { describeError } from '../../base/describe.js';
 import { assertArray } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
-import type { CollectedIntent, GameDefinition } from '../../protocol/game.js';
+import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/game.js';
 import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
 import type { Replay } from '../../session/session.js';
@@ -21,7 +21,7 @@ export class PlayError extends BrandedError {
 
 /** Remembers what was called last, so that one `catch` around a whole game can say what failed. */
 export class Calls<Config, State, Command> {
-  private callee: string | undefined = 'create';
+  callee: string | undefined = 'create';
   private seat: string | undefined = undefined;
 
   constructor(readonly game: GameDefinition<Config, State, unknown, Command>) {}
@@ -31,6 +31,17 @@ export class Calls<Config, State, Command> {
     this.callee = callee;
     this.seat = seat;
     return this.game;
+  }
+
+  /** The game, for a session to play: each of its rules notes that it is called. */
+  noting(): AnyGame {
+    const get = (_target: object, name: string): unknown => {
+      const member: unknown = Reflect.get(this.game, name);
+      if (typeof member !== 'function') return member;
+      return (...args: unknown[]): unknown =>
+        member.apply(this.to(name, typeof args[1] === 'string' ? args[1] : undefined), args);
+    };
+    return new Proxy({}, { get }) as AnyGame;
   }
 
   /** What is thrown from now on is no failure of a call, and says so itself. */

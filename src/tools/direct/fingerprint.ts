@@ -28,6 +28,12 @@ export class Fingerprint {
     this.readValue(value);
   }
 
+  /** Takes a value, and returns as much of `high` as an engine keeps in a map without boxing it. */
+  slotOf(value: unknown): number {
+    this.take(value);
+    return this.high & 0x3fffffff;
+  }
+
   private readValue(value: unknown): void {
     if (typeof value === 'number' && (value | 0) === value) this.high = this.low = value | 0;
     else if (typeof value === 'string') this.readText(value);

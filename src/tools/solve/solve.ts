@@ -1,12 +1,12 @@
 import { assertFunction, assertKnownOptions, checkCount } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { type AnyGame, assertGame, type GameDefinition } from '../../protocol/game.js';
-import { digestState } from '../../session/digest.js';
+import { resolveBatch } from '../../session/advance.js';
 import { Calls } from '../direct/calls.js';
 import { checkBatch, createReplay } from '../../session/replay.js';
-import { checkSeed, copyConfig, createState, readParticipants, readSeats, resolveState } from '../../session/rules.js';
-import type { Replay, TurnRecord } from '../../session/session.js';
-import type { ConfigOption } from '../../session/start.js';
+import { checkSeed, copyConfig } from '../../session/rules.js';
+import type { Replay, Session, TurnRecord } from '../../session/session.js';
+import { type ConfigOption, startSession } from '../../session/start.js';
 import { Solver } from './solver.js';
 import { intentsOf, lineTo, type Step } from './step.js';
 
@@ -58,8 +58,8 @@ export function solve(game: AnyGame, options: SolveOptions<unknown, unknown>): S
   const calls = new Calls(game);
   const solver = new Solver(calls, { goal, key, estimate, maxTurns, maxStates });
   try {
-    const first = createState(game, config, seed);
-    const status = solver.run(cloneJson(first));
+    const first = startSession(calls.noting(), { sessionId: 'solve', config, seed });
+    const status = solver.run(cloneJson(first.state));
     if (status !== 'solved') return { status, states: solver.keys };
     const records = confirm(calls, solver, first);
     return { status, turns: records.length, replay: createReplay(start, records), states: solver.keys };
@@ -70,19 +70,17 @@ export function solve(game: AnyGame, options: SolveOptions<unknown, unknown>): S
   }
 }
 
-/** The search trusts the game. So its solution is played again with a session's checks and copies. */
-function confirm(calls: Calls<unknown, unknown, unknown>, solver: Solver, state: unknown): TurnRecord[] {
-  const seats = readSeats(calls.to('seats'), cloneJson(state));
+/** The search trusts the game. So its solution is played again in a session. */
+function confirm(calls: Calls<unknown, unknown, unknown>, solver: Solver, session: Session): TurnRecord[] {
   const records = lineTo(solver.step).map((step) => {
     solver.step = step;
-    const record = recordOf(step);
-    const copy = cloneJson(state);
-    const game = calls.to('the solution');
-    checkBatch(game, copy, readParticipants(game, copy, seats), record.intents, undefined);
-    state = resolveState(calls.to('resolveTurn'), state, record.intents);
-    return { ...record, digest: digestState(state) };
+    const { intents } = recordOf(step);
+    checkBatch(calls.to('the solution'), cloneJson(session.state), session.participants, intents, undefined);
+    const advance = resolveBatch(calls.noting(), session, intents);
+    session = advance.session;
+    return advance.turn;
   });
-  if (solver.isGoal(state)) return records;
+  if (solver.isGoal(session.state)) return records;
   calls.to('the solution');
   throw new Error('played again, it misses the goal; the rules are not deterministic, or clone leaves something out');
 }

@@ -39,6 +39,31 @@ describe('rounds', () => {
     ]);
   });
 
+  it('lets each of more bots than seats meet every other, in both seats', () => {
+    const seen = [];
+    const game = naming(['a', 'b']);
+    const scores = (state) => (seen.push(state.played.flat().join('')), game.scores(state));
+    const bots = { one: says(1), two: says(2), three: says(3), four: says(4) };
+    const standings = compareBots({ ...game, scores }, { bots, games: 1 });
+    expect(seen.filter(Boolean).slice(0, 12).sort().join(' ')).toBe('12 13 14 21 23 24 31 32 34 41 42 43');
+    expect(Object.values(standings).map(({ mean, wins }) => [mean, wins])).toEqual([
+      [1, 0],
+      [2, 4],
+      [3, 8],
+      [4, 12],
+    ]);
+  });
+
+  it('gives the bots of a game for one the same seeds, and a win to the best on each', () => {
+    const game = naming(['a'], {
+      create: (_config, seed) => ({ played: [], luck: seed % 1000 }),
+      scores: ({ played, luck }) => ({ a: luck + (played[0]?.[0] ?? 0) }),
+    });
+    const { one, five } = compareBots(game, { bots: { one: says(1), five: says(5) }, games: 20 });
+    expect([five.mean - one.mean, one.wins, five.wins]).toEqual([expect.closeTo(4, 9), 0, 10]);
+    expect(one.high).toBeGreaterThan(one.low);
+  });
+
   it('rounds games up, and counts those that were stopped', () => {
     const bots = { a: randomBot(), b: randomBot() };
     expect(compareBots(ticTacToe, { bots, games: 7, maxTurns: 2 }).a).toEqual({
@@ -108,7 +133,7 @@ describe('errors', () => {
     [{}, { games: undefined }, 'compareBots games must be a safe integer from 1, but is undefined'],
     [{}, { bots: {} }, 'compareBots bots is empty'],
     [{}, { bots: { one: 1 } }, 'compareBots bots.one must be a function, but is 1'],
-    [{}, { bots: { ...bots, three: says(3) } }, 'compareBots has 3 bots, but seats for only 2'],
+    [{ scores: () => ({}) }, {}, 'scores() names no seat'],
     [{}, { bots: { ...bots, two: says(77) } }, 'bot "two" for seat "b" played the illegal command 77'],
     [{ scores: undefined }, {}, 'compareBots needs game "choices" to define scores(state)'],
     [{ scores: () => ({ a: 0, b: NaN }) }, {}, 'scores.b must be a finite number, but is NaN'],

@@ -32,3 +32,26 @@ export function choiceGame({ seats = ['a'], commands, turns = 1, scores }) {
 }
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
+
+export const analyze = (bot, ...question) => decide(bot.analyze, ...question);
+
+/** The state after the command of the one seat that acts. */
+export function after(game, state, command) {
+  const [participantId] = game.participants(state);
+  return game.resolveTurn(structuredClone(state), [{ participantId, submissionId: 'test', command }]);
+}
+
+/** A walk from node 0. Each node has its `scores`, and the `seat` that picks among its `next`. One without any is an end. */
+export function graphGame(nodes) {
+  return {
+    id: 'graph',
+    version: '1',
+    create: () => ({ at: 0 }),
+    participants: ({ at }) => (nodes[at].next?.length ? [nodes[at].seat] : []),
+    observe: (state) => state,
+    legalCommands: ({ at }) => range(nodes[at].next.length),
+    isCommandLegal: () => true,
+    resolveTurn: (state, [{ command }]) => Object.assign(state, { at: nodes[state.at].next[command] }),
+    scores: ({ at }) => nodes[at].scores,
+  };
+}

@@ -1,9 +1,10 @@
-import { createRandom, mctsBot, playout } from 'quiesce';
+import { alphaBetaBot, createRandom, mctsBot, playout } from 'quiesce';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { connectFour } from '../../games/connect-four.js';
+import { imagineDice, pig } from '../../games/pig.js';
 import { ticTacToe } from '../../games/tic-tac-toe.js';
 import { deepFreeze } from '../../support.js';
-import { asItIs, choiceGame, decide } from './helpers.js';
+import { analyze, asItIs, choiceGame, decide } from './helpers.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -78,7 +79,37 @@ describe('what it is handed', () => {
   });
 });
 
+describe('analyze', () => {
+  it('lists every command, the one that it would play first, with values in the units of scores', () => {
+    const game = { ...pig, scores: (state) => ({ a: 500 + 100 * pig.scores(state).a, b: pig.scores(state).b }) };
+    const state = { ...pig.create({ goal: 20 }, 1), atStake: 20 };
+    const bot = mctsBot(game, { imagine: imagineDice });
+    const [hold, roll, ...others] = analyze(bot, game, state, 'a');
+    expect(hold).toMatchObject({ command: decide(bot, game, state, 'a'), value: expect.closeTo(600, 6) });
+    expect([hold.command, roll.command, others]).toEqual(['hold', 'roll', []]);
+    expect(roll.value).toBeGreaterThan(500);
+    expect(roll.value).toBeLessThan(600);
+    expect(hold.share).toBeGreaterThan(roll.share);
+    expect(hold.share + roll.share).toBeCloseTo(1, 10);
+  });
+
+  it('values a forced move too', () => {
+    const game = choiceGame({ commands: ['pass'], scores: () => ({ a: 7 }) });
+    const analysis = analyze(mctsBot(game, { imagine: asItIs }), game, game.create(), 'a');
+    expect(analysis).toEqual([{ command: 'pass', value: 7, share: 1 }]);
+  });
+});
+
 describe('errors', () => {
+  it.each([mctsBot, alphaBetaBot])('refuses to look at the real dice: %o', (makeBot) => {
+    const game = { ...pig, observe: asItIs };
+    for (const ask of [decide, analyze]) {
+      expect(() => ask(makeBot(game, { imagine: asItIs }), game, game.create({ goal: 20 }, 1), 'a')).toThrow(
+        'observation.dice is a random state',
+      );
+    }
+  });
+
   it.each([
     [{ scores: undefined }, { imagine: asItIs }, 'mctsBot needs game "tic-tac-toe" to define scores(state)'],
     [{}, undefined, 'mctsBot imagine must be a function, but is undefined; with nothing hidden, pass (state) => state'],
@@ -138,8 +169,9 @@ it('plays a game whose turn changes the array that participants returned', () =>
 it('refuses a time budget on a clock that stands still', () => {
   vi.stubGlobal('performance', { now: () => 0 });
   try {
-    const bots = mctsBot(lastStanding, { imagine: (state) => state, timeMs: 10 });
-    expect(() => playout(lastStanding, { seed: 1, bots })).toThrow('performance.now() stands still; use iterations');
+    const endless = { ...lastStanding, resolveTurn: asItIs };
+    const bots = mctsBot(endless, { imagine: asItIs, timeMs: 10, maxDepth: 1e9 });
+    expect(() => playout(endless, { seed: 1, bots })).toThrow('performance.now() stands still; use iterations');
   } finally {
     vi.unstubAllGlobals();
   }

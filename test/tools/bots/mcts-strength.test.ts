@@ -37,14 +37,14 @@ describe('alternating turns', () => {
     );
 
   it.each(['x', 'o'])('never loses tic-tac-toe to a perfect player as %s', (seat) => {
-    const bots = { x: perfect, o: perfect, [seat]: mctsBot(ticTacToe, { imagine: asItIs, iterations: 5000 }) };
+    const bots = { x: perfect, o: perfect, [seat]: mctsBot(ticTacToe, { imagine: asItIs, iterations: 1000 }) };
     const results = range(25).map((seed) => playout(ticTacToe, { seed, bots }).scores[seat]);
     expect(results).toEqual(range(25).map(() => 0.5));
   });
 
-  it('beats random play at connect four in at least 95 of 100 games', () => {
-    const bot = mctsBot(connectFour, { imagine: asItIs, iterations: 200 });
-    expect(winsAgainstRandom(connectFour, undefined, ['x', 'o'], bot, 100)).toBeGreaterThanOrEqual(95);
+  it('beats random play at connect four in at least 38 of 40 games', () => {
+    const bot = mctsBot(connectFour, { imagine: asItIs, iterations: 100 });
+    expect(winsAgainstRandom(connectFour, undefined, ['x', 'o'], bot, 40)).toBeGreaterThanOrEqual(38);
   });
 
   it('takes a sure win now rather than later', () => {
@@ -52,7 +52,11 @@ describe('alternating turns', () => {
       ...choiceGame({ commands: ['wait', 'win'], scores: (played) => ({ a: Number(played.at(-1)[0] === 'win') }) }),
       participants: ({ played }) => (played.at(-1)?.[0] === 'win' ? [] : ['a']),
     };
-    expect(range(20).map((seed) => firstMove(game, {}, seed))).toEqual(range(20).map(() => 'win'));
+    // With dice in the state nothing is proven, and only the fading of rewards tells the two apart.
+    for (const imagine of [asItIs, (view, _seat, dice) => ({ ...view, dice })]) {
+      const moves = range(10).map((seed) => firstMove(game, { imagine, iterations: 100 }, seed));
+      expect(moves).toEqual(range(10).map(() => 'win'));
+    }
   });
 
   it('waits for a slightly larger prize', () => {

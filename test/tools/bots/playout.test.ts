@@ -176,6 +176,13 @@ describe.each([false, true])('refuses what a session refuses, record: %s', (reco
   });
 });
 
+it('records only what a session would play, also for a seat that does not act', () => {
+  const observe = (board, seat) => (seat === 'o' && board.moves === 2 ? createRandom(1) : board);
+  expect(() => playout({ ...ticTacToe, observe }, { seed: 1, bots: first, record: true })).toThrow(
+    'observe for seat "o" failed in "tic-tac-toe", seed 1, turn 2: observation is a random state',
+  );
+});
+
 it('asks a copy, as a session does, so that a view which changes the state does not spoil a replay', () => {
   const game = { ...ticTacToe, observe: (board) => (board.looks = 1) };
   const { replay, state } = playout(game, { seed: 1, bots: first, record: true });

@@ -2,12 +2,14 @@
  * The search tree holds commands and their results, never states: each iteration brings a newly imagined world, so one
  * node stands for every world that the same commands lead to. Each seat that acts at a node chooses there on its own.
  */
-import { cloneJson } from '../../base/json/clone.js';
-import { equalJson } from '../../base/json/equal.js';
-import { randomFloat, randomInt } from '../../mechanics/random/draw.js';
-import type { RandomState } from '../../mechanics/random/state.js';
-import { Fingerprint } from '../direct/fingerprint.js';
-import { weighJson } from '../direct/weight.js';
+import { cloneJson } from '../../../base/json/clone.js';
+import { equalJson } from '../../../base/json/equal.js';
+import { randomFloat, randomInt } from '../../../mechanics/random/draw.js';
+import type { RandomState } from '../../../mechanics/random/state.js';
+import { Fingerprint } from '../../direct/fingerprint.js';
+import { weighJson } from '../../direct/weight.js';
+import type { Decision, Scores } from '../decision.js';
+import { Player, type Result } from './player.js';
 
 /** UCB1's weight on doubt, for rewards scaled to lie between 0 and 1. */
 const EXPLORATION = 1;
@@ -44,9 +46,24 @@ const CHOICE_BYTES = 500;
 const NODE_BYTES = 400;
 
 /** What the parts of one tree share. */
-class Tree {
+export class Tree {
+  /** Goes up whenever a seat ends with a better or a worse score than it ever had. */
+  era = 1;
   private bytes = 0;
-  private readonly fingerprint = new Fingerprint('is ignored');
+  private readonly players = new Map<string, Player>();
+  readonly fingerprint = new Fingerprint('is ignored');
+
+  constructor(
+    private readonly decision: Decision<unknown, unknown>,
+    private readonly startScores: Scores,
+  ) {}
+
+  playerAt(seat: string): Player {
+    let player = this.players.get(seat);
+    if (player !== undefined) return player;
+    this.players.set(seat, (player = new Player(seat, this.decision, this.startScores, () => this.era++)));
+    return player;
+  }
 
   get isFull(): boolean {
     return this.bytes >= MAX_BYTES;
@@ -55,13 +72,15 @@ class Tree {
   hold(bytes: number): void {
     this.bytes += bytes;
   }
-
-  /** Small enough for an engine to keep in a map without boxing it. */
-  hashOf(command: unknown): number {
-    this.fingerprint.take(command);
-    return this.fingerprint.high & 0x3fffffff;
-  }
 }
+
+/** How a game ends if every seat plays its best from some command on. */
+export interface Proof extends Result {
+  /** The last era in which it holds. */
+  readonly era: number;
+}
+
+export type Proven<Command> = Arm<Command> & { proof: Proof };
 
 /** One command of one seat at one node. */
 export class Arm<Command> {
@@ -74,6 +93,7 @@ export class Arm<Command> {
   offers = 0;
   /** Whether it was ever selected in a world that forbids it. */
   wasRefused = false;
+  proof: Proof | undefined = undefined;
   next: Node<Command> | undefined = undefined;
 
   constructor(
@@ -81,6 +101,10 @@ export class Arm<Command> {
     readonly index: number,
     readonly command: Command,
   ) {}
+
+  isProvenIn(era: number): this is Proven<Command> {
+    return this.proof !== undefined && this.proof.era >= era;
+  }
 
   credit(reward: number): void {
     const { choice } = this;
@@ -92,9 +116,9 @@ export class Arm<Command> {
   }
 }
 
-/** The arm that was tried most, and of those the one that did best. */
-export function leaderOf<Command>(arms: readonly Arm<Command>[]): Arm<Command> {
-  return arms.reduce((one, other) => ((other.visits - one.visits || other.mean - one.mean) > 0 ? other : one));
+/** Sorts the arm that was tried most to the front, and of those the one that did best. */
+export function byVisits<Command>(one: Arm<Command>, other: Arm<Command>): number {
+  return other.visits - one.visits || other.mean - one.mean;
 }
 
 /** What one seat has learnt at one node. */
@@ -106,13 +130,16 @@ export class Choice<Command> {
   /** Rewards are scaled by the range seen here, so neither the unit of scores nor an outlier elsewhere matters. */
   lowest = Infinity;
   highest = -Infinity;
-  /** The seat's score when the search began, from which rewards are counted. */
-  startScore: number | undefined = undefined;
+  /** As of the era `settledIn`: the best of its proven arms, and the proof of the whole choice. */
+  sure: Proven<Command> | undefined = undefined;
+  proof: Proof | undefined = undefined;
+  settledIn = 0;
+  wasTriedForEnds = false;
   private armsByHash: Map<number, Arm<Command>[]> | undefined = undefined;
   private hashed = 0;
 
   constructor(
-    readonly seat: string,
+    readonly player: Player,
     private readonly tree: Tree,
   ) {
     tree.hold(CHOICE_BYTES);
@@ -129,30 +156,41 @@ export class Choice<Command> {
     if (arm.index === known) this.samples.push(arm.command);
   }
 
-  /** An untried command if there is one, else the one with the highest upper confidence bound. */
-  select(commands: readonly Command[], random: RandomState, isSimultaneous: boolean): Arm<Command> {
-    const { arms, lowest } = this;
-    const isNew = arms.length === 0;
+  get isCrowded(): boolean {
+    return this.samples.length > CROWD;
+  }
+
+  /** The arms of the commands that one world allows. */
+  offer(commands: readonly Command[]): Arm<Command>[] {
+    const isNew = this.arms.length === 0;
+    const offered = new Array<Arm<Command>>(commands.length);
     this.selections++;
-    const isCrowded = this.samples.length > CROWD;
+    for (let place = 0, expected = 0; place < commands.length; place++) {
+      const command = commands[place] as Command;
+      const arm = (offered[place] = isNew ? this.add(command) : this.match(command, expected));
+      arm.offers++;
+      expected = arm.index + 1;
+    }
+    return offered;
+  }
+
+  /** An untried arm if there is one, else the one with the highest upper confidence bound. One proven for `era` comes last. */
+  select(offered: readonly Arm<Command>[], random: RandomState, isSimultaneous: boolean, era: number): Arm<Command> {
+    const { lowest, isCrowded } = this;
     const exploration = isCrowded ? EXPLORATION_IN_CROWD : EXPLORATION;
     const scale = this.highest > lowest ? this.highest - lowest : 1;
     // Ties go to the first at or after a random place.
-    const favoured = randomInt(random, 0, commands.length - 1);
+    const favoured = randomInt(random, 0, offered.length - 1);
     let best!: Arm<Command>;
-    let drawn!: Arm<Command>;
     let bestBound = -Infinity;
     let bestPlace = 0;
     let offers = 0;
     let doubt = 0;
-    for (let place = 0, expected = 0; place < commands.length; place++) {
-      const command = commands[place] as Command;
-      const arm = isNew ? this.add(command) : this.match(command, expected);
-      expected = arm.index + 1;
-      arm.offers++;
-      if (place === favoured) drawn = arm;
+    for (let place = 0; place < offered.length; place++) {
+      const arm = offered[place]!;
       let bound = Infinity;
-      if (arm.visits > 0) {
+      if (arm.isProvenIn(era)) bound = -1;
+      else if (arm.visits > 0) {
         // Most arms have the same count, and the logarithm is the dearest part of this loop.
         if (arm.offers !== offers) doubt = Math.log((offers = arm.offers));
         bound = (arm.mean - lowest) / scale + exploration * Math.sqrt(doubt / arm.visits);
@@ -163,10 +201,10 @@ export class Choice<Command> {
         bestPlace = place;
       }
     }
-    const chosen =
-      isSimultaneous && !isCrowded && best.visits > 0 && randomFloat(random) < SHARE_AT_RANDOM ? drawn : best;
+    const isAtRandom = isSimultaneous && !isCrowded && best.visits > 0 && randomFloat(random) < SHARE_AT_RANDOM;
+    const chosen = isAtRandom ? offered[favoured]! : best;
     chosen.weight =
-      chosen === best ? 1 : Math.min(MAX_WEIGHT, 1 + (commands.length * (1 - SHARE_AT_RANDOM)) / SHARE_AT_RANDOM);
+      chosen === best ? 1 : Math.min(MAX_WEIGHT, 1 + (offered.length * (1 - SHARE_AT_RANDOM)) / SHARE_AT_RANDOM);
     return chosen;
   }
 
@@ -181,14 +219,13 @@ export class Choice<Command> {
     const armsByHash = (this.armsByHash ??= new Map<number, Arm<Command>[]>());
     for (; this.hashed < arms.length; this.hashed++) {
       const arm = arms[this.hashed]!;
-      const hash = this.tree.hashOf(arm.command);
+      const hash = this.tree.fingerprint.slotOf(arm.command);
       const alike = armsByHash.get(hash);
       if (alike === undefined) armsByHash.set(hash, [arm]);
       else alike.push(arm);
     }
-    return (
-      armsByHash.get(this.tree.hashOf(command))?.find((arm) => equalJson(arm.command, command)) ?? this.add(command)
-    );
+    const alike = armsByHash.get(this.tree.fingerprint.slotOf(command));
+    return alike?.find((arm) => equalJson(arm.command, command)) ?? this.add(command);
   }
 
   private add(command: Command): Arm<Command> {
@@ -205,24 +242,25 @@ export class Node<Command> {
   private branches: Map<Arm<Command>, Node<Command>> | undefined = undefined;
   private arrivals = 0;
 
-  constructor(private readonly tree: Tree = new Tree()) {
+  constructor(private readonly tree: Tree) {
     tree.hold(NODE_BYTES);
   }
 
   choiceOf(seat: string): Choice<Command> {
-    for (const choice of this.choices) if (choice.seat === seat) return choice;
-    const choice = new Choice<Command>(seat, this.tree);
+    for (const choice of this.choices) if (choice.player.seat === seat) return choice;
+    const choice = new Choice<Command>(this.tree.playerAt(seat), this.tree);
     this.choices.push(choice);
     return choice;
   }
 
   /**
    * The node after the batch that ends `path`, or `undefined` where the tree ends. A batch leads from its first arm's
-   * `next` along one branch for each further arm.
+   * `next` along one branch for each further arm. The tree grows on an arm's second visit; if `isEager`, on its first,
+   * unless its own node is new.
    */
-  expand(path: readonly Arm<Command>[], batchSize: number): Node<Command> | undefined {
+  expand(path: readonly Arm<Command>[], batchSize: number, isEager: boolean): Node<Command> | undefined {
     const first = path[path.length - batchSize]!;
-    if (first.visits === 0) return undefined;
+    if (first.visits === 0 && !(isEager && first.offers > 1)) return undefined;
     let node = (first.next ??= this.grow());
     for (let index = path.length - batchSize + 1; node !== undefined && index < path.length; index++) {
       const arm = path[index]!;

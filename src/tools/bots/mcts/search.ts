@@ -1,0 +1,205 @@
+/** One decision's Monte Carlo tree search: select and expand down the tree, simulate at random, backpropagate. */
+import { cloneJson } from '../../../base/json/clone.js';
+import { randomPick, shuffle } from '../../../mechanics/random/draw.js';
+import type { RandomState } from '../../../mechanics/random/state.js';
+import { forkRandom } from '../../../mechanics/random/streams.js';
+import type { CollectedIntent } from '../../../protocol/game.js';
+import type { CommandAnalysis } from '../bot.js';
+import type { Decision } from '../decision.js';
+import { sum } from '../interval.js';
+import { draw, Mix, type Mixes } from './mix.js';
+import type { Result } from './player.js';
+import { FOREVER, NEVER, proofOfEnd, prove, rank, settle } from './proof.js';
+import { Sampler } from './samples.js';
+import { type Arm, type Choice, Node, Tree } from './tree.js';
+
+/** A search that has proven everything stops, once this many worlds have shown that `imagine` knows only one. */
+const WORLDS_TO_BE_SURE = 32;
+
+export class Search<State, Command> {
+  private readonly random: RandomState;
+  private readonly sampler: Sampler<State, Command>;
+  private readonly tree: Tree;
+  private readonly root: Node<Command>;
+  private readonly own: Choice<Command>;
+  private readonly mixes: Mixes<Command> = new Map();
+  private shortestGame: number;
+  /** The arms of this iteration. Its first `provable` turns were each one seat's choice among all its commands. */
+  private path: Arm<Command>[] = [];
+  private provable = 0;
+
+  /** Searches until the budget is spent. */
+  constructor(
+    private readonly decision: Decision<State, Command>,
+    private readonly maxDepth: number,
+    iterations: number,
+  ) {
+    this.random = forkRandom(decision.view.random);
+    this.sampler = new Sampler(decision, this.random);
+    // With too few iterations to play each command once, a game of one turn would go unseen.
+    this.shortestGame = iterations < decision.view.legalCommands.length ? 1 : Infinity;
+    const first = decision.imagine();
+    this.tree = new Tree(decision, { ...decision.scores(first) });
+    this.root = new Node(this.tree);
+    this.own = this.root.choiceOf(decision.seat);
+    this.iterate(first);
+    while (decision.worlds < iterations && !this.isSolved && !decision.isOutOfTime()) this.iterate(decision.imagine());
+  }
+
+  choose(): Command {
+    const analysis = this.analyze();
+    const shares = analysis.map(({ share }) => share);
+    return analysis[this.mixes.has(this.own) ? draw(shares, this.random) : 0]!.command;
+  }
+
+  analyze(): CommandAnalysis<Command>[] {
+    const { legalCommands } = this.decision.view;
+    const { arms, player } = this.own;
+    const era = this.decision.isCertain ? this.tree.era : NEVER;
+    // The real world may be one of those that forbid a sample.
+    const safe = arms.filter((arm) => arm.index < legalCommands.length || !arm.wasRefused);
+    const ranked = rank(shuffle(this.random, safe.length > 0 ? safe : arms), era);
+    const mixed = this.mixes.get(this.own)?.conclude(ranked);
+    const findings = mixed ?? ranked.map(({ mean, visits }) => ({ reward: mean, weight: visits }));
+    const total = sum(findings.map(({ weight }) => weight));
+    const analysis = ranked.map((arm, place) => ({
+      command: arm.index < legalCommands.length ? (legalCommands[arm.index] as Command) : arm.command,
+      value: arm.isProvenIn(era) ? arm.proof.scores[player.seat]! : player.scoreFor(findings[place]!.reward),
+      share: total > 0 ? findings[place]!.weight / total : 1 / ranked.length,
+    }));
+    return mixed ? analysis.sort((one, other) => other.share - one.share) : analysis;
+  }
+
+  private get isSolved(): boolean {
+    return this.own.proof?.era === FOREVER && this.decision.isCertain && this.decision.worlds >= WORLDS_TO_BE_SURE;
+  }
+
+  /** Trying every command for an end costs a turn each, which is wasted while all games last longer. */
+  private get mayEndNow(): boolean {
+    return this.decision.turns + 1 >= this.shortestGame;
+  }
+
+  private iterate(state: State): void {
+    const { decision } = this;
+    const { calls } = decision;
+    this.path = [];
+    this.provable = 0;
+    let node: Node<Command> | undefined = this.root;
+    let seats = calls.participants(state);
+    const firstBatchSize = seats.length;
+    for (;;) {
+      // `seats` may be an array of the state, which the turn changes.
+      const batchSize = seats.length;
+      const intents = new Array<CollectedIntent<Command>>(batchSize);
+      for (let place = 0; place < batchSize; place++) {
+        const seat = seats[place]!;
+        const command = node ? this.select(node, state, seat, batchSize) : this.pickAtRandom(state, seat);
+        intents[place] = { participantId: seat, submissionId: 'search', command: cloneJson(command) };
+      }
+      state = calls.resolveTurn(state, intents);
+      decision.turns++;
+      seats = calls.participants(state);
+      if (seats.length === 0 || decision.turns === this.maxDepth || decision.isOutOfTime()) break;
+      node = node?.expand(this.path, batchSize, this.provable === decision.turns && this.mayEndNow);
+    }
+    const result = { scores: decision.scores(state), turns: decision.turns };
+    if (seats.length === 0) this.shortestGame = Math.min(this.shortestGame, result.turns);
+    this.backpropagate(result, seats.length === 0 && result.turns === this.provable);
+    if (firstBatchSize > 1) this.learnToMix(this.path.slice(0, firstBatchSize), result);
+  }
+
+  private pickAtRandom(state: State, seat: string): Command {
+    const { calls } = this.decision;
+    return calls.game.sampleCommand === undefined
+      ? randomPick(this.random, calls.legalCommands(state, seat))
+      : calls.to('sampleCommand', seat).sampleCommand!(state, seat, this.random);
+  }
+
+  private select(node: Node<Command>, state: State, seat: string, batchSize: number): Command {
+    const { decision } = this;
+    const choice = node.choiceOf(seat);
+    // The real list, since an imagined world may list others.
+    const listed = choice === this.own ? decision.view.legalCommands : decision.calls.legalCommands(state, seat);
+    const commands = decision.calls.game.sampleCommand ? this.sampler.widen(listed, choice, state) : listed;
+    const offered = choice.offer(commands);
+    const isWholeChoice = batchSize === 1 && commands === listed && choice.arms.length === commands.length;
+    if (decision.isCertain && isWholeChoice && this.provable === decision.turns) {
+      this.provable++;
+      // In a game that ends at all, a win in one and a reply that wins are not left to luck.
+      const isUrgent = decision.turns < 2 && this.shortestGame < Infinity;
+      if (!choice.wasTriedForEnds && (isUrgent || this.mayEndNow)) this.tryForEnds(choice, state);
+    }
+    let arm = this.pick(choice, offered, batchSize);
+    // What comes from another world may be forbidden in this one.
+    if ((choice === this.own || commands !== listed) && !decision.isLegal(state, seat, arm.command)) {
+      arm.wasRefused = true;
+      const allowed = commands.filter((command) => decision.isLegal(state, seat, command));
+      if (allowed.length === 0 && commands !== listed) allowed.push(this.sampler.sample(state, seat));
+      if (allowed.length === 0) throw decision.badWorld('none of its commands is legal');
+      arm = this.pick(choice, choice.offer(allowed), batchSize);
+    }
+    this.path.push(arm);
+    return arm.command;
+  }
+
+  private pick(choice: Choice<Command>, offered: Arm<Command>[], batchSize: number): Arm<Command> {
+    const mix = batchSize > 1 && this.decision.turns === 0 ? this.mixes.get(choice) : undefined;
+    if (mix) return mix.select(offered, this.random, batchSize);
+    // Once the root has a win, the search looks for a better or a quicker one, also where it took a win for the best.
+    const era = this.own.proof?.era === this.tree.era ? FOREVER : this.tree.era;
+    return choice.select(offered, this.random, batchSize > 1, this.decision.isCertain ? era : NEVER);
+  }
+
+  private tryForEnds(choice: Choice<Command>, state: State): void {
+    const { decision } = this;
+    const { seat } = choice.player;
+    choice.wasTriedForEnds = true;
+    for (const arm of choice.arms) {
+      if (decision.isOutOfTime()) return;
+      if (arm.visits > 0 || (choice === this.own && !decision.isLegal(state, seat, arm.command))) continue;
+      const next = decision.after(state, seat, arm.command);
+      if (decision.calls.participants(next).length > 0) continue;
+      const proof = proofOfEnd({ scores: decision.scores(next), turns: decision.turns + 1 });
+      this.shortestGame = Math.min(this.shortestGame, proof.turns);
+      arm.credit(choice.player.rewardOf(proof));
+      prove(arm, proof);
+    }
+  }
+
+  private backpropagate(result: Result, isCertainEnd: boolean): void {
+    const { path } = this;
+    let proof = isCertainEnd ? proofOfEnd(result) : undefined;
+    for (let index = path.length - 1; index >= 0; index--) {
+      const arm = path[index]!;
+      const { choice } = arm;
+      arm.credit(choice.player.rewardOf(result));
+      if (index >= this.provable) continue;
+      if (proof) prove(arm, proof);
+      settle(choice, this.tree.era);
+      const { sure } = choice;
+      proof = choice.proof;
+      if (sure === undefined || sure === arm) continue;
+      // A seat that is sure of more than this command brings would play that instead.
+      const reward = choice.player.rewardOf(sure.proof);
+      if (proof === undefined && reward <= arm.mean) continue;
+      sure.credit(reward);
+      result = sure.proof;
+    }
+  }
+
+  /** Seats mix from the first result that they do not share. Among a crowd of samples, mixing learns too slowly. */
+  private learnToMix(batch: readonly Arm<Command>[], result: Result): void {
+    const { mixes } = this;
+    for (const arm of batch) {
+      const { choice } = arm;
+      mixes.get(choice)?.learn(arm, choice.player.rewardOf(result), batch, mixes);
+    }
+    const { scores } = result;
+    for (const { choice } of batch) {
+      const isRival = ({ choice: other }: Arm<Command>): boolean =>
+        other.arms.length > 1 && scores[other.player.seat] !== scores[choice.player.seat];
+      if (choice.isCrowded) mixes.delete(choice);
+      else if (!mixes.has(choice) && batch.some(isRival)) mixes.set(choice, new Mix(this.tree));
+    }
+  }
+}
