@@ -1,6 +1,6 @@
 /** Starting a duel, sharing its links and leaving it. */
 import { expect, it } from 'vitest';
-import { alert, expectReadable, PHONE, play, status, useDuel } from './support/duel.js';
+import { alert, expectReadable, PHONE, play, status, stopTime, useDuel } from './support/duel.js';
 import { click, eventually, texts } from './support/playground.js';
 
 const site = useDuel();
@@ -9,7 +9,7 @@ const invitation = (page) => page.getByLabel('Send your friend').inputValue();
 const follow = (page, name) => page.getByRole('link', { name }).click();
 
 it('shows that a game is being dealt on a slow line, deals one, and can try again after a failure', async () => {
-  const page = await site.open(site.url, PHONE);
+  const page = await site.open(site.url, { ...PHONE, prepare: stopTime });
   await expectReadable(page);
   await page.route('**/v1/sessions', (route) => route.fulfill({ status: 502 }), { times: 1 });
   await click(page, 'Play a friend');

@@ -87,7 +87,9 @@ export function findGame(isWanted) {
  * request's URL leaves the server or has a token.
  */
 export function useDuel() {
-  let browser, postgres, db, env, server;
+  let browser, postgres, db, env, server, wasFrozen;
+  const started = [];
+  const wholeLog = () => started.map((each) => each.log()).join('');
   const site = { url: '', start, kill, freeze, deal, open, countSessions };
 
   beforeAll(async () => {
@@ -98,7 +100,12 @@ export function useDuel() {
   });
   beforeEach(async () => {
     if (!server) await start();
-    return () => expect(server?.log() ?? '').toBe('');
+    const earlier = wholeLog().length;
+    wasFrozen = false;
+    return () => {
+      // A statement that a freeze catches may time out, which the server rightly logs.
+      if (!wasFrozen) expect(wholeLog().slice(earlier)).toBe('');
+    };
   });
   afterAll(async () => {
     await Promise.all([browser?.close(), server?.stop('SIGKILL'), db?.end()]);
@@ -107,19 +114,19 @@ export function useDuel() {
 
   async function start() {
     server = await startServer('examples/server/main.ts', env);
+    started.push(server);
   }
 
   async function kill() {
-    const killed = server;
+    await server.stop('SIGKILL');
     server = undefined;
-    await killed.stop('SIGKILL');
-    expect(killed.log()).toBe('');
   }
 
   /** Returns the function that thaws it. */
   function freeze() {
     const thaw = () => server.signal('SIGCONT');
     server.signal('SIGSTOP');
+    wasFrozen = true;
     onTestFinished(thaw);
     return thaw;
   }
