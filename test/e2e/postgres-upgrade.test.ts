@@ -1,7 +1,7 @@
-/** The tables and grants of release 0.2, under this one. */
+/** The tables and grants that releases have left behind, under this one. */
 import { readFileSync } from 'node:fs';
 import pg from 'pg';
-import { createHost, createSubmission, GameRegistry, postgresStore, verifyReplay } from 'quiesce';
+import { checkStore, createHost, createSubmission, GameRegistry, postgresStore, verifyReplay } from 'quiesce';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { timedCouncil } from '../hosting/host/table.js';
 import { startPostgres } from './support/postgres.js';
@@ -15,11 +15,11 @@ beforeAll(async () => void (postgres = await startPostgres()));
 afterAll(() => postgres?.stop());
 
 /** Pools for the tables' owner, and for the role with the grants. */
-async function released() {
+async function released(fixture = 'tables-2.sql') {
   const connectionString = await postgres.createDatabase();
   const [owner, role] = [undefined, '-c role=games'].map((options) => new pg.Pool({ connectionString, options }));
   onTestFinished(() => Promise.all([owner.end(), role.end()]));
-  await owner.query(readFileSync('test/fixtures/tables-2.sql', 'utf8'));
+  await owner.query(readFileSync(`test/fixtures/${fixture}`, 'utf8'));
   return { owner, role };
 }
 
@@ -109,12 +109,31 @@ describe.each([
   });
 });
 
-it('plays on when the grant is taken away again', async () => {
-  const { owner, role } = await released();
-  await hostOn(owner).list();
-  await owner.query('GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO games');
-  const host = hostOn(role);
-  await bid(host, 'b');
-  await owner.query('REVOKE ALL ON quiesce_summaries FROM games');
-  expect(await bid(host, 'c')).toMatchObject({ revision: 3 });
+it('passes checkStore with the old grants', async () => {
+  const { role } = await released();
+  await expect(checkStore(() => postgresStore(role))).resolves.toBeUndefined();
+});
+
+it.each(['REVOKE ALL ON quiesce_summaries FROM games', 'DROP TABLE quiesce_summaries'])(
+  'plays on after %s',
+  async (undo) => {
+    const { owner, role } = await released();
+    await owner.query('GRANT CREATE ON SCHEMA public TO PUBLIC');
+    await hostOn(owner).list();
+    await owner.query('GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO games');
+    const host = hostOn(role);
+    await bid(host, 'b');
+    await owner.query(undo);
+    expect(await bid(host, 'c')).toMatchObject({ revision: 3 });
+  },
+);
+
+it('opens the summaries of release 0.3, with their debts, deadlines and removed ids', async () => {
+  const { owner } = await released('tables-3.sql');
+  const onChange = vi.fn();
+  await hostOn(owner).sweep({ onChange });
+  expect(onChange.mock.calls).toMatchObject([[{ sessionId: 'owed', stamp: 1, deadline: 1500 }]]);
+  await hostOn(owner, 5000).sweep();
+  expect(await hostOn(owner).list({ awaiting: 'c' })).toMatchObject([{ revision: 1 }, { revision: 1 }]);
+  expect(await postgresStore(owner).commit('removed', 0, '1')).toBe(false);
 });

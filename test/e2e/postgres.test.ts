@@ -70,9 +70,11 @@ it('needs no right to create tables once they exist', async () => {
   await owner.query(`
     REVOKE CREATE ON SCHEMA public FROM PUBLIC;
     CREATE ROLE player;
-    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_turns, quiesce_summaries TO player;
+    GRANT SELECT, INSERT ON quiesce_turns TO player;
+    GRANT SELECT, INSERT, UPDATE ON quiesce_sessions, quiesce_summaries TO player;
     GRANT DELETE ON quiesce_sessions TO player`);
   await expect(checkStore(() => postgresStore(connect(url, '-c role=player')))).resolves.toBeUndefined();
+  expect((await owner.query('SELECT FROM quiesce_summaries')).rowCount).toBeGreaterThan(0);
 });
 
 it("reports a lost race inside the caller's repeatable-read transaction as 40001", async () => {

@@ -3,7 +3,7 @@ import { randomId } from '../../base/random-id.js';
 import type { Laws } from './laws/expect.js';
 import { sessionLaws } from './laws/sessions.js';
 import { summaryLaws } from './laws/summaries.js';
-import { assertKeepsSummaries, LISTING_METHODS } from './listing.js';
+import { assertKeepsSummaries, isUnprepared, LISTING_METHODS } from './listing.js';
 import type { SessionStore } from './store.js';
 
 /**
@@ -19,6 +19,8 @@ export async function checkStore(makeStore: () => SessionStore | PromiseLike<Ses
   await checkLaws(store, sessionLaws);
   if (!LISTING_METHODS.some((method) => store[method])) return;
   assertKeepsSummaries(store, 'checkStore');
+  // A database role without the summaries' table plays on, as a store without these methods does.
+  if (await store.list({ after: '', limit: 1 }).then(() => false, isUnprepared)) return;
   await checkLaws(store, summaryLaws);
 }
 

@@ -14,3 +14,13 @@ export function assertKeepsSummaries(store: SessionStore, caller: string): asser
   if (missing.length === 0) return;
   throw new TypeError(`${caller} needs a store that keeps summaries, but this one lacks ${missing.join(', ')}`);
 }
+
+/** How many sessions our own stores try in one call of `index`. */
+export const INDEXED_AT_ONCE = 100;
+
+/** The `code` of a store's error when the operator has yet to give it a place for summaries. */
+export const NO_SUMMARIES = 'no_summaries';
+
+export function isUnprepared(error: unknown): boolean {
+  return (error as { code?: unknown } | undefined)?.code === NO_SUMMARIES;
+}

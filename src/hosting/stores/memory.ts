@@ -1,13 +1,5 @@
-import {
-  INDEXED_AT_ONCE,
-  type Claim,
-  type Listing,
-  type ListOptions,
-  type SessionStore,
-  type SessionSummary,
-  type SessionTask,
-  type StoredSession,
-} from './store.js';
+import { INDEXED_AT_ONCE } from './listing.js';
+import type { Claim, Listing, ListOptions, SessionStore, SessionSummary, SessionTask, StoredSession } from './store.js';
 
 interface Entry {
   version: number;
@@ -25,11 +17,10 @@ interface Task {
 
 /** A store in this process's memory, for tests and local play. It keeps a session until that is removed. */
 export function memoryStore(): SessionStore {
-  const entries = new Map<string, Entry>();
-  /** Every id that was ever created. */
-  const used = new Set<string>();
+  /** A removed id stays, with no entry. */
+  const entries = new Map<string, Entry | undefined>();
+  const allIds: string[] = [];
   const tasks: Record<SessionTask, Map<string, Task>> = { deadline: new Map(), notice: new Map() };
-  let sortedIds: string[] = [];
 
   function turnsAfter(id: string, version: number, count: number): Promise<string[]> {
     const turns = entries.get(id)?.turns ?? [];
@@ -46,9 +37,9 @@ export function memoryStore(): SessionStore {
   }
 
   function findIds(after: string, limit: number, isWanted: (entry: Entry) => boolean): string[] {
-    if (sortedIds.length < used.size) sortedIds = [...used].sort();
     const found: string[] = [];
-    for (const id of sortedIds) {
+    // They are mostly in order from the last time, so this takes about one pass.
+    for (const id of allIds.sort()) {
       const entry = id > after ? entries.get(id) : undefined;
       if (entry && isWanted(entry) && found.push(id) === limit) break;
     }
@@ -61,8 +52,8 @@ export function memoryStore(): SessionStore {
       return Promise.resolve(entry && { version: entry.version, text: entry.text });
     },
     commit(id, expectedVersion, text, turnText, listing) {
-      if (expectedVersion === 0 && !used.has(id)) {
-        used.add(id);
+      if (expectedVersion === 0 && !entries.has(id)) {
+        allIds.push(id);
         entries.set(id, { version: 0, text, turns: [], summary: undefined });
       }
       const entry = entries.get(id);
@@ -79,9 +70,11 @@ export function memoryStore(): SessionStore {
       return Promise.resolve(ids.map((id) => entries.get(id)?.version ?? 0));
     },
     remove(id) {
+      if (entries.get(id) === undefined) return Promise.resolve(false);
+      entries.set(id, undefined);
       tasks.deadline.delete(id);
       tasks.notice.delete(id);
-      return Promise.resolve(entries.delete(id));
+      return Promise.resolve(true);
     },
     list(options) {
       const ids = findIds(options.after, options.limit, ({ summary }) => !!summary && matches(summary, options));

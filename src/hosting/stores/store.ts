@@ -106,9 +106,3 @@ export interface SessionStore {
     summarize: (id: string, stored: StoredSession) => SessionSummary | undefined,
   ): Promise<string | undefined>;
 }
-
-/** The `code` of an error from `list`, `claim` or `index` that only the operator can put right. */
-export const NO_SUMMARIES = 'no_summaries';
-
-/** How many sessions our own stores try in one call of `index`. */
-export const INDEXED_AT_ONCE = 100;

@@ -1,13 +1,13 @@
 /** `sweep` does each kind of task until none is due. `run` gives each its own loop, so that none holds up another. */
 import { assertFunction, assertKnownOptions, mustBe } from '../../../base/guards.js';
-import { assertKeepsSummaries, keepsSummaries } from '../../stores/listing.js';
-import { NO_SUMMARIES, type SessionTask } from '../../stores/store.js';
-import { readListOptions } from './list.js';
+import { assertKeepsSummaries, isUnprepared, keepsSummaries } from '../../stores/listing.js';
+import type { SessionTask } from '../../stores/store.js';
 import { pause } from '../pause.js';
+import { readListOptions } from './list.js';
 import { report, Tasks } from './tasks.js';
 import type { Runner, RunnerHost, RunOptions, SweepOptions } from './types.js';
 
-const POLL_MS = 500;
+const POLL_MS = 1000;
 /** After a commit, so that those that follow it share one claim. */
 const GATHER_MS = 20;
 /** How long a run that is ending waits for calls of `onChange`. */
@@ -59,7 +59,7 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
         return hasMore;
       } catch (error) {
         // Waiting will not bring a missing table, so a run that is asked for notices does not start without it.
-        if (options.onChange && !hasWorked && (error as { code?: unknown })?.code === NO_SUMMARIES) fatal.abort(error);
+        if (options.onChange && !hasWorked && isUnprepared(error)) fatal.abort(error);
         else if (failing.size === 0) report(options, 'host.run cannot use the store, and will keep trying', error);
         failing.add(loop);
         return false;

@@ -4,20 +4,21 @@
  */
 import { describeError, describeValue } from '../../../base/describe.js';
 import { SessionError } from '../../../session/error.js';
-import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
-import { parseRecord } from '../formats.js';
-import { isHostableId } from '../session-id.js';
 import type { ListingStore } from '../../stores/listing.js';
+import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
+import { callListener } from '../failures.js';
+import { parseRecord } from '../formats.js';
 import { pause } from '../pause.js';
+import { isHostableId } from '../session-id.js';
 import { summarize } from './summary.js';
 import type { RunnerHost, SweepOptions } from './types.js';
 
 const CLAIMED_AT_ONCE = 50;
-/** Short, since a turn that two hosts expire is still played once. */
-const DEADLINE_CLAIM_MS = 2000;
-const NOTICE_CLAIM_MS = 30_000;
-/** How long slow work holds back the next claim. Without any such wait, a backlog would all be started at once. */
-const PATIENCE_MS = 250;
+const HUNG_MS = 30_000;
+/** A deadline's claim can be short, since a turn that two hosts expire is still played once. */
+const CLAIM_MS = { deadline: 2000, notice: HUNG_MS };
+/** How long slow work holds back the next claim, so that a backlog does not crowd players out of the store. */
+const PATIENCE_MS = { deadline: 1000, notice: 250 };
 const MAX_IN_HAND = 1000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 300_000;
@@ -40,18 +41,18 @@ export class Tasks {
 
   /** Starts some of the tasks that are due, and returns whether there may be more. */
   async startSome(task: SessionTask, dueBy: number): Promise<boolean> {
-    if (this.#inHand[task].size >= MAX_IN_HAND) return pause(PATIENCE_MS).then(() => true);
-    const isNotice = task === 'notice';
+    if (this.#inHand[task].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
+    const games = this.#host.registry.list().map(({ id, version }) => ({ game: id, version }));
     const claims = await this.#store.claim(task, {
       dueBy,
-      until: this.#host.now() + (isNotice ? NOTICE_CLAIM_MS : DEADLINE_CLAIM_MS),
+      until: this.#host.now() + CLAIM_MS[task],
       limit: CLAIMED_AT_ONCE,
       // A turn is left to the hosts that have its rules.
-      games: isNotice ? undefined : this.#host.registry.list().map(({ id, version }) => ({ game: id, version })),
+      games: task === 'deadline' ? games : undefined,
     });
     const started = claims.map((claim) => this.#start(task, claim));
     if (claims.length < CLAIMED_AT_ONCE) return false;
-    await pause(PATIENCE_MS, undefined, Promise.all(started));
+    await pause(PATIENCE_MS[task], undefined, Promise.all(started));
     return true;
   }
 
@@ -75,7 +76,7 @@ export class Tasks {
       report(this.#options, `a ${task} was not released`, error),
     );
     const waiting = new AbortController();
-    const held: Promise<void> = pause(NOTICE_CLAIM_MS, waiting.signal, work).then(() => {
+    const held: Promise<void> = pause(HUNG_MS, waiting.signal, work).then(() => {
       this.#inHand[task].delete(held);
     });
     this.#inHand[task].set(held, waiting);
@@ -91,11 +92,8 @@ export class Tasks {
     } catch (error) {
       const wasRemoved = task === 'deadline' && error instanceof SessionError && error.code === 'unknown_session';
       if (wasRemoved) return;
-      report(
-        this.#options,
-        `${task === 'notice' ? 'onChange' : 'expiry'} failed for session ${describeValue(sessionId)}`,
-        error,
-      );
+      const work = task === 'notice' ? 'onChange' : 'expiry';
+      report(this.#options, `${work} failed for session ${describeValue(sessionId)}`, error);
       dueAt = this.#host.now() + Math.min(FIRST_RETRY_MS * 2 ** (tries - 1), LAST_RETRY_MS);
     }
     await this.#store.release(task, sessionId, stamp, dueAt);
@@ -113,8 +111,6 @@ export class Tasks {
   }
 }
 
-/** A listener that fails must not end the work. */
 export function report({ onError = console.error }: SweepOptions, what: string, cause: unknown): void {
-  const error = new Error(`${what}: ${describeError(cause)}`, { cause });
-  new Promise((resolve) => resolve(onError(error))).catch(console.error);
+  callListener(() => onError(new Error(`${what}: ${describeError(cause)}`, { cause })));
 }

@@ -61,9 +61,10 @@ export class Connection {
     try {
       return await this.run(statement, values);
     } catch (error) {
-      if (!hasCode(error, INSUFFICIENT_PRIVILEGE)) throw error;
+      if (!hasCode(error, INSUFFICIENT_PRIVILEGE) && !hasCode(error, UNDEFINED_TABLE)) throw error;
       // The table or the grant may have been taken away. If not, or inside a transaction, the error is the caller's.
-      if ((this.maySummarize = await this.#askForSummaries().catch(() => true))) throw error;
+      this.maySummarize = undefined;
+      if (await this.#askForSummaries().catch(() => true)) throw error;
       return undefined;
     }
   }

@@ -60,7 +60,7 @@ export function commitSession(isNew: boolean, hasTurn: boolean, summary: Summary
   return earlier.length === 0 ? last : `WITH ${earlier.join(', ')} ${last}`;
 }
 
-// The seats are asked for twice: given one condition, a planner that has no statistics yet reads every row in order.
+// Seats and version are asked for twice. Given one condition, the planner walks the table where the index is quicker.
 export const SELECT_SUMMARIES = `
   SELECT body FROM quiesce_summaries
   WHERE id > $1

@@ -1,4 +1,5 @@
-import { INDEXED_AT_ONCE, NO_SUMMARIES, type SessionStore, type SessionSummary } from '../store.js';
+import { INDEXED_AT_ONCE, NO_SUMMARIES } from '../listing.js';
+import type { SessionStore, SessionSummary } from '../store.js';
 import { Connection, type Driver, type Row } from './connection.js';
 import * as sql from './statements.js';
 import { SUMMARY_TABLE } from './tables.js';
@@ -66,7 +67,7 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
       const seats = named.length > 0 ? named : undefined;
       const filters = [
         { game, version, seats, over: awaiting === undefined ? over : false },
-        { seats },
+        { seats, version },
         awaiting === undefined ? {} : [awaiting],
       ]
         .map(toJsonb)
