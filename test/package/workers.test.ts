@@ -58,8 +58,8 @@ async function serve(entry, settings = '') {
 }
 
 describe('the Durable Object', () => {
-  async function serveDuel() {
-    const server = await serve('examples/worker/worker.ts', TABLES);
+  async function serveDuel(entry = 'examples/worker/worker.ts') {
+    const server = await serve(entry, TABLES);
     const { baseUrl } = server;
     const { sessionId, tokens } = await (await fetch(`${baseUrl}/v1/sessions`, { method: 'POST' })).json();
     const seat = (participantId, more) => ({
@@ -93,6 +93,18 @@ describe('the Durable Object', () => {
     ]);
     expect([north.length, south.length]).toEqual([14, 14]);
     expect((await socketTransport(seat('south')).history({ from: 0 })).map(({ turn }) => turn)).toEqual(south);
+  });
+
+  it('has a lawful store, which it does not poll while a read waits', async () => {
+    const { baseUrl, seat } = await serveDuel('test/package/inspected-worker.ts');
+    const ask = async (path) => (await fetch(`${baseUrl}/v1/sessions/${seat('north').sessionId}/${path}`)).text();
+    const transport = socketTransport(seat('north'));
+    const after = (await transport.read()).extensions.session.stamp;
+    const before = await ask('loads');
+    await transport.read({ after, waitMs: 1500 });
+    // It may load once as the wait starts, and once as it runs out.
+    expect((await ask('loads')) - before).toBeLessThanOrEqual(2);
+    expect(await ask('check')).toBe('passed');
   });
 
   it('opens a seat only to its own token, and closes a socket when its client does', async () => {
