@@ -48,11 +48,8 @@ export class Conditions {
     for (const condition of this.all) ask(condition, condition.needsCopy ? copyJson(state, 'state', STATE) : state);
   }
 
-  /** From now on each gets a copy. Returns whether any was trusted without. */
-  distrust(): boolean {
-    const trusted = this.all.filter(({ needsCopy }) => !needsCopy);
-    for (const condition of trusted) condition.needsCopy = true;
-    return trusted.length > 0;
+  giveCopies(): void {
+    for (const condition of this.all) condition.needsCopy = true;
   }
 }
 

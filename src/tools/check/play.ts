@@ -77,13 +77,11 @@ export function sessionAfter(before: Session, { revision, interrupt, intents }: 
 export function playBare(subject: Subject, seed: number, player: Player): Playthrough {
   const { game, conditions, maxTurns, budget } = subject;
   const calls = new Calls(game);
-  // Only copies can be compared with the interrupts.
-  const take = game.legalInterrupts ? undefined : <List>(list: List): List => list;
   return play(seed, player, {
     start: () => addCommands(game, firstSession(subject, seed)),
     step(frame, turn) {
       const next = sessionAfter(frame, turn, playInMemory(game, frame.state, turn));
-      return addCommands(game, changeSession(next, { participants: calls.participants(next.state) }), take);
+      return addCommands(game, changeSession(next, { participants: calls.participants(next.state) }), (list) => list);
     },
     check(frame) {
       conditions.checkInPlace(frame.state);

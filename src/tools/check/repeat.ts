@@ -1,9 +1,10 @@
 /** What is played again goes the same way: one step, or a whole game with another going on beside it. */
+import { readParticipants } from '../../session/rules.js';
 import type { Session } from '../../session/session.js';
-import { Budget } from './budget.js';
+import { Budget, effortOf } from './budget.js';
 import { Conditions } from './conditions.js';
 import { expectSame } from './difference.js';
-import { effortOfFrame, expectSameFrame, type Frame, randomAt, readWholeFrame } from './frame.js';
+import { addCommands, effortOfFrame, expectSameFrame, type Frame, randomAt, readView } from './frame.js';
 import { copyWithLinks, playInMemory, startInMemory } from './in-memory.js';
 import { playHosted, type Playthrough } from './play.js';
 import { drawSeed, playAtRandom, type Player } from './players.js';
@@ -23,7 +24,7 @@ export const HIDDEN_INPUT_ADVICE =
 export function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: () => Frame): Frame {
   const readsBefore = ambient.reads;
   const first = attempt(step);
-  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOfFrame(first.state, first.views));
+  const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOfStep(first));
   budget.spend(effort);
   for (let done = 0; done < (ambient.reads > readsBefore ? REPEATS_IF_AMBIENT : repeats); done++) {
     budget.spend(effort / 2);
@@ -37,6 +38,13 @@ export function checkRepeatable({ ambient, budget }: Subject, repeats: number, s
   }
   if (first instanceof Violation) throw first;
   return first;
+}
+
+/** Each listed command is put to `isCommandLegal`, which often builds the whole list again. */
+function effortOfStep({ state, views }: Frame): number {
+  let effort = effortOfFrame(state, views);
+  for (const { legalCommands } of views) effort += (legalCommands.length >> 5) * effortOf(legalCommands);
+  return effort;
 }
 
 function compareOutcomes(a: Frame | Violation, b: Frame | Violation): Violation | undefined {
@@ -65,8 +73,9 @@ export function checkSecondGame(
       if (!expected) continue;
       playBeside?.();
       expectSame(state, expected.state);
-      const frame = readWholeFrame(game, expected, () => state);
-      expectSameFrame(frame, expected);
+      const session = { ...expected, state, participants: readParticipants(game, state, expected.seats) };
+      const views = expected.seats.map((seat) => readView(game, session, seat));
+      expectSameFrame({ ...addCommands(game, session), views }, expected);
     }
     expectSame(state, last!.state);
   })?.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE);

@@ -77,16 +77,17 @@ function examineGame(subject: Subject, seed: number, player: Player): Playthroug
   return played;
 }
 
-/** A suspect is played again, with copies. */
+/** A suspect is played again with copies, and is reported only if it then fails too, or if it comes and goes. */
 function bareGame(subject: Subject, seed: number, player: Player): Playthrough {
-  const { ambient, conditions } = subject;
-  const { reads } = ambient;
+  const { reads } = subject.ambient;
   const bare = playBare(subject, seed, player);
-  if (!hasFailed(bare) && !ambient.isSuspectSince(reads)) return bare;
-  // A fault that does not come again is one of chance, unless the user's conditions may have spoilt the state.
-  const mayBeSpoilt = hasFailed(bare) && conditions.distrust();
-  const hosted = playTwice(subject, seed, playAtRandom(subject, playersRandom(seed)));
-  return hasFailed(hosted) || mayBeSpoilt ? hosted : bare;
+  if (!hasFailed(bare) && !subject.ambient.isSuspectSince(reads)) return bare;
+  const again = (pass: typeof playBare): Playthrough => pass(subject, seed, playAtRandom(subject, playersRandom(seed)));
+  const comesAndGoes = hasFailed(bare) && !hasFailed(again(playBare));
+  // The user's conditions may have spoilt the state.
+  if (hasFailed(bare)) subject.conditions.giveCopies();
+  const hosted = again(playTwice);
+  return comesAndGoes && !hasFailed(hosted) ? bare : hosted;
 }
 
 /** Settles which law was broken, shrinks the game, and settles that again for the shorter one. */

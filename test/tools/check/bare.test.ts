@@ -58,7 +58,7 @@ describe('games with ordinary bugs', () => {
     expect(checkGame(game, options).finished).toBeGreaterThan(0);
   });
 
-  // The others take longer. `npm run bench -- check` hunts in all of them.
+  // The others take longer. `npm run bench -- coincidences` hunts in all of them.
   it('have that of the card battler found', () => {
     const game = ordinary.find(({ id }) => id === 'battler');
     const { code, replay } = faultOf(game, { invariant: game.invariant, effort: 0.1 });

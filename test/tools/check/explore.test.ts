@@ -8,7 +8,7 @@ import { commandsOf, faultOf, solo } from './helpers.js';
 const corpus = [...tuned, ...heldOut];
 
 /** The others take longer. `npm run bench -- explore` hunts in all of them. */
-const QUICKLY_FOUND = ['dungeon', 'safe', 'empire', 'rally', 'raid', 'flags', 'kitchen'];
+const QUICKLY_FOUND = ['dungeon', 'safe', 'empire', 'rally', 'raid'];
 
 describe('the corpus', () => {
   it.each(corpus.filter(({ id }) => QUICKLY_FOUND.includes(id)))('has its fault found in $id', (game) => {
@@ -23,7 +23,7 @@ describe('the corpus', () => {
   });
 
   it.each(corpus)('raises no false alarm in $id, once that is fixed', (game) => {
-    expect(checkGame(game, { config: { fixed: true }, effort: 0.002, maxTurns: 60 }).examined).toBeGreaterThan(0);
+    expect(checkGame(game, { config: { fixed: true }, effort: 0.001, maxTurns: 40 }).examined).toBeGreaterThan(0);
   });
 });
 

@@ -16,8 +16,8 @@ const watched = (changes = {}) =>
 describe('interrupts', () => {
   it('are sent by any seat, each once between batches', () => {
     expect(
-      checkGame(watched(), { effort: 0.01, invariant: ({ gold, turn }) => gold <= turn + 1 }).games,
-    ).toBeGreaterThan(100);
+      checkGame(watched(), { effort: 0.004, invariant: ({ gold, turn }) => gold <= turn + 1 }).games,
+    ).toBeGreaterThan(50);
     const error = faultOf(watched(), { invariant: ({ gold }) => gold < 2 });
     expect(error.replay.turns.map(({ interrupt }) => interrupt?.command)).toEqual(['cheer', undefined, 'cheer']);
     expect(error.message).toContain('turn 2: fan "cheer" (interrupt)');

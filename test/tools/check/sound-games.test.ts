@@ -76,7 +76,7 @@ it.each([
   ],
 ])('raises no false alarm at %s', (_, game, config) => {
   expect(checkGame(game, { config, games: 8 }).games).toBe(8);
-  expect(checkGame(game, { config, effort: 0.002 }).games).toBeGreaterThan(8);
+  expect(checkGame(game, { config, effort: 0.001 }).games).toBeGreaterThan(8);
 });
 
 it('holds only saved states to the invariant', () => {

@@ -12,7 +12,6 @@ class Count extends Variable {
   total: Count | undefined;
 }
 
-/** The counts of one path. */
 export class PathCounts {
   readonly kind = new Kind('count');
   readonly byValue = new Map<unknown, Count>();

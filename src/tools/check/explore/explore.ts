@@ -117,16 +117,11 @@ class Explorer {
     while (routes.turns < 3 * this.discoveredAt + STALE_TURNS) {
       const { turns } = routes;
       const landmark = fromFirstTurn > FIRST_TURN_SHARE * turns ? landmarks.chooseReturn() : undefined;
-      if (landmark)
+      if (landmark) {
         yield* this.searchFrom(landmark.route, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
-      else {
-        yield* this.searchFrom(
-          undefined,
-          beams % 2 === 0 ? 'steered' : 'everything',
-          FIRST_WIDTH * WIDENING ** beams,
-          Infinity,
-        );
-        beams++;
+      } else {
+        const focus = beams % 2 === 0 ? 'steered' : 'everything';
+        yield* this.searchFrom(undefined, focus, FIRST_WIDTH * WIDENING ** beams++, Infinity);
         fromFirstTurn += routes.turns - turns;
       }
       budget.spend(3 * landmarks.size);
@@ -158,7 +153,7 @@ class Explorer {
         const end = chosen.frame ?? routes.confirm(step);
         return end ? [{ route: step.route, frame: end, facts, actors, past }] : [];
       });
-      yield;
+      yield routes.failure;
     }
   }
 
