@@ -17,7 +17,7 @@ export async function checkStore(makeStore: () => SessionStore | PromiseLike<Ses
   }
   const store = await makeStore();
   await checkLaws(store, sessionLaws);
-  if (!LISTING_METHODS.some((method) => store[method])) return;
+  if (LISTING_METHODS.every((method) => store[method] === undefined)) return;
   assertKeepsSummaries(store, 'checkStore');
   // A database role without the summaries' table plays on, as a store without these methods does.
   if (await store.list({ after: '', limit: 1 }).then(() => false, isUnprepared)) return;

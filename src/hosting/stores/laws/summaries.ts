@@ -13,10 +13,12 @@ export const summaryLaws: Laws<ListingStore> = {
     if ((await list(store, id)).length === 0) {
       throw new Error('list() lacks it; a store that wraps another must pass on every argument of commit');
     }
-    const second = summaryOf(id, 2, { seats: ['\0', '\ud800', '\\u0000', 'long'.repeat(5000)], deadline: LATE });
+    const seats = Array.from({ length: 100 }, (_, index) => `${index}`.padEnd(128, '@'));
+    const version = '\0 \ud800 \\u0000';
+    const second = summaryOf(id, 2, { version, seats, deadline: LATE });
     await commit(store, second, false);
     for (const stamp of [1, 2, 4]) await commit(store, summaryOf(id, stamp, { over: true }));
-    const found = await store.list({ game: id, seat: '\0', after: '', limit: 2 });
+    const found = await store.list({ game: id, version, seat: seats[99], after: '', limit: 2 });
     expectList(found.map(canonicalJson), [canonicalJson(second)], 'list()');
   },
 
