@@ -110,10 +110,9 @@ function checkHeader(paused: PausedSettlement): PausedSettlement {
   assertRecord(paused, 'paused');
   const { format, steps, waves, tracing } = paused;
   if (format !== 1 && format !== 2) {
-    const hint = 'paused' in paused ? 'pass the "paused" property of the result' : '';
-    throw new TypeError(
-      mustBe('paused.format', '1 or 2', format, isCount(format, 3) ? 'a later release saved it' : hint),
-    );
+    const misuse = 'paused' in paused ? 'pass the "paused" property of the result' : '';
+    const hint = isCount(format, 3) ? 'a later release saved it' : misuse;
+    throw new TypeError(mustBe('paused.format', '1 or 2', format, hint));
   }
   check(isCount(steps), 'paused', '.steps', 'an integer from 0', steps);
   check(isCount(waves) && waves <= steps, 'paused', '.waves', 'an integer from 0 to paused.steps', waves);

@@ -13,33 +13,18 @@ export const enum Waiting {
  * It is a class because V8 makes a literal at half the speed once a fractional priority follows whole ones.
  */
 export class Ticket<Job = unknown> {
-  declare readonly job: Job;
-  declare readonly kind: string;
-  declare readonly key: string;
-  declare readonly priority: number;
-  /** What keeps duplicates out. A `repeat` job has none. */
-  declare readonly claim: Claim | undefined;
-  /** The job that handed this one over, if the call is traced. */
-  declare readonly cause: Ticket<Job> | undefined;
   /** A `Waiting` until the job starts. */
-  declare step: number;
-  declare next: Ticket<Job> | undefined;
+  step: number = Waiting.Enqueued;
+  next: Ticket<Job> | undefined;
 
   constructor(
-    job: Job,
-    kind: string,
-    key: string,
-    priority: number,
-    claim: Claim | undefined,
-    cause: Ticket<Job> | undefined,
-  ) {
-    this.job = job;
-    this.kind = kind;
-    this.key = key;
-    this.priority = priority;
-    this.claim = claim;
-    this.cause = cause;
-    this.step = Waiting.Enqueued;
-    this.next = undefined;
-  }
+    readonly job: Job,
+    readonly kind: string,
+    readonly key: string,
+    readonly priority: number,
+    /** What keeps duplicates out. A `repeat` job has none. */
+    readonly claim: Claim | undefined,
+    /** The job that handed this one over, if the call is traced. */
+    readonly cause: Ticket<Job> | undefined,
+  ) {}
 }

@@ -1,4 +1,4 @@
-import { describeValue } from '../../base/describe.js';
+import { mustBe } from '../../base/guards.js';
 import { GENERATOR, type RandomState } from './state.js';
 
 /**
@@ -9,7 +9,7 @@ import { GENERATOR, type RandomState } from './state.js';
  */
 export function createRandom(seed: number | string): RandomState {
   if (typeof seed !== 'string' && !Number.isFinite(seed)) {
-    throw new TypeError(`random seed must be a finite number or a string, but is ${describeValue(seed)}`);
+    throw new TypeError(mustBe('random seed', 'a finite number or a string', seed));
   }
   // A number's text holds all its bits, and reads -0 as 0, just as a seed that was stored as JSON comes back.
   const text = String(seed);

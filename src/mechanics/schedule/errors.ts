@@ -17,10 +17,6 @@ export function refusedTooLate(name: string): TypeError {
   );
 }
 
-export function notAState(call: string, state: unknown): TypeError {
-  return new TypeError(`${call} state must be an object, but is ${describeValue(state)}`);
-}
-
 export function notAReason(name: string, value: unknown): TypeError {
   return new TypeError(
     `verb ${describeValue(name)}: check returned ${describeValue(value)}; return a string to refuse, or nothing to allow`,

@@ -1,5 +1,5 @@
 import { describeValue } from '../../base/describe.js';
-import { assertArray, assertFunction } from '../../base/guards.js';
+import { assertArray, assertFunction, mustBe } from '../../base/guards.js';
 import { isRecord } from '../../base/json/value.js';
 import type { ScheduleStep } from './types.js';
 import type { Verb } from './verb.js';
@@ -11,9 +11,7 @@ export interface NamedVerb {
 }
 
 export function readVerbs(verbs: unknown): Map<unknown, NamedVerb> {
-  if (!isRecord(verbs)) {
-    throw new TypeError(`schedule verbs must be an object of verbs by name, but is ${describeValue(verbs)}`);
-  }
+  if (!isRecord(verbs)) throw new TypeError(mustBe('schedule verbs', 'an object of verbs by name', verbs));
   const byName = new Map<unknown, NamedVerb>();
   for (const [name, methods] of Object.entries(verbs as Record<string, NamedVerb['methods']>)) {
     const label = `verb ${describeValue(name)}`;
@@ -32,8 +30,7 @@ export function readStepIds(steps: unknown): string[] {
   const ids = new Set(['actions']);
   for (const [index, step] of (steps as ScheduleStep<never>[]).entries()) {
     const id: unknown = step?.id;
-    if (typeof id !== 'string')
-      throw new TypeError(`schedule steps[${index}].id must be a string, but is ${describeValue(id)}`);
+    if (typeof id !== 'string') throw new TypeError(mustBe(`schedule steps[${index}].id`, 'a string', id));
     if (ids.has(id)) {
       const cause = id === 'actions' ? '; the queued plans run under that id' : '';
       throw new Error(`duplicate step id ${describeValue(id)}${cause}`);

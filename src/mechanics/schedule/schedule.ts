@@ -1,10 +1,9 @@
 // Plan first, then apply: `queue` decides what an input means, and only `run` changes the world. `play` does both.
-import { assertArray, dismissPromise } from '../../base/guards.js';
+import { assertArray, dismissPromise, mustBe } from '../../base/guards.js';
 import { setOwn } from '../../base/json/value.js';
 import {
   noActor,
   notAReason,
-  notAState,
   notSynchronous,
   planLost,
   plansWaiting,
@@ -49,7 +48,7 @@ export function createSchedule<
 
   function idleQueueOf(state: object, call: string): Queue<NamedVerb> | undefined {
     reportLostPlan();
-    if (typeof state !== 'object' || state === null) throw notAState(call, state);
+    if (typeof state !== 'object' || state === null) throw new TypeError(mustBe(`${call} state`, 'an object', state));
     const found = queues.find(state);
     if (found?.busy) throw reentered(call, found.busy);
     return found;

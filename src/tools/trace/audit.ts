@@ -32,9 +32,8 @@ export function auditTrace<Job extends SettlementJob>(
 ): TraceFinding[] {
   const { trace, firstWaiting } = isPause(source) ? withWaitingJobs(source) : { trace: source, firstWaiting: Infinity };
   const causes = checkTrace(trace);
-  const enqueued = trace.filter((_, position) => !isNested(trace, causes, position));
   return [
-    ...findOrderTies(enqueued),
+    ...findOrderTies(trace, causes),
     ...findLostDuplicates(trace, firstWaiting),
     ...findMixedPolicies(trace, firstWaiting),
   ]
@@ -48,28 +47,31 @@ function isPause(source: Trace | PausedSettlement): source is PausedSettlement {
 
 /** Resumed under rules that do nothing, a cascade lists its waiting jobs in their order, with their duplicates. */
 function withWaitingJobs(paused: PausedSettlement): { trace: Trace; firstWaiting: number } {
-  const { trace } = resumeSettlementCascade(null, paused, () => {}, { maxSteps: Number.MAX_SAFE_INTEGER });
   if (paused.tracing === false) throw new TypeError('a pause cannot be audited when its cascade has trace: false');
+  const { trace } = resumeSettlementCascade(null, paused, () => {}, { maxSteps: Number.MAX_SAFE_INTEGER });
   return { trace, firstWaiting: paused.steps };
 }
 
-/** The enqueued jobs of a wave run in sorted order, so those that tie are neighbours. */
-function findOrderTies(trace: Trace): TraceFinding[] {
+/** The enqueued jobs of a wave run in sorted order, so those that tie have only nested jobs between them. */
+function findOrderTies(trace: Trace, causes: readonly number[]): TraceFinding[] {
   const findings: TraceFinding[] = [];
   const payloads = new PayloadComparer();
   for (let start = 0, end = 1; start < trace.length; start = end++) {
     const { job, wave } = trace[start]!;
     let field: Path | undefined;
-    for (; trace[end]?.wave === wave && sameRank(job, trace[end]!.job); end++) {
+    for (; trace[end]?.wave === wave; end++) {
+      if (isNested(trace, causes, end)) continue;
+      if (!sameRank(job, trace[end]!.job)) break;
       field ??= payloads.difference(job, trace[end]!.job);
     }
     if (field === undefined) continue;
+    const tied = trace.slice(start, end).filter((_, offset) => !isNested(trace, causes, start + offset));
     findings.push({
       code: 'order_tie',
       message:
-        `${end - start} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, ` +
+        `${tied.length} ${describeJob(job)} jobs in wave ${wave} tie on priority but differ in payload, ` +
         `at ${describePath('job', field)}, so the order of enqueueing decided; give them different keys or priorities`,
-      steps: trace.slice(start, end).map(({ step }) => step),
+      steps: tied.map(({ step }) => step),
     });
   }
   return findings;
