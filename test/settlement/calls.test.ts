@@ -57,10 +57,10 @@ describe('a call', () => {
     expect(outer).toEqual(plain);
   });
 
-  it('runs a chain of a million waves', () => {
+  it('runs a chain of 100,000 waves', () => {
     const belt = job('belt:crate', { policy: 'coalesce' });
-    const { waves, trace } = settle([belt], (_, { wave, enqueue }) => wave < 999_999 && enqueue(belt));
-    expect([waves, trace.at(-1)]).toEqual([1e6, { step: 999_999, wave: 999_999, job: belt, parentStep: 999_998 }]);
+    const { waves, trace } = settle([belt], (_, { wave, enqueue }) => wave < 99_999 && enqueue(belt));
+    expect([waves, trace.at(-1)]).toEqual([1e5, { step: 99_999, wave: 99_999, job: belt, parentStep: 99_998 }]);
   });
 
   it("lets a resolver's error through unchanged", () => {

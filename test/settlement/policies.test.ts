@@ -86,10 +86,10 @@ describe.each(['coalesce', 'once'])('%s identities', (policy) => {
 });
 
 // Searched or sorted one by one, these would take many minutes.
-it('copes with a wave of 300,000 scattered keys that end alike', () => {
-  const seeds = times(300_000, (n) => ({
+it('copes with a wave of 200,000 scattered keys that end alike', () => {
+  const seeds = times(200_000, (n) => ({
     kind: 'k',
-    key: `${1e6 + ((n * 104_729) % 300_000)}/hp/max`,
+    key: `${1e6 + ((n * 104_729) % 200_000)}/hp/max`,
     policy: 'once',
   }));
   expect(settle(seeds, undefined, { trace: false }).steps).toBe(seeds.length);

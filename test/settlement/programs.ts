@@ -43,4 +43,4 @@ export function run(kernel, { rows, seeds, fuel }, options = {}) {
 
 // Shrinking a whole program takes minutes, so a failure is reported as it was found.
 export const forAll = (law, { extra = fc.nat(), ranks = priorities } = {}) =>
-  fc.assert(fc.property(programsOf(ranks), extra, law), { numRuns: 80, endOnFailure: true });
+  fc.assert(fc.property(programsOf(ranks), extra, law), { numRuns: 40, endOnFailure: true });

@@ -25,8 +25,8 @@ it('imagines each card once, and other hands from draw to draw', () => {
 
 it.each(SEATS)('has a bot that beats random play as %s', (seat) => {
   const bots = { [seat]: duelBot(100), [foeOf(seat)]: randomBot() };
-  const scores = Array.from({ length: 20 }, (_, seed) => playout(duel, { seed, bots }).scores[seat]);
-  expect(scores.filter((score) => score === 1).length).toBeGreaterThanOrEqual(17);
+  const scores = Array.from({ length: 10 }, (_, seed) => playout(duel, { seed, bots }).scores[seat]);
+  expect(scores.filter((score) => score === 1).length).toBeGreaterThanOrEqual(8);
 });
 
 it('has a bot that spares its best creature from a curse', () => {

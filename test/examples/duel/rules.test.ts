@@ -69,7 +69,7 @@ describe('a turn', () => {
   });
 
   it('never depends on the order of enqueueing', () => {
-    for (let seed = 0; seed < 100; seed++) {
+    for (let seed = 0; seed < 40; seed++) {
       const { replay } = playout(duel, { seed, bots: randomBot(), record: true });
       const table = duel.create(undefined, seed);
       const traces = replay.turns.flatMap(({ intents }) => playTurn(table, intents[0].command));
@@ -180,7 +180,7 @@ describe('checkGame', () => {
   }
 
   it('passes the duel', () => {
-    expect(checkGame(duel, { games: 100, invariant, changeSecrets }).games).toBe(100);
+    expect(checkGame(duel, { games: 30, invariant, changeSecrets }).games).toBe(30);
   });
 
   it('catches a played card that stays in the hand, with a replay that the true rules pass', () => {

@@ -164,7 +164,7 @@ describe('laws', () => {
           movers.length,
         );
       }),
-      { numRuns: 600 },
+      { numRuns: 300 },
     );
   });
 

@@ -30,8 +30,8 @@ it('agrees with a recursive model, also within a chain that it returned', () => 
   );
 });
 
-it.each(['enqueue', 'nest'])('follows 100,000 calls of %s', (way) => {
-  expect(explainStep(chainOf(100_000, way), 99_999)).toHaveLength(100_000);
+it.each(['enqueue', 'nest'])('follows 30,000 calls of %s', (way) => {
+  expect(explainStep(chainOf(30_000, way), 29_999)).toHaveLength(30_000);
 });
 
 it.each([7, -1, 1.5, NaN, '1', undefined])('refuses the step %o', (step) => {

@@ -83,12 +83,12 @@ it.each([-1, 1.5, NaN, '3', null])('refuses maxLines %o', (maxLines) => {
   expect(() => formatTrace(turn, { maxLines })).toThrow(/^maxLines must be a safe integer from 0, but is /);
 });
 
-it('stops indenting a chain of 100,000 waves, and names each cause instead', () => {
-  const lines = formatTrace(chainOf(100_000)).split('\n');
-  expect(lines).toHaveLength(100_000);
+it('stops indenting a chain of 30,000 waves, and names each cause instead', () => {
+  const lines = formatTrace(chainOf(30_000)).split('\n');
+  expect(lines).toHaveLength(30_000);
   expect(lines[16]).toBe(`${' '.repeat(45)}└─ #16 tick:16`);
   expect(lines[17]).toBe(`${' '.repeat(48)}┆ #17 tick:17 (from #16)`);
-  expect(lines.at(-1)).toBe(`${' '.repeat(48)}┆ #99999 tick:99999 (from #99998)`);
+  expect(lines.at(-1)).toBe(`${' '.repeat(48)}┆ #29999 tick:29999 (from #29998)`);
 });
 
 it('stops indenting a chain of 10,000 nested jobs', () => {

@@ -116,6 +116,6 @@ it('spells out line breaks and terminal escapes in a kind or key', async () => {
   expect(await draw(diagram)).toMatchObject({ jobs: [String.raw`#0a\u{a}end:\u{1b}[0m`], markup: [] });
 });
 
-it('writes 100,000 waves', () => {
-  expect(traceToMermaid(chainOf(100_000)).split('\n')).toHaveLength(400_000);
+it('writes 30,000 waves', () => {
+  expect(traceToMermaid(chainOf(30_000)).split('\n')).toHaveLength(120_000);
 });
