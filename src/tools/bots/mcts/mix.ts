@@ -13,7 +13,7 @@ const EXPLORING = 0.6;
  * Regret below 0 fades, by this many rounds' share of it in each, so that a command comes back soon when the others
  * change theirs. To drop it at once would favour commands whose results vary most.
  */
-const FORGIVEN = 8;
+const FORGIVEN = 4;
 
 /** A chance below this share of the highest is taken for what is left of early guesses. */
 const NEGLIGIBLE = 0.005;

@@ -7,10 +7,10 @@ import type { Result } from './player.js';
 import { type Arm, byVisits, type Choice, type Proof, type Proven } from './tree.js';
 
 /** The era of a proof that takes nothing for granted. */
-export const FOREVER = 2 ** 29;
+export const FOREVER = 1_000_000_000;
 
 /** An era in which no proof holds. */
-export const NEVER = FOREVER + 1;
+export const NEVER = 1_000_000_001;
 
 /** A copy, since the scores may be part of a state that is played on. */
 export function proofOfEnd({ scores, turns }: Result): Proof {
