@@ -2,6 +2,7 @@
 import { chown, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import pg from 'pg';
@@ -42,6 +43,9 @@ export async function startPostgres(): Promise<Postgres> {
       await admin.query(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname LIKE 'test%'`);
     },
     async stop() {
+      // A pool's `end` resolves before its connections have closed, and one that is cut off then throws.
+      const open = `SELECT FROM pg_stat_activity WHERE datname LIKE 'test%' AND backend_type = 'client backend'`;
+      for (let look = 0; look < 100 && (await admin.query(open)).rowCount; look++) await sleep(20);
       await admin.end();
       await stop();
     },

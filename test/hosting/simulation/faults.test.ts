@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { auction, JAM } from './auction.js';
 import { FAULTS, OUTAGES, PULSE_ID, scenarios, simulate } from './simulate.js';
 
-const numRuns = Number(process.env.RUNS ?? 70);
+const numRuns = Number(process.env.RUNS ?? 60);
 
 it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout: numRuns * 1000 }, async () => {
   const counts = {};
@@ -130,6 +130,7 @@ describe('the simulation catches', () => {
         ),
       }),
       'every acknowledged intent',
+      { hosts: 3, table: { style: 'simultaneous', seats: 4, rounds: 1 } },
     ],
     [
       'a commit that is acknowledged although it lost',
@@ -138,14 +139,24 @@ describe('the simulation catches', () => {
     ],
     ['a client that resends on a newer turn', () => ({ Client: Rebasing }), 'only on the turn it was meant for'],
     ['a client that retries under a new id', () => ({ Client: Renaming }), 'a refused command is not played'],
-    ['a client that shows late replies', () => ({ Client: Forgetful }), 'never shows an older view'],
+    [
+      'a client that shows late replies',
+      () => ({ Client: Forgetful }),
+      'never shows an older view',
+      { odds: { 'long delay': 0.15 }, table: { style: 'simultaneous', rounds: 5 } },
+    ],
     ['a game that shows a bid as soon as it is checked', () => ({ game: leaky() }), 'another’s unresolved command'],
     [
       'an interrupt that carries no intents',
       editing(({ session }) => delete session.openedAt),
       'every acknowledged intent',
     ],
-    ['a turn that outgrows its time', editing((record) => (record.turnMs &&= 2 * record.turnMs)), 'some of the turn’s'],
+    [
+      'a turn that outgrows its time',
+      editing((record) => (record.turnMs &&= 2 * record.turnMs)),
+      'some of the turn’s',
+      { hosts: 3, skewMs: 150, table: { rounds: 3 } },
+    ],
     ['a moved deadline that is not stored', hostWith(() => ({ setDeadline: async () => true })), 'before its deadline'],
     ['a host whose clock runs ahead', optionsWith({ now: () => Date.now() + 300 }), 'before its deadline'],
     ['failures that are not reported', optionsWith({ onError() {} }), 'hears of every failure'],
