@@ -5,6 +5,7 @@ import { isContainer } from '../../base/json/value.js';
 import { createRandom } from '../../mechanics/random/seed.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import type { AnyGame } from '../../protocol/game.js';
+import { acts } from '../../session/receipts.js';
 import {
   objectionTo,
   readDefaultCommand,
@@ -30,11 +31,13 @@ export interface View {
   defaultCommand?: unknown;
 }
 
+/** By seat, in the order of the seats. */
+export type Views = ReadonlyMap<string, View>;
+
 /** A session between two turns, and what the game says about its state. */
 export interface Frame extends Session {
   timeoutMs: number | undefined;
-  /** By seat. */
-  views: readonly View[];
+  views: Views;
 }
 
 /** A state's samples are numbered, so that a pinned replay can draw all that a random game might have drawn. */
@@ -51,15 +54,21 @@ export function randomAt({ seed, revision }: Session, purpose: string): RandomSt
 export function addCommands(game: AnyGame, session: Session, take?: <List>(list: List) => List): Frame {
   const frame = session as Frame;
   frame.timeoutMs = session.participants.length > 0 ? readTimeoutMs(game, session.state) : undefined;
-  frame.views = session.seats.map((seat) => readCommands(game, session, seat, take));
+  frame.views = bySeat(session, (seat) => readCommands(game, session, seat, take));
   return frame;
+}
+
+export function bySeat({ seats }: Session, read: (seat: string) => View): Views {
+  const views = new Map<string, View>();
+  for (const seat of seats) views.set(seat, read(seat));
+  return views;
 }
 
 function readCommands(game: AnyGame, session: Session, seat: string, take?: <List>(list: List) => List): View {
   const { state, participants } = session;
-  const acts = participants.includes(seat);
-  const listed = acts ? readLegalCommands(game, state, seat, undefined, take) : NONE;
-  if (acts && listed.length === 0 && !game.sampleCommand) {
+  const isActing = acts(session, seat);
+  const listed = isActing ? readLegalCommands(game, state, seat, undefined, take) : NONE;
+  if (isActing && listed.length === 0 && !game.sampleCommand) {
     throw new Violation('stuck', `seat "${seat}" is awaited, but legalCommands lists nothing for it`, {
       advice: 'Let it pass, or leave it out of participants.',
     });
@@ -88,7 +97,7 @@ export function readWholeFrame(game: AnyGame, session: Session, lend: () => unkn
   const timeoutMs = participants.length > 0 ? readTimeoutMs(pure, table) : undefined;
   if (session.revision === 0) pure.seats?.(table);
   pure.scores?.(table);
-  const views = session.seats.map((seat) => {
+  const views = bySeat(session, (seat) => {
     const state = lend();
     const view = readView(pure, { ...session, state }, seat);
     for (const [index, command] of view.legalCommands.entries()) {
@@ -97,7 +106,7 @@ export function readWholeFrame(game: AnyGame, session: Session, lend: () => unkn
       if (index === 0 || index === view.legalCommands.length - 1)
         expectUnchanged(state, session.state, 'isCommandLegal');
     }
-    if (game.defaultCommand && participants.includes(seat)) view.defaultCommand = readDefaultCommand(pure, state, seat);
+    if (game.defaultCommand && acts(session, seat)) view.defaultCommand = readDefaultCommand(pure, state, seat);
     return view;
   });
   return { ...session, participants, timeoutMs, views };
@@ -112,13 +121,13 @@ export function expectUnchanged(working: unknown, state: unknown, rule: string):
   throw new Violation('impure', `${rule} changed the state: ${change}`, { advice });
 }
 
-export function viewOf({ seats, views }: Frame, seat: string): View {
-  return views[seats.indexOf(seat)]!;
+export function viewOf({ views }: Frame, seat: string): View {
+  return views.get(seat)!;
 }
 
-export function effortOfFrame(state: unknown, views: readonly View[]): number {
+export function effortOfFrame(state: unknown, views: Views): number {
   let effort = effortOf(state);
-  for (const { observe, legalCommands } of views) effort += 2 + effortOf(observe) + effortOf(legalCommands);
+  for (const { observe, legalCommands } of views.values()) effort += 2 + effortOf(observe) + effortOf(legalCommands);
   return effort;
 }
 
@@ -127,9 +136,7 @@ export function expectSameFrame(actual: Frame, expected: Frame): void {
   for (const rule of ['seats', 'participants', 'timeoutMs'] as const) {
     expectSame(actual[rule], expected[rule], `${rule}(state)`);
   }
-  for (const [place, seat] of expected.seats.entries()) {
-    expectSameView(actual.views[place]!, expected.views[place]!, seat);
-  }
+  for (const [seat, view] of expected.views) expectSameView(viewOf(actual, seat), view, seat);
 }
 
 /** In the fields that `actual` has. */

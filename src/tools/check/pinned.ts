@@ -23,7 +23,8 @@ export function checkReplay(blank: Subject, given: Replay, givenSeed: number): v
   const amendment = records.filter(({ amended }) => amended !== undefined).at(-1);
   const from = amendment ? sessionFrom(subject, seed, amendment, records) : seed;
   const first = typeof from === 'number' ? 0 : from.revision;
-  const turns = records.slice(first).map(({ digest: _, ...turn }) => turn);
+  const turns = records.slice(first);
+  for (const turn of turns) delete turn.digest;
 
   let misfit = 'the game is over, but the replay goes on';
   const player = playExactly(game, turns, (why) => (misfit = describeFailure(why)));

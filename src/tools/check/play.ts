@@ -10,7 +10,7 @@ import { startSession } from '../../session/start.js';
 import { checkState } from '../../session/step.js';
 import { Calls } from '../direct/calls.js';
 import { effortOf } from './budget.js';
-import { addCommands, checkOfferedIsLegal, effortOfFrame, type Frame, readView } from './frame.js';
+import { addCommands, bySeat, checkOfferedIsLegal, effortOfFrame, type Frame, readView } from './frame.js';
 import { playInMemory } from './in-memory.js';
 import type { Player } from './players.js';
 import type { Subject } from './subject.js';
@@ -75,7 +75,7 @@ export function sessionAfter(before: Session, { revision, interrupt, intents }: 
 
 /** The rules and the user's conditions on one state in memory, for the coincidence that takes very many turns to meet. */
 export function playBare(subject: Subject, seed: number, player: Player): Playthrough {
-  const { game, conditions, maxTurns, budget } = subject;
+  const { game, conditions, budget } = subject;
   const calls = new Calls(game);
   return play(seed, player, {
     start: () => addCommands(game, firstSession(subject, seed)),
@@ -86,8 +86,8 @@ export function playBare(subject: Subject, seed: number, player: Player): Playth
     check(frame) {
       conditions.checkInPlace(frame.state);
       budget.spendOnTurn(() => effortOfBareTurn(frame));
-      // Once a game will do, since a NaN spreads and an `undefined` card stays.
-      if (frame.participants.length === 0 || frame.revision === maxTurns) checkJson(frame.state, 'state', STATE);
+      // Now and then will do, since a NaN spreads and an `undefined` card stays.
+      if (frame.participants.length === 0 || frame.revision % 32 === 31) checkJson(frame.state, 'state', STATE);
     },
   });
 }
@@ -96,9 +96,9 @@ export function playBare(subject: Subject, seed: number, player: Player): Playth
  * The rules' own time can only be guessed. They build their lists whole, but touch little of a large state. So all but
  * the smallest and the largest games get about as many turns, which is what a coincidence needs.
  */
-function effortOfBareTurn({ state, views }: Frame): number {
+function effortOfBareTurn({ state, participants, views }: Frame): number {
   const size = effortOf(state);
-  return Math.min(15 + size, 40) + size / 40 + effortOfFrame(null, views) / 8;
+  return Math.min(10 + size, 35) + size / 40 + 5 * participants.length + effortOfFrame(null, views) / 8;
 }
 
 /** Each turn as a host plays it: the commands must be legal, and the state and every view fit to store and show. */
@@ -122,7 +122,7 @@ export function playHosted(subject: Subject, from: number | Frame, player: Playe
 
 /** Up to a point, a richer frame has more rules for each of its values. */
 function effortOfHostedTurn(game: AnyGame, frame: Frame): number {
-  const views = frame.seats.map((seat) => readView(game, frame, seat));
+  const views = bySeat(frame, (seat) => readView(game, frame, seat));
   const size = effortOfFrame(frame.state, views);
   return Math.max(30, size * Math.min(0.3 + size / 300, 1.4));
 }

@@ -9,6 +9,7 @@ import { openInterrupts } from '../../session/receipts.js';
 import { type Referee, refereeOf } from '../../session/replay.js';
 import { objectionTo, readDefaultCommand, resolveInterruptState, wasSent } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';
+import { effortOf } from './budget.js';
 import { includesJson } from './difference.js';
 import { drawSample, type Frame, SAMPLES_PER_STATE, viewOf } from './frame.js';
 import { mutate } from './mutate.js';
@@ -45,11 +46,13 @@ export function batchOf(
 
 /** Each interrupt that a seat may send now, as a turn. */
 export function interruptsOf(frame: Frame, timeLeftMs?: number): TurnRecord[] {
-  const { revision, seats, views } = frame;
-  return seats.flatMap((seat, place) =>
-    views[place]!.legalInterrupts.filter((command) => !wasSent(openInterrupts(frame), seat, command)).map((command) => {
-      return { revision, interrupt: intentOf(seat, revision, command, timeLeftMs), intents: [] };
-    }),
+  const { revision, views } = frame;
+  return [...views].flatMap(([seat, { legalInterrupts }]) =>
+    legalInterrupts
+      .filter((command) => !wasSent(openInterrupts(frame), seat, command))
+      .map((command) => {
+        return { revision, interrupt: intentOf(seat, revision, command, timeLeftMs), intents: [] };
+      }),
   );
 }
 
@@ -78,7 +81,7 @@ function pickAtRandom(random: RandomState): (commands: readonly unknown[], seat:
 }
 
 /** Seats run out of time in some games only, and interrupt in some only, or most games would end by resigning. */
-export function playAtRandom({ game, maxTurns }: Subject, random: RandomState): Player {
+export function playAtRandom({ game, maxTurns, budget }: Subject, random: RandomState): Player {
   const pick = pickAtRandom(random);
   const lateness = game.defaultCommand && randomInt(random, 0, 3) === 0 ? 0.1 : 0;
   const rudeness = game.legalInterrupts ? randomPick(random, [0, 0, 0.05, 0.4]) : 0;
@@ -93,6 +96,7 @@ export function playAtRandom({ game, maxTurns }: Subject, random: RandomState): 
     const { legalCommands: listed, legalInterrupts } = viewOf(frame, seat);
     if (!game.sampleCommand || (listed.length > 0 && happens(0.3))) return pick(listed, seat);
     const sample = drawSample(game, frame, seat, randomInt(random, 0, SAMPLES_PER_STATE - 1));
+    budget.spend(effortOf(sample));
     // No list says what else is legal here, so whatever is accepted is played.
     const variant = happens(0.3) ? mutate(sample, frame.state, random) : sample;
     const isTaken = variant !== sample && !objectionTo(game, frame.state, seat, variant);

@@ -4,7 +4,7 @@ import type { Session } from '../../session/session.js';
 import { Budget, effortOf } from './budget.js';
 import { Conditions } from './conditions.js';
 import { expectSame } from './difference.js';
-import { addCommands, effortOfFrame, expectSameFrame, type Frame, randomAt, readView } from './frame.js';
+import { addCommands, bySeat, effortOfFrame, expectSameFrame, type Frame, randomAt, readView } from './frame.js';
 import { copyWithLinks, playInMemory, startInMemory } from './in-memory.js';
 import { playHosted, type Playthrough } from './play.js';
 import { drawSeed, playAtRandom, type Player } from './players.js';
@@ -43,7 +43,7 @@ export function checkRepeatable({ ambient, budget }: Subject, repeats: number, s
 /** Each listed command is put to `isCommandLegal`, which often builds the whole list again. */
 function effortOfStep({ state, views }: Frame): number {
   let effort = effortOfFrame(state, views);
-  for (const { legalCommands } of views) effort += (legalCommands.length >> 5) * effortOf(legalCommands);
+  for (const { legalCommands } of views.values()) effort += (legalCommands.length >> 5) * effortOf(legalCommands);
   return effort;
 }
 
@@ -74,7 +74,7 @@ export function checkSecondGame(
       playBeside?.();
       expectSame(state, expected.state);
       const session = { ...expected, state, participants: readParticipants(game, state, expected.seats) };
-      const views = expected.seats.map((seat) => readView(game, session, seat));
+      const views = bySeat(session, (seat) => readView(game, session, seat));
       expectSameFrame({ ...addCommands(game, session), views }, expected);
     }
     expectSame(state, last!.state);
@@ -84,8 +84,8 @@ export function checkSecondGame(
 /** Each call starts a game or plays its next turn. Its own faults are left for a pass that can report them. */
 function otherGames(subject: Subject, beside: Session): () => void {
   const random = randomAt(beside, 'other games');
-  const player = playAtRandom(subject, random);
   const unwatched = { ...subject, conditions: new Conditions(), budget: new Budget() };
+  const player = playAtRandom(unwatched, random);
   let other: Frame | undefined;
   return () => {
     const oneTurn: Player = (frame) => (frame === other ? player(frame) : undefined);

@@ -23,14 +23,14 @@ const LONG_SEED = 4_294_967_296;
 /** The effort of comparing the answers to a few commands. */
 const ANSWERS_EFFORT = 200;
 
-export function checkSeedIsHidden({ seed, seats, views }: Frame): void {
+export function checkSeedIsHidden({ seed, views }: Frame): void {
   if (Math.abs(seed) <= LONG_SEED) return;
   const digits = String(Math.abs(seed));
-  for (const [place, view] of views.entries()) {
+  for (const [seat, view] of views) {
     if (!JSON.stringify(view).includes(digits)) continue;
     const [rule, ...path] = pathToText(view, digits);
     if (rule === 'defaultCommand') continue;
-    throw new Violation('leaks_seed', `${describePath(`${rule}(state, "${seats[place]}")`, path)} holds the seed`, {
+    throw new Violation('leaks_seed', `${describePath(`${rule}(state, "${seat}")`, path)} holds the seed`, {
       advice: "It gives away every deal and roll. If this game hides nothing, pass ignore: ['leaks_seed'].",
     });
   }

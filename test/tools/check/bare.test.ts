@@ -61,7 +61,7 @@ describe('games with ordinary bugs', () => {
   // The others take longer. `npm run bench -- coincidences` hunts in all of them.
   it('have that of the card battler found', () => {
     const game = ordinary.find(({ id }) => id === 'battler');
-    const { code, replay } = faultOf(game, { invariant: game.invariant, effort: 0.1 });
+    const { code, replay } = faultOf(game, { invariant: game.invariant, effort: 0.06 });
     expect([code, game.invariant(verifyReplay(game, replay).state)]).toEqual(['invariant', false]);
   });
 });

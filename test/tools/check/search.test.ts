@@ -141,6 +141,8 @@ describe('shrinking', () => {
 });
 
 describe('the budget', () => {
+  const many = Array.from({ length: 200 }, (_, index) => index);
+
   it('plays exactly the games asked for, each up to maxTurns', () => {
     expect(checkGame(solo({ turns: Infinity }), { games: 3, maxTurns: 7 })).toEqual({
       games: 3,
@@ -181,19 +183,22 @@ describe('the budget', () => {
     expect(Math.round(more.turns / less.turns)).toBe(4);
   });
 
-  it('plays fewer turns of a game with a large state or long lists', () => {
-    const turnsOf = (rules) => checkGame(solo(rules), { effort: 0.005 }).turns;
-    const many = Array.from({ length: 500 }, (_, index) => index);
-    expect(3 * turnsOf({ start: () => ({ map: many.map((x) => ({ x })) }) })).toBeLessThan(turnsOf({}));
-    expect(turnsOf({ commands: many })).toBeLessThan(turnsOf({}));
+  it.each([
+    ['a large state', { start: () => ({ map: many.map((x) => ({ x })) }) }],
+    ['a long list', { legalCommands: () => many.map((x) => ({ x })), isCommandLegal: () => true }],
+    ['a large command', { commands: [], sampleCommand: () => many.map((x) => ({ x })), isCommandLegal: () => true }],
+    ['a crowd', { participants: ({ turn }) => (turn < 12 ? many.map(String) : []) }],
+  ])('plays fewer turns of a game with %s', (_, rules) => {
+    const turnsOf = (game) => checkGame(game, { effort: 0.003 }).turns;
+    expect(4 * turnsOf(solo(rules))).toBeLessThan(turnsOf(solo({})));
   });
 
   it.each([
-    ['a turn', { play: (state) => ring(state.turn === 200) }],
-    ['a view', { observe: (state) => (ring(state.turn === 200), null) }],
+    ['a turn', { play: (state) => ring(state.turn === 60) }],
+    ['a view', { observe: (state) => (ring(state.turn === 60), null) }],
   ])('plays one game to its end, however large, and so finds a late fault in %s', (_, rules) => {
     const start = () => ({ map: Array.from({ length: 30 }, (_, x) => ({ x, y: 0 })) });
-    const error = faultOf(solo({ turns: 300, start, ...rules }), { effort: 0.0001 });
-    expect([error.code, error.revision]).toEqual(['threw', 199]);
+    const error = faultOf(solo({ turns: 80, start, ...rules }), { effort: 0.0001 });
+    expect([error.code, error.revision]).toEqual(['threw', 59]);
   });
 });

@@ -52,7 +52,7 @@ export class Choices {
     let others = game.sampleCommand
       ? SAMPLES
       : Number(game.defaultCommand !== undefined || game.timeoutMs !== undefined);
-    for (const { legalInterrupts } of frame.views) others += legalInterrupts.length;
+    for (const { legalInterrupts } of frame.views.values()) others += legalInterrupts.length;
 
     /** Choices are numbered: each seat's commands, then the interrupts, and then some that are left to chance. */
     const playerOf =

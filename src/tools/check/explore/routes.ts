@@ -13,8 +13,9 @@ import { type Failure, hasFailed, type Pass, play, type Playthrough, sessionAfte
 import { type Player, playAtRandom, playExactly } from '../players.js';
 import type { Subject } from '../subject.js';
 
-/** The effort of any playthrough, apart from what depends on the state. */
-const FIXED_EFFORT = 100;
+/** The effort of a playthrough apart from its state: at least the first, and the second for each seat. */
+const LEAST_EFFORT = 100;
+const SEAT_EFFORT = 20;
 
 /** The turns of a game, as its last few and the route to those. */
 export interface Route {
@@ -106,7 +107,7 @@ export class Routes {
   /** Counts what was played on from the end of a route. Returns its last frame, if that can be played on from. */
   private count(before: Route | undefined, played: Playthrough): Frame | undefined {
     const { budget, played: total } = this.subject;
-    budget.spend(FIXED_EFFORT);
+    budget.spend(Math.max(LEAST_EFFORT, SEAT_EFFORT * (played.last?.seats.length ?? 0)));
     this.turns += Math.max(1, played.turns.length);
     total.turns += played.turns.length;
     if (played.isOver && !this.hasEnded) total.finished++;
