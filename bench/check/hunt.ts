@@ -43,9 +43,9 @@ function hunt(game: Game, play: (counted: Game) => void): Hunt {
   return result;
 }
 
-/** With the defaults. Its turns include those that it plays again to check them. */
-export function byCheckGame(game: Game, seed: number): Hunt {
-  return hunt(game, (counted) => checkGame(counted, { seed, invariant: game.invariant }));
+/** Its turns include those that it plays again to check them. */
+export function byCheckGame(game: Game, seed: number, effort: number = 1): Hunt {
+  return hunt(game, (counted) => checkGame(counted, { seed, effort, invariant: game.invariant }));
 }
 
 function playTurn(

@@ -1,6 +1,6 @@
 /**
- * Four kinds of play take turns: fresh games that are examined, hosted or bare, and exploration. Each has its own effort
- * and random numbers, so that none starves another.
+ * Examined games come first, since they find the most in a turn. Then exploration, hosted games and bare games take
+ * turns. Each has its own effort and random numbers, so that none starves another.
  */
 import { createRandom } from '../../mechanics/random/seed.js';
 import { playersRandom } from '../../mechanics/random/streams.js';
@@ -28,17 +28,18 @@ const LEAST_HOSTED_SHARE = 0.3;
 
 /** Returns the first fault, explained and shrunk. With `games`, it examines just so many. */
 export function search(subject: Subject, seed: number, effort: number, games?: number): Failure | undefined {
-  let failure = games === undefined ? takeTurns(subject, seed, effort) : undefined;
-  const examining = freshGames(subject, examineGame, `s${seed}`, seed);
-  while (!failure && subject.played.games < (games ?? 0)) failure = examining.next().value;
+  const budget = new Budget(games === undefined ? EFFORT.examined * effort : Infinity);
+  const examining = freshGames({ ...subject, budget }, examineGame, `s${seed}`, seed);
+  let failure: Failure | undefined;
+  while (!failure && !budget.isSpent && subject.played.games !== games) failure = examining.next().value;
+  if (games === undefined) failure ??= takeTurns(subject, seed, effort);
   return failure && explain(subject, failure, effort);
 }
 
 function takeTurns(subject: Subject, seed: number, effort: number): Failure | undefined {
   const share = (kind: keyof typeof EFFORT): Subject => ({ ...subject, budget: new Budget(EFFORT[kind] * effort) });
-  const [examined, explored, hosted, bare] = [share('examined'), share('explored'), share('hosted'), share('bare')];
+  const [explored, hosted, bare] = [share('explored'), share('hosted'), share('bare')];
   const parts = [
-    { budget: examined.budget, lead: 1, steps: freshGames(examined, examineGame, `s${seed}`, seed) },
     { budget: explored.budget, lead: EXPLORING_LEAD, steps: explore(explored, seed) },
     { budget: hosted.budget, lead: 1, steps: freshGames(hosted, playTwice, `quick ${seed}`) },
     { budget: bare.budget, lead: 1, steps: freshGames(bare, bareGame, `bare ${seed}`) },

@@ -12,7 +12,7 @@ const QUICKLY_FOUND = ['dungeon', 'safe', 'empire', 'rally', 'raid'];
 
 describe('the corpus', () => {
   it.each(corpus.filter(({ id }) => QUICKLY_FOUND.includes(id)))('has its fault found in $id', (game) => {
-    expect(byCheckGame(game, 1).found).toBe(true);
+    expect(byCheckGame(game, 1, 0.15).found).toBe(true);
   });
 
   it('gives a replay that leads to the fault', () => {

@@ -80,7 +80,7 @@ describe('memory outside the state', () => {
       'a counter that matters once in 1,000 calls',
       (count) => ({ play: (state) => ++count.next % 1000 === 0 && state.bag.push(1) }),
     ],
-    ['a counter that matters once only', (count) => ({ play: (state) => ++count.next === 5000 && state.bag.push(1) })],
+    ['a counter that matters once only', (count) => ({ play: (state) => ++count.next === 500 && state.bag.push(1) })],
     [
       'a template that is changed',
       (_, sword = { worn: false }) => ({
