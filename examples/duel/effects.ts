@@ -95,7 +95,9 @@ function apply(board: Board, job: Job): Effects {
   }
 }
 
-const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, nest, pause }) => {
+export type Resolver = SettlementResolver<Board, Job>;
+
+export const resolveJob: Resolver = (job, { state, enqueue, nest, pause }) => {
   if (job.kind === 'curse' && state.question?.answer === undefined) {
     const lanes = livingLanes(state, job.seat);
     if (lanes.length > 1) {
@@ -114,9 +116,10 @@ const resolve: SettlementResolver<Board, Job> = (job, { state, enqueue, nest, pa
 /** Every chain ends, because each round of one costs some creature health. */
 const LIMIT = { maxSteps: 200 };
 
-export const settle = (board: Board, seeds: Job[]): Outcome => runSettlementCascade(board, seeds, resolve, LIMIT);
+export const settle = (board: Board, seeds: Job[], resolve: Resolver): Outcome =>
+  runSettlementCascade(board, seeds, resolve, LIMIT);
 
-export const resume = (board: Board, paused: PausedSettlement<Job>): Outcome =>
+export const resume = (board: Board, paused: PausedSettlement<Job>, resolve: Resolver): Outcome =>
   resumeSettlementCascade(board, paused, resolve, LIMIT);
 
 /** A job in words, as a `label` for `formatTrace`. */

@@ -1,5 +1,5 @@
 import { canonicalJson, type CollectedIntent, createRandom, type GameDefinition } from 'quiesce';
-import { act, type Job, type Outcome, resume, settle, type Trace } from './effects.js';
+import { act, type Job, type Outcome, resolveJob, type Resolver, resume, settle, type Trace } from './effects.js';
 import { type Board, type Card, deal, foeOf, LANES, type Seat, SEATS, type Table } from './table.js';
 
 /** `target` answers a question. */
@@ -32,22 +32,22 @@ function isLegal(table: Table, command: unknown): boolean {
 }
 
 /** Starts the turn's first chain, or goes on with the one that asked. */
-function applyMove({ board, hands, deck, paused }: Table, move: Play): Outcome {
+function applyMove({ board, hands, deck, paused }: Table, move: Play, resolve: Resolver): Outcome {
   if (move !== 'pass' && 'target' in move) {
     // An answer is legal only while there is a question.
     board.question!.answer = move.target;
-    return resume(board, paused!);
+    return resume(board, paused!, resolve);
   }
   // A pass draws too, and burns the card, so that every game ends.
   const drawn = deck.splice(0, 1);
   const seat = board.toMove;
   if (move === 'pass') {
     board.events.push({ kind: 'pass', seat });
-    return settle(board, []);
+    return settle(board, [], resolve);
   }
   hands[seat].splice(hands[seat].indexOf(move.card), 1, ...drawn);
   board.played.push(move.card);
-  return settle(board, [act('play', { seat, lane: move.lane }, move.card)]);
+  return settle(board, [act('play', { seat, lane: move.lane }, move.card)], resolve);
 }
 
 const strikes = ({ sides, toMove: seat }: Board): Job[] =>
@@ -57,10 +57,10 @@ const strikes = ({ sides, toMove: seat }: Board): Job[] =>
  * Plays in place until the turn ends or a question stops it, and returns the chains that have ended. A turn has two
  * cascades, so that the card's chain has ended before anything strikes. Either may pause, and `phase` says which did.
  */
-function playTurn(table: Table, move: Play): Trace[] {
+function playTurn(table: Table, move: Play, resolve: Resolver): Trace[] {
   const { board } = table;
   const traces: Trace[] = [];
-  for (let outcome = applyMove(table, move); ; outcome = settle(board, strikes(board))) {
+  for (let outcome = applyMove(table, move, resolve); ; outcome = settle(board, strikes(board), resolve)) {
     table.paused = outcome.paused ?? null;
     if (table.paused) return traces;
     if (outcome.steps > 0) traces.push(outcome.trace);
@@ -78,12 +78,13 @@ const timeoutMs = ({ board }: Table): number | undefined =>
   board.turn > SEATS.length ? board.sides[awaited(board)].clockMs : undefined;
 
 /** Plays a command in place, in turn or out of it, and returns the chains that have ended. */
-export function playIntent(table: Table, { participantId, command, timeLeftMs }: CollectedIntent<Move>): Trace[] {
+export function playIntent(table: Table, intent: CollectedIntent<Move>, resolve: Resolver = resolveJob): Trace[] {
+  const { participantId, command, timeLeftMs } = intent;
   const { board } = table;
   // The time is that of the awaited seat, also when the other resigns.
   if (timeLeftMs !== undefined && timeoutMs(table) !== undefined) board.sides[awaited(board)].clockMs = timeLeftMs;
   board.events = [];
-  if (command !== 'resign' && command !== 'flag') return playTurn(table, command);
+  if (command !== 'resign' && command !== 'flag') return playTurn(table, command, resolve);
   board.forfeited = participantId === 'north' ? 'north' : 'south';
   board.events.push({ kind: command, seat: board.forfeited });
   return [];
@@ -123,5 +124,16 @@ export const duel: GameDefinition<undefined, Table, View, Move> = {
   scores({ board }) {
     const lead = { north: 1, south: -1, nobody: 0 }[leader(board) ?? 'nobody'];
     return { north: lead, south: -lead };
+  },
+};
+
+/** For stored games of version 2, in which a bomb hit all three lanes at once. */
+export const earlierDuel: typeof duel = {
+  ...duel,
+  version: '2',
+  resolveTurn(table, intents) {
+    const atOnce: Resolver = (job, context) => resolveJob(job, { ...context, nest: context.enqueue });
+    for (const intent of intents) playIntent(table, intent, atOnce);
+    return table;
   },
 };

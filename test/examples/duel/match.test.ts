@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { createHost, createRandom, GameRegistry, playout, randomBot, TurnClient, verifyReplay } from 'quiesce';
 import { expect, it } from 'vitest';
 import { duelBot, imagine } from '../../../examples/duel/bot.js';
-import { duel, playIntent } from '../../../examples/duel/game.js';
+import { duel, earlierDuel, playIntent } from '../../../examples/duel/game.js';
 import { FULL_DECK, foeOf, SEATS } from '../../../examples/duel/table.js';
 
 it.each(SEATS)('imagines tables that %s cannot tell from the real one', (seat) => {
@@ -95,4 +96,10 @@ it('prints a hosted match, turn by turn', async () => {
   expect(stdout).toMatch(/A curse waits for (\w+) to choose\.\n.*\n\nTurn \d+: \1 chooses lane/);
   const [, north, south] = [...stdout.matchAll(/^Life: north (\S+), south (\S+)$/gm)].at(-1);
   expect(winner).toBe(Number(north) > Number(south) ? 'north' : 'south');
+});
+
+it('plays a stored game of version 2, in which the order of a bomb matters, as it was played', () => {
+  const replay = JSON.parse(readFileSync('test/fixtures/duel-replay-2.json', 'utf8'));
+  expect(verifyReplay(earlierDuel, replay).ok).toBe(true);
+  expect(verifyReplay({ ...duel, version: '2' }, replay).ok).toBe(false);
 });
