@@ -116,7 +116,7 @@ export const resolveJob: Resolver = (job, { state, enqueue, nest, pause }) => {
 /** Every chain ends, because each round of one costs some creature health. */
 const LIMIT = { maxSteps: 200 };
 
-export const settle = (board: Board, seeds: Job[], resolve: Resolver): Outcome =>
+export const settle = (board: Board, seeds: Job[], resolve: Resolver = resolveJob): Outcome =>
   runSettlementCascade(board, seeds, resolve, LIMIT);
 
 export const resume = (board: Board, paused: PausedSettlement<Job>, resolve: Resolver): Outcome =>
