@@ -39,8 +39,13 @@ export class Conditions {
     }
   }
 
+  /** Those of `sometimes` may be many, so they share one copy, unless they are known to change it. */
   checkCopy(state: unknown): void {
-    if (this.all.length > 0) this.checkInPlace(cloneJson(state));
+    let shared: unknown;
+    for (const condition of this.all) {
+      const isApart = condition.needsCopy || condition.name === undefined;
+      ask(condition, isApart ? cloneJson(state) : (shared ??= cloneJson(state)));
+    }
   }
 
   /** Gives the very state to each that is not known to need a copy. */

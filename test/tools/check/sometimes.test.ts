@@ -48,6 +48,13 @@ it('is not fooled by one that changes its state', () => {
   expect(faultOf(game, { effort, sometimes, invariant: ({ gold }) => gold <= 3 }).message).toMatch(/had "rich"\n/);
 });
 
+it('is not shown what the invariant does to a state that only exploration reaches', () => {
+  const play = (state, command) => (state.gold = command === ['loot', 'rest'][state.turn % 2] ? state.gold + 1 : 0);
+  const invariant = (state) => void (state.gold === 12 && delete state.bag);
+  const sometimes = { deep: ({ gold, bag }) => gold + bag.length === 12 };
+  expect(checkGame(solo({ play }), { effort: 0.01, invariant, sometimes }).sometimes.deep).toBeGreaterThan(0);
+});
+
 it.each([
   ['throws', ({ gold, bag }) => gold > 0 && bag[0].isRare, 'turn 0: sometimes "find" threw'],
   ['is asynchronous', async () => false, 'sometimes "find" returned a Promise, but must be synchronous'],
