@@ -67,7 +67,8 @@ export class Decision<State, Command> {
   private stillReadings = 0;
   private seen: unknown;
   private changesWhatItSees = false;
-  private firstWorld: string | undefined = undefined;
+  private observed: string | undefined = undefined;
+  private firstImagined: string | undefined = undefined;
 
   constructor(
     private readonly name: string,
@@ -122,10 +123,11 @@ export class Decision<State, Command> {
 
   /** `imagine` may change its observation, or draw from a generator of its own. */
   private inspect(world: State): void {
-    this.changesWhatItSees ||= signatureOf(this.seen) !== signatureOf(this.view.observation);
+    const seen = signatureOf(this.seen);
+    this.changesWhatItSees ||= seen !== (this.observed ??= signatureOf(this.view.observation));
     if (!this.isCertain) return;
-    const signature = signatureOf(world);
-    this.isCertain = signature === (this.firstWorld ??= signature);
+    const imagined = world === this.seen ? seen : signatureOf(world);
+    this.isCertain = imagined === (this.firstImagined ??= imagined);
   }
 
   /** The state after a turn of one seat. The state passed in is not changed. */

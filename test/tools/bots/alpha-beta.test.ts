@@ -8,7 +8,7 @@ import { ticTacToe } from '../../games/tic-tac-toe.js';
 import { deepFreeze, thrownBy } from '../../support.js';
 import { after, analyze, asItIs, choiceGame, decide, graphGame, range } from './helpers.js';
 
-afterEach(() => vi.restoreAllMocks());
+afterEach(() => vi.unstubAllGlobals());
 
 const compareWorths = (one, other) =>
   one.map((part, at) => (part === other[at] ? 0 : part - other[at])).find(Boolean) ?? 0;
@@ -107,7 +107,7 @@ describe('budgets', () => {
   /** A game without end, where each turn takes a millisecond on a mock clock, and scores how far ahead it lies. */
   function endless(commands, options) {
     const spent = { turns: 0 };
-    vi.spyOn(performance, 'now').mockImplementation(() => spent.turns);
+    vi.stubGlobal('performance', { now: () => spent.turns });
     const game = {
       ...choiceGame({ commands, turns: Infinity }),
       participants: () => ['a'],

@@ -27,11 +27,11 @@ it.each([
   ],
 ])('leaves little to an opponent who knows its chances, in %s', (_, payoffs, least) => {
   const { game, bot } = matrixGame(payoffs);
-  for (const seed of range(5)) {
-    const analysis = analyze(bot, game, game.create(), 'a', seed);
-    const against = (column) => analysis.reduce((sum, { command, share }) => sum + share * payoffs[command][column], 0);
-    expect(Math.min(...range(payoffs.length).map(against))).toBeGreaterThan(least);
-  }
+  // The opponent knows the bot, but not its seed.
+  const chances = range(10).flatMap((seed) => analyze(bot, game, game.create(), 'a', seed));
+  const against = (column) =>
+    chances.reduce((sum, { command, share }) => sum + share * payoffs[command][column], 0) / 10;
+  expect(Math.min(...range(payoffs.length).map(against))).toBeGreaterThan(least);
 });
 
 it('plays by those chances, and expects what the game is worth', () => {
@@ -54,7 +54,13 @@ it('does not mix with a seat that shares its score', () => {
   }
 });
 
-it.each([1, 2, 3, 10])('has shares that add up to 1 after %i iterations', (iterations) => {
+it('plays a command that did well, when it has hardly the iterations to try each', () => {
+  const { game } = matrixGame(range(200).map((row) => range(200).map(() => row)));
+  const bot = mctsBot(game, { imagine: asItIs, iterations: 100 });
+  expect(Math.min(...range(5).map((seed) => decide(bot, game, game.create(), 'a', seed)))).toBeGreaterThan(180);
+});
+
+it.each([1, 4, 5, 10])('has shares that add up to 1 after %i iterations', (iterations) => {
   const { game } = matrixGame(LOPSIDED);
   for (const seed of range(10)) {
     const [one, other] = analyze(mctsBot(game, { imagine: asItIs, iterations }), game, game.create(), 'a', seed);

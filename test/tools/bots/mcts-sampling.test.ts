@@ -16,7 +16,7 @@ function bidding(commands, change = {}) {
 it('beats a bot that knows only twelve of 3,125 order sets', () => {
   const options = { imagine: asItIs, iterations: 200, maxDepth: 2 };
   const bots = { sampled: mctsBot(squads, options), listed: mctsBot(listedSquads, options) };
-  expect(compareBots(squads, { bots, games: 40 }).sampled.low).toBeGreaterThan(0);
+  expect(compareBots(squads, { bots, games: 24 }).sampled.low).toBeGreaterThan(0);
 });
 
 it.each([[[]], [[0]], [[0, 1]]])('looks beyond the list %j', (commands) => {
@@ -56,6 +56,19 @@ it('improves a command part by part, and keeps to what is legal', () => {
   const bots = mctsBot(game, { imagine: asItIs, iterations: 3000 });
   // The best of as many plain samples is about 56.
   expect(compareBots(game, { bots: { bots }, games: 10 }).bots.mean).toBeGreaterThan(61);
+});
+
+it('blends commands whose keys are whole numbers, or __proto__', () => {
+  const order = (one, other) => JSON.parse(`{"910":${one},"__proto__":${other}}`);
+  const total = (command = {}) => Object.values(command).reduce((sum, part) => sum + part, 0);
+  const game = bidding([order(0, 0)], {
+    isCommandLegal: () => true,
+    sampleCommand: (_state, _seat, random) => order(randomInt(random, 0, 3), randomInt(random, 0, 3)),
+    scores: ({ played }) => ({ a: total(played[0]?.[0]) }),
+  });
+  expect(JSON.stringify(decide(mctsBot(game, { imagine: asItIs }), game, game.create(), 'a'))).toBe(
+    '{"910":3,"__proto__":3}',
+  );
 });
 
 it('names an illegal sample', () => {

@@ -1,14 +1,17 @@
 import {
+  alphaBetaBot,
   type AnyGame,
   type Bot,
   type BotStanding,
   checkGame,
+  type CommandAnalysis,
   compareBots,
   type GameDefinition,
   mctsBot,
   playout,
   randomBot,
   type Replay,
+  type SearchBot,
 } from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 import {
@@ -25,7 +28,8 @@ const config = { seats: ['a', 'b'], handSize: 3 };
 
 it('infers a playout from the game', () => {
   const bots = { a: randomBot(), b: mctsBot(highCard, { imagine: imagineHands }) };
-  expectTypeOf(bots.b).toEqualTypeOf<Bot<HighCardView, PlayCard>>();
+  expectTypeOf(bots.b).toEqualTypeOf<SearchBot<HighCardView, PlayCard>>();
+  expectTypeOf(bots.b).toExtend<Bot<HighCardView, PlayCard>>();
   expectTypeOf(playout(highCard, { config, seed: 1, bots }).state).toEqualTypeOf<HighCardState>();
   expectTypeOf(playout(highCard, { config, seed: 1, bots, record: true }).replay).toEqualTypeOf<
     Replay<PlayCard, HighCardConfig>
@@ -41,6 +45,17 @@ it('keeps literal commands, and a seat type of the game', () => {
   playout({} as AnyGame, { seed: 1, bots: randomBot() });
   void (<Command>(any: GameDefinition<undefined, null, null, Command>) => playout(any, { seed: 1, bots: randomBot() }));
   mctsBot(game, { imagine: (view, seat: 'north' | 'south') => ({ north: view, south: view })[seat] });
+});
+
+it('infers what alphaBetaBot evaluates and analyzes', () => {
+  const bot = alphaBetaBot(ticTacToe, {
+    imagine: (board) => board,
+    evaluate: ({ moves }, seat: 'x' | 'o') => moves + seat.length,
+  });
+  expectTypeOf(bot.analyze).returns.toEqualTypeOf<CommandAnalysis<number>[]>();
+  playout(ticTacToe, { seed: 1, bots: bot });
+  // @ts-expect-error it has no random to imagine hands from
+  alphaBetaBot(highCard, { imagine: imagineHands });
 });
 
 it('keeps the names of compared bots', () => {

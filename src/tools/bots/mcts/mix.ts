@@ -2,7 +2,7 @@
  * Regret matching, for seats that act at once at the root. Each plays a command in proportion to how much better that
  * would have done so far. Where seats are opposed, the average of those policies cannot be exploited.
  */
-import { randomFloat } from '../../../mechanics/random/draw.js';
+import { randomFloat, randomPick } from '../../../mechanics/random/draw.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import type { Arm, Choice, Tree } from './tree.js';
 
@@ -10,10 +10,10 @@ import type { Arm, Choice, Tree } from './tree.js';
 const EXPLORING = 0.6;
 
 /**
- * Regret below 0 fades, by this many rounds' share of it in each, so that a command comes back soon when the others
- * change theirs. To drop it at once would favour commands whose results vary most.
+ * How fast regret below 0 fades, so that a command comes back soon when the others change theirs. To drop it at once
+ * would favour the commands whose results vary most.
  */
-const FORGIVEN = 4;
+const FORGIVEN = 5;
 
 /** A chance below this share of the highest is taken for what is left of early guesses. */
 const NEGLIGIBLE = 0.005;
@@ -21,7 +21,7 @@ const NEGLIGIBLE = 0.005;
 const CELL_BYTES = 200;
 
 /** What a seat has learnt of one command. */
-class Option {
+class Option<Command> {
   regret = 0;
   /** In this iteration: its chance by the policy, and the reward that it would have earned. */
   chance = 0;
@@ -29,11 +29,13 @@ class Option {
   /** Those two, averaged over the iterations. */
   meanChance = 0;
   meanEstimate = 0;
+
+  constructor(readonly arm: Arm<Command>) {}
 }
 
 /** The rewards of one command against one batch of the others' commands. */
 interface Cell {
-  readonly option: Option;
+  readonly option: Option<unknown>;
   count: number;
   mean: number;
 }
@@ -43,29 +45,29 @@ export type Mixes<Command> = Map<Choice<Command>, Mix<Command>>;
 export class Mix<Command> {
   /** The chance of its latest choice by the policy, over the chance with which it was drawn. */
   likelihood = 1;
-  private readonly options: Option[] = [];
+  private readonly options: Option<Command>[] = [];
   private readonly cellsByOthers = new Map<number, Cell[]>();
-  private offered: readonly Arm<Command>[] = [];
+  private offered: Option<Command>[] = [];
   private rounds = 0;
   private totalWeight = 0;
-  private totalLikelihood = 0;
 
   constructor(private readonly tree: Tree) {}
 
   select(offered: readonly Arm<Command>[], random: RandomState, seats: number): Arm<Command> {
-    this.offered = offered;
+    this.offered = offered.map((arm) => this.optionOf(arm));
     let regret = 0;
-    for (const arm of offered) regret += Math.max(0, this.optionOf(arm).regret);
-    const exploring = EXPLORING / seats;
-    const chances = offered.map((arm) => {
-      const option = this.optionOf(arm);
+    for (const option of this.offered) regret += Math.max(0, option.regret);
+    for (const option of this.offered) {
       option.chance = regret > 0 ? Math.max(0, option.regret) / regret : 1 / offered.length;
-      return (1 - exploring) * option.chance + exploring / offered.length;
-    });
-    const untried = offered.findIndex((arm) => arm.visits === 0);
-    const place = untried === -1 ? draw(chances, random) : untried;
-    const arm = offered[place]!;
-    this.likelihood = this.optionOf(arm).chance / chances[place]!;
+      // Its mean stands in for what it would earn against the others' batch, and counts as one such result.
+      option.estimate = option.arm.mean;
+    }
+    const exploring = EXPLORING / seats;
+    const { arm, chance } =
+      randomFloat(random) < exploring
+        ? randomPick(random, this.offered)
+        : draw(this.offered, ({ chance }) => chance, random);
+    this.likelihood = chance / ((1 - exploring) * chance + exploring / offered.length);
     arm.weight = 1;
     return arm;
   }
@@ -80,19 +82,16 @@ export class Mix<Command> {
       others = (Math.imul(others, 0x2f0b4c47) + index) & 0x3fffffff;
       likelihood *= mixes.get(choice)?.likelihood ?? 1;
     }
-    // A command's mean stands in for what it would have earned against this batch, and counts as one such result.
-    for (const arm of this.offered) this.optionOf(arm).estimate = arm.mean;
     for (const { option, count, mean } of this.record(this.optionOf(played), reward, others)) {
       option.estimate += (mean - option.estimate) * (count / (count + 1));
     }
     let expected = 0;
-    for (const arm of this.offered) expected += this.optionOf(arm).chance * this.optionOf(arm).estimate;
-    // Later rounds know more.
-    const weight = ++this.rounds * this.rounds;
-    const part = weight / (this.totalWeight += weight);
-    const likelyPart = likelihood && (weight * likelihood) / (this.totalLikelihood += weight * likelihood);
-    for (const arm of this.offered) {
-      const option = this.optionOf(arm);
+    for (const { chance, estimate } of this.offered) expected += chance * estimate;
+    // The nth round counts n times, since later rounds know more.
+    const part = 2 / (++this.rounds + 1);
+    const weight = this.rounds * likelihood;
+    const likelyPart = weight > 0 ? weight / (this.totalWeight += weight) : 0;
+    for (const option of this.offered) {
       option.regret += likelihood * (option.estimate - expected);
       if (option.regret < 0) option.regret *= this.rounds / (this.rounds + FORGIVEN);
       option.meanChance += (option.chance - option.meanChance) * part;
@@ -110,7 +109,7 @@ export class Mix<Command> {
     }));
   }
 
-  private record(option: Option, reward: number, others: number): Cell[] {
+  private record(option: Option<Command>, reward: number, others: number): Cell[] {
     const cells = this.cellsByOthers.get(others) ?? [];
     const cell = cells.find((known) => known.option === option);
     if (cell !== undefined) cell.mean += (reward - cell.mean) / ++cell.count;
@@ -122,14 +121,15 @@ export class Mix<Command> {
     return cells;
   }
 
-  private optionOf({ index }: Arm<Command>): Option {
-    return (this.options[index] ??= new Option());
+  /** An arm that a full tree had no room for is new each time, and shares its index with others. */
+  private optionOf(arm: Arm<Command>): Option<Command> {
+    const known = this.options[arm.index];
+    return known?.arm === arm ? known : (this.options[arm.index] = new Option(arm));
   }
 }
 
-/** A place, drawn by chances that add up to 1. */
-export function draw(chances: readonly number[], random: RandomState): number {
+/** One of the items, whose chances add up to 1. */
+export function draw<Item>(items: readonly Item[], chanceOf: (item: Item) => number, random: RandomState): Item {
   let left = randomFloat(random);
-  const place = chances.findIndex((chance) => (left -= chance) < 0);
-  return Math.max(0, place);
+  return items.find((item) => (left -= chanceOf(item)) < 0) ?? items[0]!;
 }

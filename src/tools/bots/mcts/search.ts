@@ -48,8 +48,7 @@ export class Search<State, Command> {
 
   choose(): Command {
     const analysis = this.analyze();
-    const shares = analysis.map(({ share }) => share);
-    return analysis[this.mixes.has(this.own) ? draw(shares, this.random) : 0]!.command;
+    return (this.mixes.has(this.own) ? draw(analysis, ({ share }) => share, this.random) : analysis[0]!).command;
   }
 
   analyze(): CommandAnalysis<Command>[] {
@@ -187,19 +186,17 @@ export class Search<State, Command> {
     }
   }
 
-  /** Seats mix from the first result that they do not share. Among a crowd of samples, mixing learns too slowly. */
+  /** A seat mixes from the first result that a rival does not share. */
   private learnToMix(batch: readonly Arm<Command>[], result: Result): void {
     const { mixes } = this;
-    for (const arm of batch) {
-      const { choice } = arm;
-      mixes.get(choice)?.learn(arm, choice.player.rewardOf(result), batch, mixes);
-    }
     const { scores } = result;
+    for (const arm of batch) mixes.get(arm.choice)?.learn(arm, arm.choice.player.rewardOf(result), batch, mixes);
     for (const { choice } of batch) {
-      const isRival = ({ choice: other }: Arm<Command>): boolean =>
-        other.arms.length > 1 && scores[other.player.seat] !== scores[choice.player.seat];
       if (choice.isCrowded) mixes.delete(choice);
-      else if (!mixes.has(choice) && batch.some(isRival)) mixes.set(choice, new Mix(this.tree));
+      if (mixes.has(choice) || !choice.canMix) continue;
+      const isRival = ({ arms, player }: Choice<Command>): boolean =>
+        arms.length > 1 && scores[player.seat] !== scores[choice.player.seat];
+      if (batch.some((arm) => isRival(arm.choice))) mixes.set(choice, new Mix(this.tree));
     }
   }
 }

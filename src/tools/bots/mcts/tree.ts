@@ -160,6 +160,11 @@ export class Choice<Command> {
     return this.samples.length > CROWD;
   }
 
+  /** Mixing needs a mean for every command to start from, and learns too slowly in a crowd. */
+  get canMix(): boolean {
+    return !this.isCrowded && this.selections >= 2 * this.arms.length;
+  }
+
   /** The arms of the commands that one world allows. */
   offer(commands: readonly Command[]): Arm<Command>[] {
     const isNew = this.arms.length === 0;
