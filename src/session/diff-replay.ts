@@ -4,7 +4,7 @@ import { assertFunction, assertKnownOptions } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { findDifference } from '../base/json/difference.js';
 import { equalJson } from '../base/json/equal.js';
-import { type AnyGame, assertGame, type GameDefinition } from '../protocol/game.js';
+import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import { amendedState, checkReplayShape, describeFailure, followRecord, readRecord, refereeOf } from './replay.js';
 import { createState, keepState, readParticipants } from './rules.js';
 import type { Amendment, Replay, TurnRecord } from './session.js';
@@ -56,7 +56,9 @@ export function diffReplay(
 ): ReplayDifference | undefined {
   assertKnownOptions(options, 'diffReplay', ['state']);
   if (options.state !== undefined) assertFunction(options.state, 'state');
-  [before, after].forEach(assertGame);
+  for (const [name, game] of Object.entries({ before, after })) {
+    assertFunction(game?.resolveTurn, `${name}.resolveTurn`, `${name} is one version of the game`);
+  }
   checkReplayShape(replay);
   for (const stretch of stretchesOf(replay, before)) {
     const difference = diffStretch(replay, stretch, before, after, options.state);

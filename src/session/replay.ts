@@ -202,6 +202,6 @@ export function checkDigest(state: unknown, recorded: string | undefined): void 
   const digest = digestState(state);
   if (digest === recorded) return;
   throw new Error(
-    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the record may be damaged, or else the rules have changed or are not deterministic; diffReplay names the field that a change of rules alters`,
+    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the record may be damaged, or else the rules have changed or are not deterministic; given the rules as they were and as they are, diffReplay names the field that changed`,
   );
 }
