@@ -61,6 +61,7 @@ export class Decision<State, Command> {
   turns = 0;
   /** Whether every world so far was the same one, drawn from nothing and without dice. */
   isCertain = true;
+  /** How many have been imagined. */
   worlds = 0;
   private readonly deadline: number;
   private lastReading = NaN;
@@ -106,12 +107,12 @@ export class Decision<State, Command> {
     const { calls, seat } = this;
     this.turns = 0;
     const random = forkRandom(this.view.random);
-    const unused = this.worlds === 0 ? { ...random } : undefined;
+    const unused = ++this.worlds === 1 ? { ...random } : undefined;
     calls.to('imagine');
     const world = this.options.imagine(this.seen, seat, random);
     if (unused) this.isCertain = !holdsDice(world) && equalJson(random, unused);
     // A look at every world would undo what `clone` saves, so only the 1st, 2nd, 4th, 8th and so on get one.
-    if ((this.worlds & ++this.worlds) === 0) this.inspect(world);
+    if ((this.worlds & (this.worlds - 1)) === 0) this.inspect(world);
     if (this.changesWhatItSees) this.seen = cloneJson(this.view.observation);
     const state = calls.clone(world);
     const seats = calls.participants(state);

@@ -21,6 +21,7 @@ export class PlayError extends BrandedError {
 
 /** Remembers what was called last, so that one `catch` around a whole game can say what failed. */
 export class Calls<Config, State, Command> {
+  /** The rule or bot that was called last. */
   callee: string | undefined = 'create';
   private seat: string | undefined = undefined;
 

@@ -15,7 +15,7 @@ export interface Position {
   bestPlace: number;
 }
 
-/** About 60 MB. */
+/** Under 60 MB. */
 const MAX_POSITIONS = 250_000;
 
 /** A power of two. Commands that share a slot are only ordered less well. */

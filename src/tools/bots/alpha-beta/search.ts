@@ -33,7 +33,7 @@ export class Search<State, Command> {
     private readonly evaluate: ((state: State, seat: string) => number) | undefined,
   ) {
     this.root = decision.imagine();
-    if (!decision.isCertain) throw this.unsuited('dice or guesses, but imagine gave a state that holds or draws some');
+    if (!decision.isCertain) throw this.unsuited('dice or hidden information, but imagine drew or kept a random state');
     this.whoActs(this.root);
     this.memory = new Memory(this.root);
   }
@@ -43,11 +43,8 @@ export class Search<State, Command> {
   }
 
   analyze(): CommandAnalysis<Command>[] {
-    return this.rank('all').map(({ command, worth }, _, all) => ({
-      command,
-      value: worth.value,
-      share: 1 / all.length,
-    }));
+    const ranked = this.rank('all');
+    return ranked.map(({ command, worth }) => ({ command, value: worth.value, share: 1 / ranked.length }));
   }
 
   /** The seat's commands, best first. Only the worths that are wanted are exact. */
