@@ -121,14 +121,15 @@ export class Search<State, Command> {
     const listed = choice === this.own ? decision.view.legalCommands : decision.calls.legalCommands(state, seat);
     const commands = decision.calls.game.sampleCommand ? this.sampler.widen(listed, choice, state) : listed;
     const offered = choice.offer(commands);
+    let end: Arm<Command> | undefined;
     const isWholeChoice = batchSize === 1 && commands === listed && choice.arms.length === commands.length;
     if (decision.isCertain && isWholeChoice && this.provable === decision.turns) {
       this.provable++;
       // In a game that ends at all, a win in one and a reply that wins are not left to luck.
       const isUrgent = decision.turns < 2 && this.shortestGame < Infinity;
-      if (!choice.wasTriedForEnds && (isUrgent || this.mayEndNow)) this.tryForEnds(choice, state);
+      if (!choice.wasTriedForEnds && (isUrgent || this.mayEndNow)) end = this.tryForEnds(choice, state);
     }
-    let arm = this.pick(choice, offered, batchSize);
+    let arm = end ?? this.pick(choice, offered, batchSize);
     // What comes from another world may be forbidden in this one.
     if ((choice === this.own || commands !== listed) && !decision.isLegal(state, seat, arm.command)) {
       arm.wasRefused = true;
@@ -149,12 +150,13 @@ export class Search<State, Command> {
     return choice.select(offered, this.random, batchSize > 1, this.decision.isCertain ? era : NEVER);
   }
 
-  private tryForEnds(choice: Choice<Command>, state: State): void {
+  /** Returns the arm that decides the choice, if one does: then there is no need to play on at random. */
+  private tryForEnds(choice: Choice<Command>, state: State): Arm<Command> | undefined {
     const { decision } = this;
     const { seat } = choice.player;
     choice.wasTriedForEnds = true;
     for (const arm of choice.arms) {
-      if (decision.isOutOfTime()) return;
+      if (decision.isOutOfTime()) break;
       if (arm.visits > 0 || (choice === this.own && !decision.isLegal(state, seat, arm.command))) continue;
       const next = decision.after(state, seat, arm.command);
       if (decision.calls.participants(next).length > 0) continue;
@@ -163,6 +165,8 @@ export class Search<State, Command> {
       arm.credit(choice.player.rewardOf(proof));
       prove(arm, proof);
     }
+    settle(choice, this.tree.era);
+    return choice.proof ? choice.sure : undefined;
   }
 
   private backpropagate(result: Result, isCertainEnd: boolean): void {
