@@ -66,9 +66,12 @@ export async function hostedTable(urls: readonly string[], connect: Connect): Pr
     const client = new TurnClient(connect({ baseUrl, sessionId, participantId, token }));
     const left = new AbortController();
     let view: SessionResult;
+    let submitted: Promise<unknown> | undefined;
     async function follow(): Promise<void> {
       for await (view of client.watch({ signal: left.signal })) {
         onView(2 * view.revision + 2 - view.extensions.session.awaiting.length);
+        // As a bot's loop does. A paced seat moves later, as a page does, and its move also ends its own waiting read.
+        await submitted;
       }
     }
     const unlessLeft = (error: unknown): void => {
@@ -76,7 +79,7 @@ export async function hostedTable(urls: readonly string[], connect: Connect): Pr
     };
     follow().catch(unlessLeft);
     return {
-      play: (order) => void client.submit(order, view).catch(unlessLeft),
+      play: (order) => void (submitted = client.submit(order, view).catch(unlessLeft)),
       leave: () => left.abort(),
     };
   });
