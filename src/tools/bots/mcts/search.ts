@@ -16,6 +16,9 @@ import { type Arm, type Choice, Node, Tree } from './tree.js';
 /** A search that has proven everything stops, once this many worlds have shown that `imagine` knows only one. */
 const WORLDS_TO_BE_SURE = 32;
 
+/** With no more turns than this left, proofs teach more than random play, and are looked for one visit sooner. */
+const ENDGAME_TURNS = 16;
+
 export class Search<State, Command> {
   private readonly random: RandomState;
   private readonly sampler: Sampler<State, Command>;
@@ -24,6 +27,7 @@ export class Search<State, Command> {
   private readonly own: Choice<Command>;
   private readonly mixes: Mixes<Command> = new Map();
   private shortestGame: number;
+  private longestGame = 0;
   /** The arms of this iteration. Its first `provable` turns were each one seat's choice among all its commands. */
   private path: Arm<Command>[] = [];
   private provable = 0;
@@ -99,10 +103,13 @@ export class Search<State, Command> {
       decision.turns++;
       seats = calls.participants(state);
       if (seats.length === 0 || decision.turns === this.maxDepth || decision.isOutOfTime()) break;
-      node = node?.expand(this.path, batchSize, this.provable === decision.turns && this.mayEndNow);
+      if (node === undefined) continue;
+      const isEndgame = this.provable === decision.turns && this.longestGame <= ENDGAME_TURNS;
+      node = node.expand(this.path, batchSize, isEndgame && this.mayEndNow);
     }
     const result = { scores: decision.scores(state), turns: decision.turns };
     if (seats.length === 0) this.shortestGame = Math.min(this.shortestGame, result.turns);
+    this.longestGame = Math.max(this.longestGame, result.turns);
     this.backpropagate(result, seats.length === 0 && result.turns === this.provable);
     if (firstBatchSize > 1) this.learnToMix(this.path.slice(0, firstBatchSize), result);
   }
