@@ -17,11 +17,23 @@ export async function untilAborted<Value>(work: Promise<Value>, signal: Signal |
   }
 }
 
+/** Resolves after `milliseconds`, or sooner if `signal` aborts or `work` is done. It leaves no timer behind. */
+export function pause(milliseconds: number, signal?: Signal, work?: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, milliseconds);
+    signal?.addEventListener('abort', end);
+    if (signal?.aborted) end();
+    void work?.then(end, end);
+  });
+}
+
+/** Rejects with the signal's reason as soon as it aborts. */
 export async function sleep(milliseconds: number, signal: Signal | undefined): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  try {
-    await untilAborted(new Promise((resolve) => (timer = setTimeout(resolve, milliseconds))), signal);
-  } finally {
-    clearTimeout(timer);
-  }
+  await pause(milliseconds, signal);
+  signal?.throwIfAborted();
 }

@@ -10,7 +10,7 @@ import { openIntents, seatsOf, withoutIntents } from './receipts.js';
 import { readSeatsAgain } from './rules.js';
 import { changeSession, type Session, type TurnRecord } from './session.js';
 import { type Advance, checkState, step } from './step.js';
-import { checkSameGame, checkSessionOutline } from './stored.js';
+import { checkSameId, checkSessionOutline } from './stored.js';
 
 /** What an amendment leads to. Store `session` and `turn` in one atomic write. */
 export interface AmendOutcome<State, Command, Config = unknown> {
@@ -39,7 +39,7 @@ export function amend(game: AnyGame, before: Session, given: unknown, rewindTo?:
   assertGame(game);
   checkSessionOutline(before);
   const { version } = game;
-  checkSameGame(game, { game: before.game, version: game.id === before.game ? version : before.version }, 'session');
+  checkSameId(game, before, 'session');
   const state = copyJson(given, 'state', STATE);
   const session = withRules(before, version, readSeatsAgain(game, cloneJson(state), before.seats));
   const amended = { version, state: cloneJson(state) };

@@ -77,7 +77,7 @@ function stretchesOf(replay: Replay, game: AnyGame): Stretch[] {
     else all.push({ amended: turn.amended, turns: [{ revision, intents, dropped: [] }] });
   }
   const own = all.filter(({ amended }) => (amended ?? replay).version === game.version);
-  checkSameGame(game, { game: replay.game, version: own.length > 0 ? game.version : replay.version }, 'replay');
+  if (own.length === 0 || replay.game !== game.id) checkSameGame(game, replay, 'replay');
   return own;
 }
 

@@ -103,11 +103,6 @@ export function checkReplayShape(replay: Replay): void {
   assertArray(replay.turns, 'replay.turns');
 }
 
-export function checkReplayOutline(game: AnyGame, replay: Replay): void {
-  checkReplayShape(replay);
-  checkSameGame(game, replay, 'replay');
-}
-
 /** Checks the shape of a stored record, and returns a copy of its intents. */
 export function readRecord(turn: TurnRecord, revision: number): CollectedIntent[] {
   assertRecord(turn, 'a turn record');

@@ -31,6 +31,11 @@ export function checkSameGame(game: AnyGame, stored: { game: string; version: st
   );
 }
 
+/** For what may be of another version. */
+export function checkSameId(game: AnyGame, stored: { game: string; version: string }, label: string): void {
+  if (stored.game !== game.id) checkSameGame(game, stored, label);
+}
+
 export function checkSession(game: AnyGame, session: Session): void {
   checkSessionOutline(session);
   checkSameGame(game, session, 'session');

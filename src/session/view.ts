@@ -144,11 +144,7 @@ function withStatus(result: TurnResult, session: Status): SessionResult {
 }
 
 /** The whole of `extensions` must keep to the wire's limit, or a client would refuse it. */
-export function lengthForCommands({
-  game,
-  version,
-  participants,
-}: Pick<Session, 'game' | 'version' | 'participants'>): number {
+function lengthForCommands({ game, version, participants }: Session): number {
   const lengthOfIds = participants.reduce((length, seat) => length + seat.length + 3, 0);
   return WIRE.maxLength - RESERVED_LENGTH - game.length - version.length - lengthOfIds;
 }

@@ -1,8 +1,8 @@
 /** A request that finds its session overdue expires the turn first, as a commit of its own. */
+import { pause } from '../../base/signal.js';
 import { awaitedSeats } from '../../session/progress.js';
 import type { HostRecord, Loaded } from './formats.js';
 import type { HostParts } from './parts.js';
-import { pause } from './pause.js';
 import type { Change, Prelude } from './repository.js';
 
 /** How long after a deadline a command that reached another host in time may still be on its way to the store. */

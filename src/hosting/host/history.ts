@@ -4,6 +4,7 @@
  */
 import { assertKnownOptions, checkCount } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
+import { pause } from '../../base/signal.js';
 import type { AnyGame } from '../../protocol/game.js';
 import type { GameRegistry } from '../../protocol/registry.js';
 import { checkSeat } from '../../session/admit.js';
@@ -16,7 +17,6 @@ import type { SessionStore } from '../stores/store.js';
 import { isResolutionFailure, type Report } from './failures.js';
 import type { Loaded, StoredTurn } from './formats.js';
 import { gameOf } from './games.js';
-import { pause } from './pause.js';
 import { Queues } from './queues.js';
 import type { Repository } from './repository.js';
 import { orRefuse, turnsLeadingTo } from './turns.js';

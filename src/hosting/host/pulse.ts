@@ -2,10 +2,9 @@
  * Running hosts write the time to one row of the store, twice a second. A gap in that pulse is an outage. The beat that
  * ends a gap appends it to the row's turns, so the two are one atomic step and the row stays small.
  */
-import { type Signal, untilAborted } from '../../base/signal.js';
+import { pause, type Signal, untilAborted } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
 import { type Outage, parseBeat, parseOutage, writeBeat } from './formats.js';
-import { pause } from './pause.js';
 
 /** No session can have an id with a control character. */
 const PULSE_ID = '\tpulse';

@@ -6,8 +6,8 @@
  */
 import { describeValue } from '../../base/describe.js';
 import { MAX_DELAY_MS } from '../../base/guards.js';
+import { pause } from '../../base/signal.js';
 import { SessionError } from '../../session/error.js';
-import { pause } from './pause.js';
 
 const MAX_WAITING_PER_SEAT = 100;
 

@@ -4,7 +4,7 @@ import { amendedState, checkReplayShape, createReplay, describeFailure, readReco
 import { checkSeed, copyConfig, readSeatsAgain } from '../../session/rules.js';
 import { changeSession, type Replay, type Session, type TurnRecord } from '../../session/session.js';
 import { startSession } from '../../session/start.js';
-import { checkSameGame } from '../../session/stored.js';
+import { checkSameId } from '../../session/stored.js';
 import { diagnose } from './diagnose.js';
 import { CLOSE, examine } from './examine.js';
 import { hasFailed } from './play.js';
@@ -16,7 +16,7 @@ import type { Subject } from './subject.js';
 export function checkReplay(blank: Subject, given: Replay, givenSeed: number): void {
   const { game } = blank;
   checkReplayShape(given);
-  checkSameGame(game, { game: given.game, version: given.game === game.id ? game.version : given.version }, 'replay');
+  checkSameId(game, given, 'replay');
   const seed = checkSeed(given.seed);
   const subject = { ...blank, config: copyConfig(given.config) };
   const records = Array.from(given.turns, (turn, revision) => ({ ...turn, intents: readRecord(turn, revision) }));

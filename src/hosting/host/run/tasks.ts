@@ -3,12 +3,12 @@
  * undone, however it ends, falls due again for another.
  */
 import { describeError, describeValue } from '../../../base/describe.js';
+import { pause } from '../../../base/signal.js';
 import { SessionError } from '../../../session/error.js';
 import type { ListingStore } from '../../stores/listing.js';
 import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
 import { callListener } from '../failures.js';
 import { parseRecord } from '../formats.js';
-import { pause } from '../pause.js';
 import { isHostableId } from '../session-id.js';
 import { summarize } from './summary.js';
 import type { RunnerHost, SweepOptions } from './types.js';
