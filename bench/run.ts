@@ -4,6 +4,8 @@
  *   --only   runs the cases whose name holds this text, and no reports
  *   --mixed  runs all of a side's cases in one process, so that the engine cannot specialise for one of them
  *   --cpu    counts processor time rather than wall time, for a busy machine
+ *
+ * PEER=path/to/module.mjs replaces the baseline of `settlement` and `arrival`.
  */
 import { deepStrictEqual } from 'node:assert';
 import { readdirSync } from 'node:fs';

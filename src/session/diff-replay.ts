@@ -1,6 +1,6 @@
 /** Plays a replay's commands under two sets of rules, turn by turn, to find the first place where they part. */
 import { quoteJson } from '../base/describe.js';
-import { assertFunction, assertKnownOptions } from '../base/guards.js';
+import { assertFunction, assertKnownOptions, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { findDifference } from '../base/json/difference.js';
 import { equalJson } from '../base/json/equal.js';
@@ -57,7 +57,7 @@ export function diffReplay(
   assertKnownOptions(options, 'diffReplay', ['state']);
   if (options.state !== undefined) assertFunction(options.state, 'state');
   for (const [name, game] of Object.entries({ before, after })) {
-    assertFunction(game?.resolveTurn, `${name}.resolveTurn`, `${name} is one version of the game`);
+    if (typeof game?.resolveTurn !== 'function') throw new TypeError(mustBe(name, 'one version of a game', game));
   }
   checkReplayShape(replay);
   for (const stretch of stretchesOf(replay, before)) {

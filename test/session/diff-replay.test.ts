@@ -112,7 +112,7 @@ it.each([
   [[replay, { ...council, version: '2' }, council], 'replay belongs to "council" version "1"'],
   [[replay, { ...council, isCommandLegal: () => false }, council], 'the old rules cannot play revision 0'],
   [[{ ...throughJson(replay), turns: replay.turns.slice(1) }, council, council], 'a turn is missing or doubled'],
-  [[council, replay, council], 'before.resolveTurn must be a function'],
+  [[replay, council, replay], 'after must be one version of a game, but is an object'],
   [[replay, council, council, { state: {} }], 'state must be a function'],
   [[replay, council, council, { migrate() {} }], 'diffReplay has no option "migrate"'],
 ])('throws on misuse in case %#', (given, message) => {

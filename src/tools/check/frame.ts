@@ -17,9 +17,9 @@ import {
   readTimeoutMs,
 } from '../../session/rules.js';
 import type { Session } from '../../session/session.js';
+import { wrapRules } from '../direct/wrap.js';
 import { effortOf } from './budget.js';
 import { expectSame, includesJson } from './difference.js';
-import { wrapRules } from './guard.js';
 import { Violation } from './violation.js';
 
 /** What a seat is offered. Each field is named for the rule that gives it; only a whole frame has the optional ones. */

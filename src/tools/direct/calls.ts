@@ -7,6 +7,7 @@ import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/ga
 import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
 import type { Replay } from '../../session/session.js';
+import { wrapRules } from './wrap.js';
 
 /** A rule or a bot failed in `playout`, `compareBots`, `solve` or a search. What was thrown is the `cause`. */
 export class PlayError extends BrandedError {
@@ -36,13 +37,10 @@ export class Calls<Config, State, Command> {
 
   /** The game, for a session to play: each of its rules notes that it is called. */
   noting(): AnyGame {
-    const get = (_target: object, name: string): unknown => {
-      const member: unknown = Reflect.get(this.game, name);
-      if (typeof member !== 'function') return member;
-      return (...args: unknown[]): unknown =>
-        member.apply(this.to(name, typeof args[1] === 'string' ? args[1] : undefined), args);
-    };
-    return new Proxy({}, { get }) as AnyGame;
+    return wrapRules(this.game, (name, rule) => (...values) => {
+      this.to(name, typeof values[1] === 'string' ? values[1] : undefined);
+      return rule(...values);
+    });
   }
 
   /** What is thrown from now on is no failure of a call, and says so itself. */
