@@ -187,3 +187,12 @@ describe('errors', () => {
     expect(error.cause).toBe(boom);
   });
 });
+
+it('finishes a game of one seat whose score is the cost of its moves', () => {
+  const walk = {
+    ...choiceGame({ commands: ['wait', 'go'], scores: (played) => ({ a: -played.length }) }),
+    participants: ({ played }) => (played.filter(([command]) => command === 'go').length < 2 ? ['a'] : []),
+  };
+  const bots = alphaBetaBot(walk, { imagine: asItIs });
+  expect(playout(walk, { seed: 1, bots, maxTurns: 20 })).toMatchObject({ over: true, turns: 2 });
+});

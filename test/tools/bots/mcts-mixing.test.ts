@@ -68,3 +68,13 @@ it.each([1, 4, 5, 10])('has shares that add up to 1 after %i iterations', (itera
     expect(one.value + other.value).not.toBeNaN();
   }
 });
+
+it('does not mix beside a partner, although a rival acts too', () => {
+  const scores = ([[a, , c]]) => {
+    const pay = a === c ? [9, 1, 1][a] : 0;
+    return { a: pay, b: -pay, c: pay };
+  };
+  const game = choiceGame({ seats: ['a', 'b', 'c'], commands: range(3), scores });
+  const bot = mctsBot(game, { imagine: asItIs });
+  expect(range(20).map((seed) => decide(bot, game, game.create(), 'a', seed))).toEqual(Array(20).fill(0));
+});

@@ -131,3 +131,17 @@ describe('proves nothing', () => {
     ]).toEqual([100, 100, 100, 100]);
   });
 });
+
+it('does not concede by less than it trails, nor count that command as searched', () => {
+  // Only by always playing 0 does seat a catch up.
+  const margin = (played) =>
+    played[0]?.[0] === 1 ? -1 : played.reduce((sum, [command]) => sum + (command === 0 ? 1 : -2), -3);
+  const game = {
+    ...choiceGame({ commands: range(4) }),
+    participants: ({ played }) => (played[0]?.[0] === 1 || played.length === 11 ? [] : ['a']),
+    scores: ({ played }) => ({ a: margin(played), b: -margin(played) }),
+  };
+  const analysis = analyze(mctsBot(game, { imagine: asItIs, iterations: 100 }), game, game.create(), 'a');
+  expect(analysis.at(-1)).toMatchObject({ command: 1, value: -1 });
+  expect(analysis.at(-1).share).toBeLessThan(0.05);
+});

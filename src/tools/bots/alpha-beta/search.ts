@@ -91,7 +91,7 @@ export class Search<State, Command> {
   private search(state: State, turns: number, floor: Worth, ceiling: Worth): Worth {
     const { decision, memory } = this;
     const seat = this.whoActs(state);
-    if (seat === undefined) return finished(this.lead(state), turns);
+    if (seat === undefined) return this.result(state, turns);
     if (turns === this.depth || this.isOutOfTime) {
       this.isCutShort = true;
       return this.estimate(state);
@@ -145,6 +145,14 @@ export class Search<State, Command> {
     if (typeof value === 'number' && !Number.isNaN(value)) return unfinished(value);
     dismissPromise(value);
     throw new TypeError(mustBe('evaluate()', 'a number', value));
+  }
+
+  /** A lone seat's score below 0 may be a cost, such as its moves. Were that a loss, it would put the end off for ever. */
+  private result(state: State, turns: number): Worth {
+    const { decision } = this;
+    const lead = this.lead(state);
+    const isCost = lead < 0 && !this.evaluate && decision.leadOf(decision.scores(state), decision.seat) === undefined;
+    return isCost ? unfinished(lead) : finished(lead, turns);
   }
 
   /** A lone seat leads by its score. */

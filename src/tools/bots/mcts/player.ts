@@ -46,13 +46,13 @@ export class Player {
 
   /**
    * A game does not say what a win is. So a win is the best score that the seat has had in this search, and a loss is
-   * the worst unless it is ahead with that, or to end behind another seat with nothing gained.
+   * the worst unless it is ahead with that, or to end behind another seat with nothing gained, or with no score above 0.
    */
   verdictOn({ scores }: Result): 'win' | 'loss' | undefined {
     const { start, lowest, highest } = this;
     const score = this.scoreIn(scores);
     const lead = this.decision.leadOf(scores, this.seat) ?? 0;
-    if (lead < 0 && score <= start) return 'loss';
+    if (lead < 0 && score <= Math.max(start, 0)) return 'loss';
     const isAhead = lead === 0 ? score > start : lead > 0;
     if (score === highest) return isAhead || lowest < highest ? 'win' : undefined;
     return score === lowest && !isAhead ? 'loss' : undefined;

@@ -63,7 +63,7 @@ export class Search<State, Command> {
     const safe = arms.filter((arm) => arm.index < legalCommands.length || !arm.wasRefused);
     const ranked = rank(shuffle(this.random, safe.length > 0 ? safe : arms), era);
     const mixed = this.mixes.get(this.own)?.conclude(ranked);
-    const findings = mixed ?? ranked.map(({ mean, visits }) => ({ reward: mean, weight: visits }));
+    const findings = mixed ?? ranked.map(({ mean, plays }) => ({ reward: mean, weight: plays }));
     const total = sum(findings.map(({ weight }) => weight));
     const analysis = ranked.map((arm, place) => ({
       command: arm.index < legalCommands.length ? (legalCommands[arm.index] as Command) : arm.command,
@@ -182,6 +182,7 @@ export class Search<State, Command> {
     for (let index = path.length - 1; index >= 0; index--) {
       const arm = path[index]!;
       const { choice } = arm;
+      arm.plays++;
       arm.credit(choice.player.rewardOf(result));
       if (index >= this.provable) continue;
       if (proof) prove(arm, proof);
@@ -197,7 +198,7 @@ export class Search<State, Command> {
     }
   }
 
-  /** A seat mixes from the first result that a rival does not share. */
+  /** A seat mixes from the first result that no other who chooses shares: partners must be able to foresee each other. */
   private learnToMix(batch: readonly Arm<Command>[], result: Result): void {
     const { mixes } = this;
     const { scores } = result;
@@ -205,9 +206,9 @@ export class Search<State, Command> {
     for (const { choice } of batch) {
       if (choice.isCrowded) mixes.delete(choice);
       if (mixes.has(choice) || !choice.canMix) continue;
-      const isRival = ({ arms, player }: Choice<Command>): boolean =>
-        arms.length > 1 && scores[player.seat] !== scores[choice.player.seat];
-      if (batch.some((arm) => isRival(arm.choice))) mixes.set(choice, new Mix(this.tree));
+      const others = batch.filter((arm) => arm.choice !== choice && arm.choice.arms.length > 1);
+      const isRival = (arm: Arm<Command>): boolean => scores[arm.choice.player.seat] !== scores[choice.player.seat];
+      if (others.length > 0 && others.every(isRival)) mixes.set(choice, new Mix(this.tree));
     }
   }
 }

@@ -84,6 +84,8 @@ export type Proven<Command> = Arm<Command> & { proof: Proof };
 
 /** One command of one seat at one node. */
 export class Arm<Command> {
+  /** The iterations that played it. `visits` also counts those whose result its proof replaced. */
+  plays = 0;
   visits = 0;
   mean = 0;
   private totalWeight = 0;
