@@ -1,6 +1,5 @@
 /** A request that finds its session overdue expires the turn first, as a commit of its own. */
 import { pause } from '../../base/signal.js';
-import { awaitedSeats } from '../../session/progress.js';
 import type { HostRecord, Loaded } from './formats.js';
 import type { HostParts } from './parts.js';
 import type { Change, Prelude } from './repository.js';
@@ -15,12 +14,11 @@ export function loadAndExpire(parts: HostParts, sessionId: string): Promise<Load
 }
 
 /** `arrival` is when the request came, so that waiting behind other seats makes no command late. */
-export function expiryFor({ clocks, changes }: HostParts, arrival: number, sender?: string): Prelude {
+export function expiryFor({ clocks, changes }: HostParts, arrival: number): Prelude {
   let hasWaited = false;
   const expire = async (record: HostRecord): Promise<Change> => {
     const graceMs = Math.min(GRACE_MS, GRACE_MS - clocks.overdueMs(record, clocks.now()));
-    // A late sender who alone is awaited can beat nobody.
-    if (!hasWaited && graceMs > 0 && awaitedSeats(record.session).some((seat) => seat !== sender)) {
+    if (!hasWaited && graceMs > 0) {
       hasWaited = true;
       await pause(graceMs);
     }

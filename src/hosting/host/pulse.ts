@@ -33,6 +33,7 @@ export class Pulse {
   #newestReading = 0;
   #ownBeatAt = -Infinity;
   #runs = 0;
+  #hasFailed = false;
   #beating: Promise<void> | undefined;
 
   constructor(store: SessionStore, now: () => number) {
@@ -43,19 +44,24 @@ export class Pulse {
   /** Beats until `signal` aborts. `onFailure` hears once of each spell of failures. */
   async keep(signal: Signal, onFailure: (error: unknown) => void): Promise<void> {
     this.#runs++;
-    for (let isFailing = false; !signal.aborted; await pause(BEAT_MS, signal)) {
+    for (let isReported = false; !signal.aborted; await pause(BEAT_MS, signal)) {
       const beat = this.#joinBeat();
       try {
         await untilAborted(beat, signal);
-        isFailing = false;
+        this.#hasFailed = isReported = false;
       } catch (error) {
         // A beat in hand may be recording an outage, so it gets a moment to end.
         if (signal.aborted) await pause(BEAT_MS, undefined, beat);
-        else if (!isFailing) onFailure(error);
-        isFailing = true;
+        else if (!isReported) onFailure(error);
+        this.#hasFailed = isReported = true;
       }
     }
     this.#runs--;
+  }
+
+  /** Whether this host runs, and its last beat of a pulse that exists did not reach the store. */
+  get isFailing(): boolean {
+    return this.#runs > 0 && this.#hasFailed && this.#reading.beatAt !== undefined;
   }
 
   /** Whether this host knows of every outage without asking. */

@@ -60,7 +60,10 @@ async function load(parts: HostParts, sessionId: string, seat: string, options: 
       // An outage moves the deadline and not the stamp, and a page that counts down must hear of it.
       const hasMoved = (): boolean => clocks.deadlineOf(record) !== deadline;
       // It spends the grace here, where it still hears of other hosts' commits.
-      const spanMs = deadline === null ? leftMs : Math.min(leftMs, Math.max(0, deadline + GRACE_MS - clocks.now()));
+      const spanMs =
+        deadline === null || pulse.isFailing
+          ? leftMs
+          : Math.min(leftMs, Math.max(0, deadline + GRACE_MS - clocks.now()));
       const isLastSpan = spanMs === leftMs;
       let next = await watchers.next(watcher, version, spanMs, hasMoved);
       leftMs = watcher.endsAt - performance.now();
@@ -77,9 +80,9 @@ async function load(parts: HostParts, sessionId: string, seat: string, options: 
   }
 }
 
-/** Most reads change nothing, and need not wait behind the session's commits. */
+/** Most reads change nothing, and need not wait behind the session's commits. A host that cannot write expires nothing. */
 function enforce(parts: HostParts, loaded: Loaded, signal: Signal | undefined): Loaded | Promise<Loaded> {
-  if (parts.clocks.overdueMs(loaded.record, parts.clocks.now()) < 0) return loaded;
+  if (parts.clocks.overdueMs(loaded.record, parts.clocks.now()) < 0 || parts.pulse.isFailing) return loaded;
   return untilAborted(loadAndExpire(parts, loaded.record.session.sessionId), signal);
 }
 
@@ -100,7 +103,7 @@ async function send(
   }
   return await repository.update(sessionId, {
     seat,
-    prelude: expiryFor(parts, arrival, seat),
+    prelude: expiryFor(parts, arrival),
     decide({ record, version }) {
       const answer = changes[kind](record, submission, arrival);
       views.stamp(answer.reply, answer.change?.record ?? record, answer.change ? version + 1 : version);

@@ -89,6 +89,12 @@ export function memoryStore(): SessionStore {
         task.dueAt = until;
         if (claims.push({ summary: copy(summary), tries: ++task.tries }) === limit) break;
       }
+      // To the back, or sessions that change at each notice would keep all others waiting.
+      for (const { summary } of claims) {
+        const task = tasks[name].get(summary.sessionId)!;
+        tasks[name].delete(summary.sessionId);
+        tasks[name].set(summary.sessionId, task);
+      }
       return Promise.resolve(claims);
     },
     release(name, id, stamp, dueAt) {

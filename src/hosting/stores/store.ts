@@ -42,7 +42,7 @@ export interface ListOptions {
 export interface Listing {
   /** Its `deadline` is when the session's `'deadline'` task is due; `null` ends that task. */
   readonly summary: SessionSummary;
-  /** If true, the session's `'notice'` task is due at time 0. If false, that task stays as it is. */
+  /** If true, the session's `'notice'` task is due by time 0. If false, that task stays as it is. */
   readonly owesNotice: boolean;
 }
 
@@ -93,7 +93,7 @@ export interface SessionStore {
   remove?(id: string): Promise<boolean>;
   /** The summaries that match, in order of id. A store that has it has `claim` and `release` too. */
   list?(options: ListOptions & { after: string; limit: number }): Promise<SessionSummary[]>;
-  /** Takes tasks that are due. Of racing claims, only one gets each. */
+  /** Takes tasks that are due. Of racing claims, only one gets each. None waits for ever behind newer ones. */
   claim?(task: SessionTask, options: ClaimOptions): Promise<Claim[]>;
   /** Makes a task due at `dueAt`, or ends it with `null`; unless it has ended, or a commit after `stamp` has set it. */
   release?(task: SessionTask, id: string, stamp: number, dueAt: number | null): Promise<void>;

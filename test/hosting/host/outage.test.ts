@@ -245,17 +245,44 @@ describe('the half second of grace', () => {
     expect(await answered).toEqual([1, waitMs]);
   });
 
-  it('does not hold up the refusal of the only seat that is awaited, or an abort', async () => {
-    const { clock, read, send, compose, submit } = await table({ game: clocked });
+  it('lets a command that came in time beat its own retry, which came late to another host', async () => {
+    const { another, store, send, compose, submit } = await service();
     for (const seat of 'ab') await send(seat, 1);
-    const late = await compose('c', 1);
+    const last = await compose('c', 1);
+    const { commit } = store;
+    vi.spyOn(store, 'commit').mockImplementationOnce(async (...write) => {
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      return commit(...write);
+    });
+    await pass(59_900);
+    const first = codeOf(submit(last));
+    await pass(150);
+    const [codes] = await Promise.all([Promise.all([first, codeOf(another().seat('s', 'c').submit(last))]), pass(500)]);
+    expect(codes).toEqual(['accepted', 'accepted']);
+  });
+
+  it('does not hold up an abort', async () => {
+    const { clock, read } = await table({ game: clocked });
     clock.time = 61_000;
-    expect(await codeOf(submit(late))).toBe('stale_turn');
-    clock.time = 121_000;
     const controller = new AbortController();
     const reading = read('a', { signal: controller.signal }).catch((reason) => reason);
     await pass(100);
     controller.abort('gone');
     expect(await reading).toBe('gone');
   });
+});
+
+it('serves an overdue turn as it is while it cannot write, and expires it afterwards', async () => {
+  const { store, start } = await service(threeMethods(memoryStore()));
+  const host = start();
+  await pass(61_000);
+  const mend = breakDown(store, ['commit']);
+  await pass(600);
+  const waiting = host.seat('s', 'a').read({ after: 1, waitMs: 300 });
+  await pass(300);
+  expect([(await host.seat('s', 'a').read()).revision, (await waiting).revision]).toEqual([0, 0]);
+  mend();
+  await pass(600);
+  expect((await host.seat('s', 'a').read()).revision).toBe(1);
+  await host.stop();
 });

@@ -23,11 +23,13 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
     assertKeepsSummaries(store, 'host.sweep');
     const tasks = new Tasks(host, store, options);
     for (let after = await tasks.indexSome(''); after !== undefined;) after = await tasks.indexSome(after);
-    // What falls due meanwhile is left to the next sweep, so that this one ends.
     const dueBy = host.now();
     for (const task of options.onChange ? (['deadline', 'notice'] as const) : (['deadline'] as const)) {
+      // A task may make another due, as when `onChange` moves a bot. So the pass ends once no new session comes up.
+      const seen = new Set<string>();
+      const isNew = (sessionId: string): boolean => !seen.has(sessionId) && Boolean(seen.add(sessionId));
       try {
-        while (await tasks.startSome(task, dueBy)) await pause(0);
+        while (await tasks.startSome(task, dueBy, isNew)) await pause(0);
       } finally {
         await tasks.finish(task);
       }

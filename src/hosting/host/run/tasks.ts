@@ -40,7 +40,7 @@ export class Tasks {
   }
 
   /** Starts some of the tasks that are due, and returns whether there may be more. */
-  async startSome(task: SessionTask, dueBy: number): Promise<boolean> {
+  async startSome(task: SessionTask, dueBy: number, isNew?: (sessionId: string) => boolean): Promise<boolean> {
     if (this.#inHand[task].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
     const games = this.#host.registry.list().map(({ id, version }) => ({ game: id, version }));
     const claims = await this.#store.claim(task, {
@@ -51,7 +51,8 @@ export class Tasks {
       games: task === 'deadline' ? games : undefined,
     });
     const started = claims.map((claim) => this.#start(task, claim));
-    if (claims.length < CLAIMED_AT_ONCE) return false;
+    const news = claims.filter(({ summary }) => isNew?.(summary.sessionId) ?? true);
+    if (claims.length < CLAIMED_AT_ONCE || news.length === 0) return false;
     await pause(PATIENCE_MS[task], undefined, Promise.all(started));
     return true;
   }

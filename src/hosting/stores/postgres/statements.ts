@@ -29,7 +29,14 @@ const INSERT_SUMMARY = `
 const REPLACE_SUMMARY = `
   ON CONFLICT (id) DO UPDATE SET stamp = excluded.stamp, body = excluded.body, traits = excluded.traits,
     awaiting = excluded.awaiting, deadline_due = excluded.deadline_due, deadline_tries = 0`;
-const OWE_NOTICE = ', notice_due = 0, notice_tries = 0, notice_stamp = excluded.stamp';
+// A new debt is due before time 0, and the later it is incurred, the lower. Notices are claimed from the highest down:
+// first those to try again, then the oldest debts, so that sessions which change at each notice starve no others.
+const JUST_OWED = "-date_part('epoch', statement_timestamp())";
+
+function oweNotice(): string {
+  return `, notice_tries = 0, notice_stamp = excluded.stamp,
+    notice_due = CASE WHEN kept.notice_due <= 0 THEN kept.notice_due ELSE ${JUST_OWED} END`;
+}
 
 /**
  * With `'forbidden'` the commit loses if summaries turn out to be allowed, so that none is left out from the moment
@@ -51,8 +58,8 @@ export function commitSession(isNew: boolean, hasTurn: boolean, summary: Summary
     const at = hasTurn ? 5 : 4;
     writes.push(`${INSERT_SUMMARY}
       SELECT $1, $2, $${at}, $${at + 1}::text::jsonb, $${at + 2}::text::jsonb, $${at + 3}::float8,
-        ${summary === 'owing' ? '0, $2' : 'NULL, NULL'}
-      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? OWE_NOTICE : ''}`);
+        ${summary === 'owing' ? `${JUST_OWED}, $2` : 'NULL, NULL'}
+      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? oweNotice() : ''}`);
   }
   // The first write is the compare-and-set. The others need its row, and the last returns one only if it won.
   const last = `${writes.pop()} RETURNING 1`;
@@ -75,7 +82,7 @@ export function claimTasks(task: SessionTask): string {
     WHERE id = ANY (ARRAY(
       SELECT id FROM quiesce_summaries
       WHERE ${task}_due <= $1 AND ($4::text IS NULL OR $4::jsonb @> jsonb_build_array(traits - 'seats' - 'over'))
-      ORDER BY ${task}_due LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
+      ORDER BY ${task}_due ${task === 'notice' ? 'DESC' : ''} LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
     RETURNING body, ${task}_tries AS tries`;
 }
 
@@ -105,5 +112,5 @@ export function insertSummaries(): string {
   FROM json_array_elements($1::text::json) AS made
   JOIN quiesce_sessions ON id = made->>0 AND version = (made->>1)::bigint
   ORDER BY id FOR KEY SHARE OF quiesce_sessions
-  ${REPLACE_SUMMARY}${OWE_NOTICE} WHERE kept.stamp < excluded.stamp`;
+  ${REPLACE_SUMMARY}${oweNotice()} WHERE kept.stamp < excluded.stamp`;
 }
