@@ -43,7 +43,7 @@ export class Line {
   }
 
   read(retries: number, signal?: Signal): Promise<SessionResult> {
-    return this.#fetch(() => this.#read(), retries, signal);
+    return this.#fetch(() => this.#read(signal && { signal }), retries, signal);
   }
 
   /** Resolves with a view that is newer than `seen`, however long that takes and whatever is lost on the way. */
@@ -90,8 +90,14 @@ export class Line {
       return isOver;
     };
     const slow = setTimeout(() => this.#report(false, new Error(`no answer in ${SLOW_MS} ms`)), SLOW_MS);
-    await this.#persist(attempt, { ...persistence, isFinal }).finally(() => clearTimeout(slow));
-    this.#report(true);
+    try {
+      await this.#persist(attempt, { ...persistence, isFinal });
+      this.#report(true);
+    } finally {
+      clearTimeout(slow);
+      // A read that is waiting would not show for half a minute that the line is up.
+      if (!this.#isUp && this.#listeners.size > 0 && !persistence.signal?.aborted) this.read(0).catch(() => {});
+    }
   }
 
   async #readPast(seen: SessionResult, signal: Signal | undefined): Promise<void> {
@@ -102,7 +108,7 @@ export class Line {
       if (hasChanged()) return;
       try {
         // While the line is down it asks without waiting, to learn at once that the host is back.
-        await this.#read(this.#isUp ? wait : undefined);
+        await this.#read((this.#isUp && wait) || (signal && { signal }));
       } catch (error) {
         if (!hasChanged()) throw error;
       }

@@ -1,7 +1,7 @@
 import { type Signal, untilAborted } from '../../base/signal.js';
 import type { CommandSubmission } from '../../protocol/submission.js';
 import type { Attempt, Line } from './line.js';
-import { isHostRefusal, isRefusal, unconfirmed } from './refusal.js';
+import { isHostRefusal, isLockedOut, isRefusal, unconfirmed } from './refusal.js';
 import { statusOf } from './views.js';
 
 /** A submission on its way. The calls of a double click share one. */
@@ -83,6 +83,7 @@ export class Outbox {
     const isShownAsIn = (): boolean => statusOf(this.#line.newest)?.receipt?.submissionId === submissionId;
     let isRefused = false;
     const isFinal = (error: unknown): boolean => {
+      if (inDoubt.has(submissionId) && isLockedOut(error)) return true;
       isRefused = inDoubt.has(submissionId) ? isHostRefusal(error) : isRefusal(error);
       if (!isRefused) inDoubt.add(submissionId);
       return isRefused || isShownAsIn();

@@ -38,6 +38,12 @@ export function isHostRefusal(error: unknown): boolean {
   return isRefusal(error) && typeof fieldsOf(error).code === 'string';
 }
 
+/** `authenticate` answers before the session is read, so this too says nothing of an earlier attempt. */
+export function isLockedOut(error: unknown): boolean {
+  const { code } = fieldsOf(error);
+  return code === 'unauthorized' || code === 'forbidden';
+}
+
 /** How some proxies answer while the host restarts. */
 export function isBareNotFound(error: unknown): boolean {
   return fieldsOf(error).status === 404 && !isHostRefusal(error);

@@ -438,3 +438,38 @@ it('refuses a bad transport or option by name', async () => {
   );
   await expect(client.nextTurn({ timeoutMs: 1 })).rejects.toThrow('nextTurn has no option "timeoutMs"');
 });
+
+describe('after a lost reply', () => {
+  it.each([
+    ['unauthorized', 401],
+    ['forbidden', 403],
+  ])('takes %s for no refusal of a command that may be in', async (code, status) => {
+    const { client, script, summary } = await line();
+    const view = await client.read();
+    script.push(dropReply, fail({ code, status }));
+    const error = await afterWaits(client.submit({ add: 1 }, view).catch((thrown) => thrown));
+    expect([error.code, error.cause.code, summary()]).toEqual(['unconfirmed', code, ['read', 'add 1', 'add 1']]);
+  });
+
+  it('says at once that the line is up, although a read is waiting', async () => {
+    const onConnection = vi.fn();
+    const { client, script } = await line({ retries: 0, onConnection });
+    const watch = client.watch();
+    const { value: view } = await watch.next();
+    void watch.next();
+    await vi.advanceTimersByTimeAsync(0);
+    script.push(dropRequest);
+    await client.submit({ add: 1 }, view).catch(() => {});
+    await vi.advanceTimersByTimeAsync(0);
+    expect(onConnection.mock.calls.map(([isUp]) => isUp)).toEqual([false, true]);
+    await watch.return();
+  });
+});
+
+it("hands a watch's end to its first read too", async () => {
+  const read = vi.fn(hang);
+  const watch = new TurnClient({ participantId: 'a', read, submit: hang }).watch();
+  void watch.next();
+  await watch.return();
+  expect(read.mock.calls[0][0].signal.aborted).toBe(true);
+});
