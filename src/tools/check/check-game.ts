@@ -40,7 +40,7 @@ const OPTIONS = [
 
 /** What is checked. */
 interface LawOptions<State, Name extends string> {
-  /** What must hold in every state, in any order. It fails by throwing or by returning `false`, and may change the state. */
+  /** What must hold in every state, in any order. It fails by throwing or by returning `false`. */
   invariant?: ((state: State) => boolean | void) | undefined;
   /** By name, what must hold in at least one state, such as that the deck has run out. */
   sometimes?: Record<Name, (state: State) => boolean> | undefined;

@@ -53,6 +53,15 @@ export class Conditions {
     for (const condition of this.all) ask(condition, condition.needsCopy ? copyJson(state, 'state', STATE) : state);
   }
 
+  /** Whether any thing of `sometimes` held for the first time in `play`. That is not counted, and must be seen again. */
+  findsNews(play: () => void): boolean {
+    const unseen = this.all.filter(({ name, held }) => name !== undefined && held === 0);
+    play();
+    const hasNews = unseen.some(({ held }) => held > 0);
+    for (const condition of unseen) condition.held = 0;
+    return hasNews;
+  }
+
   giveCopies(): void {
     for (const condition of this.all) condition.needsCopy = true;
   }

@@ -78,11 +78,15 @@ function examineGame(subject: Subject, seed: number, player: Player): Playthroug
   return played;
 }
 
-/** A suspect is played again with copies, and is reported only if it then fails too, or if it comes and goes. */
+/**
+ * A suspect is played again with copies, and is reported only if it then fails too, or if it comes and goes. So is the
+ * first game with a thing of `sometimes`, which an invariant that changes its state may have brought about.
+ */
 function bareGame(subject: Subject, seed: number, player: Player): Playthrough {
   const { reads } = subject.ambient;
-  const bare = playBare(subject, seed, player);
-  if (!hasFailed(bare) && !subject.ambient.isSuspectSince(reads)) return bare;
+  let bare!: Playthrough;
+  const hasNews = subject.conditions.findsNews(() => (bare = playBare(subject, seed, player)));
+  if (!hasFailed(bare) && !hasNews && !subject.ambient.isSuspectSince(reads)) return bare;
   const again = (pass: typeof playBare): Playthrough => pass(subject, seed, playAtRandom(subject, playersRandom(seed)));
   const comesAndGoes = hasFailed(bare) && !hasFailed(again(playBare));
   // The user's conditions may have spoilt the state.

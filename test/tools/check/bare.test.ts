@@ -65,3 +65,10 @@ describe('games with ordinary bugs', () => {
     expect([code, game.invariant(verifyReplay(game, replay).state)]).toEqual(['invariant', false]);
   });
 });
+
+it('does not count for sometimes what only the invariant brought about', () => {
+  const game = rarely((state) => (state.gold = 1));
+  const invariant = (state) => void (state.gold === 1 && state.turn === 2 && state.bag.push('planted'));
+  const sometimes = { loot: ({ bag }) => bag.length > 0 };
+  expect(faultOf(game, { effort, invariant, sometimes }).code).toBe('never_happened');
+});
