@@ -29,14 +29,10 @@ const INSERT_SUMMARY = `
 const REPLACE_SUMMARY = `
   ON CONFLICT (id) DO UPDATE SET stamp = excluded.stamp, body = excluded.body, traits = excluded.traits,
     awaiting = excluded.awaiting, deadline_due = excluded.deadline_due, deadline_tries = 0`;
-// A new debt is due before time 0, and the later it is incurred, the lower. Notices are claimed from the highest down:
-// first those to try again, then the oldest debts, so that sessions which change at each notice starve no others.
-const JUST_OWED = "-date_part('epoch', statement_timestamp())";
-
-function oweNotice(): string {
-  return `, notice_tries = 0, notice_stamp = excluded.stamp,
-    notice_due = CASE WHEN kept.notice_due <= 0 THEN kept.notice_due ELSE ${JUST_OWED} END`;
-}
+// A new debt is due at minus the time of its commit. Notices are claimed from the highest down: first those to try
+// again, then the oldest debts, so that sessions which change at each notice starve no others.
+const OWE_NOTICE = `, notice_tries = 0, notice_stamp = excluded.stamp,
+  notice_due = CASE WHEN kept.notice_due <= 0 THEN kept.notice_due ELSE coalesce(excluded.notice_due, 0) END`;
 
 /**
  * With `'forbidden'` the commit loses if summaries turn out to be allowed, so that none is left out from the moment
@@ -44,7 +40,7 @@ function oweNotice(): string {
  */
 export type SummaryPart = 'none' | 'forbidden' | 'quiet' | 'owing';
 
-/** Takes the id, the new version and the text; then the turn's text and the summary's four columns, if it has them. */
+/** Takes the id, the new version and the text; then, where it has them, the turn, the summary's columns and the debt. */
 export function commitSession(isNew: boolean, hasTurn: boolean, summary: SummaryPart): string {
   const guard = summary === 'forbidden' ? `${MAY_SUMMARIZE} IS NOT TRUE` : 'true';
   const writes = [
@@ -58,8 +54,8 @@ export function commitSession(isNew: boolean, hasTurn: boolean, summary: Summary
     const at = hasTurn ? 5 : 4;
     writes.push(`${INSERT_SUMMARY}
       SELECT $1, $2, $${at}, $${at + 1}::text::jsonb, $${at + 2}::text::jsonb, $${at + 3}::float8,
-        ${summary === 'owing' ? `${JUST_OWED}, $2` : 'NULL, NULL'}
-      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? oweNotice() : ''}`);
+        ${summary === 'owing' ? `$${at + 4}::float8, $2` : 'NULL, NULL'}
+      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? OWE_NOTICE : ''}`);
   }
   // The first write is the compare-and-set. The others need its row, and the last returns one only if it won.
   const last = `${writes.pop()} RETURNING 1`;
@@ -112,5 +108,5 @@ export function insertSummaries(): string {
   FROM json_array_elements($1::text::json) AS made
   JOIN quiesce_sessions ON id = made->>0 AND version = (made->>1)::bigint
   ORDER BY id FOR KEY SHARE OF quiesce_sessions
-  ${REPLACE_SUMMARY}${oweNotice()} WHERE kept.stamp < excluded.stamp`;
+  ${REPLACE_SUMMARY}${OWE_NOTICE} WHERE kept.stamp < excluded.stamp`;
 }

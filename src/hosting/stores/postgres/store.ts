@@ -43,7 +43,8 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
       if (listing === undefined) return commitBare('none');
       if (connection.maySummarize === false && (await commitBare('forbidden'))) return true;
       const whole = statement(listing.owesNotice ? 'owing' : 'quiet');
-      const rows = await connection.runOnSummaries(whole, [...values, ...columnsOf(listing.summary)]);
+      const debt = listing.owesNotice ? [-Date.now()] : [];
+      const rows = await connection.runOnSummaries(whole, [...values, ...columnsOf(listing.summary), ...debt]);
       return rows ? rows.length > 0 : commitBare('none');
     },
     async turns(id) {
