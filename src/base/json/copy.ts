@@ -82,7 +82,7 @@ function visitObject(object: Record<string, unknown>, depth: number, walk: Walk)
     if (!hasOwn(object, key)) continue;
     const value = object[key];
     if (value === undefined && walk.rules.dropsUndefined) continue;
-    walk.lengthLeft -= key.length + 4;
+    walk.lengthLeft -= key.length + 4; // Two quotes, a colon and a comma.
     const item = visit(value, depth, walk);
     if (item === undefined) return blame(object, key, walk);
     if (walk.copies) setOwn(result, key, item);

@@ -32,7 +32,7 @@ export function hasOwn(object: object, key: string): boolean {
   return Object.prototype.hasOwnProperty.call(object, key);
 }
 
-/** Assignment for copiers, whose keys are data: `__proto__` stays a property, and `"999"` costs what any key does. */
+/** Assignment for copiers, whose keys are data: `__proto__` stays a property, and `"999"` takes no extra room. */
 export function setOwn<Value>(object: Record<string, Value>, key: string, value: Value): void {
   if (key.charCodeAt(0) <= DIGIT_NINE && leavesGap(object, Number(key))) keepSparse(object);
   if (key !== '__proto__') object[key] = value;

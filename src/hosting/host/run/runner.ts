@@ -27,9 +27,8 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
     for (const task of options.onChange ? (['deadline', 'notice'] as const) : (['deadline'] as const)) {
       // A task may make another due, as when `onChange` moves a bot. So the pass ends once no new session comes up.
       const seen = new Set<string>();
-      const isNew = (sessionId: string): boolean => !seen.has(sessionId) && Boolean(seen.add(sessionId));
       try {
-        while (await tasks.startSome(task, dueBy, isNew)) await pause(0);
+        while (await tasks.startSome(task, dueBy, seen)) await pause(0);
       } finally {
         await tasks.finish(task);
       }

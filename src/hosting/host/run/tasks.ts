@@ -39,8 +39,8 @@ export class Tasks {
     this.#options = options;
   }
 
-  /** Starts some of the tasks that are due, and returns whether there may be more. */
-  async startSome(task: SessionTask, dueBy: number, isNew?: (sessionId: string) => boolean): Promise<boolean> {
+  /** Starts some of the tasks that are due, and returns whether there may be more for sessions not yet `seen`. */
+  async startSome(task: SessionTask, dueBy: number, seen: Set<string> = new Set()): Promise<boolean> {
     if (this.#inHand[task].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
     const games = this.#host.registry.list().map(({ id, version }) => ({ game: id, version }));
     const claims = await this.#store.claim(task, {
@@ -51,8 +51,9 @@ export class Tasks {
       games: task === 'deadline' ? games : undefined,
     });
     const started = claims.map((claim) => this.#start(task, claim));
-    const news = claims.filter(({ summary }) => isNew?.(summary.sessionId) ?? true);
-    if (claims.length < CLAIMED_AT_ONCE || news.length === 0) return false;
+    const seenBefore = seen.size;
+    for (const { summary } of claims) seen.add(summary.sessionId);
+    if (claims.length < CLAIMED_AT_ONCE || seen.size === seenBefore) return false;
     await pause(PATIENCE_MS[task], undefined, Promise.all(started));
     return true;
   }

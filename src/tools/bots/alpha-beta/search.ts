@@ -7,7 +7,7 @@ import { dismissPromise, mustBe } from '../../../base/guards.js';
 import { shuffle } from '../../../mechanics/random/draw.js';
 import { assertHasCommands } from '../../direct/calls.js';
 import type { CommandAnalysis } from '../bot.js';
-import type { Decision } from '../decision.js';
+import type { Decision, Scores } from '../decision.js';
 import { Memory } from './memory.js';
 import { finished, HIGHEST, isAbove, LOWEST, nextTo, unfinished, type Worth } from './worth.js';
 
@@ -139,7 +139,7 @@ export class Search<State, Command> {
 
   private estimate(state: State): Worth {
     const { decision, evaluate } = this;
-    if (evaluate === undefined) return unfinished(this.lead(state));
+    if (evaluate === undefined) return unfinished(this.lead(decision.scores(state)));
     decision.calls.to('evaluate');
     const value = evaluate(state, decision.seat);
     if (typeof value === 'number' && !Number.isNaN(value)) return unfinished(value);
@@ -150,15 +150,15 @@ export class Search<State, Command> {
   /** A lone seat's score below 0 may be a cost, such as its moves. Were that a loss, it would put the end off for ever. */
   private result(state: State, turns: number): Worth {
     const { decision } = this;
-    const lead = this.lead(state);
-    const isCost = lead < 0 && !this.evaluate && decision.leadOf(decision.scores(state), decision.seat) === undefined;
+    const scores = decision.scores(state);
+    const lead = this.lead(scores);
+    const isCost = lead < 0 && !this.evaluate && decision.leadOf(scores, decision.seat) === undefined;
     return isCost ? unfinished(lead) : finished(lead, turns);
   }
 
   /** A lone seat leads by its score. */
-  private lead(state: State): number {
+  private lead(scores: Scores): number {
     const { decision } = this;
-    const scores = decision.scores(state);
     return decision.leadOf(scores, decision.seat) ?? decision.scoreOf(scores, decision.seat);
   }
 
