@@ -6,7 +6,7 @@ import { othello, weighDiscs } from '../../games/othello.js';
 import { imagineDice, pig } from '../../games/pig.js';
 import { ticTacToe } from '../../games/tic-tac-toe.js';
 import { deepFreeze, thrownBy } from '../../support.js';
-import { after, analyze, asItIs, choiceGame, decide, graphGame, range } from './helpers.js';
+import { after, analyze, asItIs, choiceGame, decide, endingGames, graphGame, range } from './helpers.js';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -41,9 +41,10 @@ function expectMinimax(game, evaluate, state, depth, seed) {
 }
 
 describe('agrees with plain minimax', () => {
+  const score = fc.integer({ min: -2, max: 2 });
+
   it('on random games of three seats, with extra turns, loops and positions reached in many ways', () => {
     const graphs = fc.integer({ min: 2, max: 25 }).chain((size) => {
-      const score = fc.integer({ min: -2, max: 2 });
       const node = (minLength) =>
         fc.record({
           seat: fc.constantFrom('a', 'b', 'c'),
@@ -62,9 +63,32 @@ describe('agrees with plain minimax', () => {
     );
   });
 
-  it.each([8, 30, 55])('at Othello after %i turns', (maxTurns) => {
+  it('on random games whose end it may skip ahead to', () => {
+    const games = endingGames({ seats: ['a', 'b', 'c'], scores: fc.record({ a: score, b: score, c: score }) });
+    fc.assert(
+      fc.property(games, fc.integer({ min: 4, max: 12 }), fc.nat(), (nodes, depth, seed) =>
+        expectMinimax(graphGame(nodes), undefined, { at: 0 }, depth, seed),
+      ),
+      { numRuns: 60 },
+    );
+  });
+
+  it('among more commands than it puts in order', () => {
+    const scores = (played) => ({ a: played.flat().reduce((sum, command) => (sum * 31 + command) % 101, 7), b: 50 });
+    const game = {
+      ...choiceGame({ seats: ['a', 'b'], commands: range(70), scores }),
+      participants: ({ played }) => [played.length % 2 === 0 ? 'a' : 'b'],
+    };
+    expectMinimax(game, undefined, game.create(), 2, 1);
+  });
+
+  it.each([
+    [8, 3],
+    [30, 3],
+    [53, 9],
+  ])('at Othello after %i turns, %i deep', (maxTurns, depth) => {
     const { state } = playout(othello, { seed: 1, bots: randomBot(), maxTurns });
-    expectMinimax(othello, weighDiscs, deepFreeze(state), maxTurns > 50 ? 6 : 3, 1);
+    expectMinimax(othello, weighDiscs, deepFreeze(state), depth, 1);
   });
 
   it('where the rules read the order of keys', () => {
@@ -133,6 +157,32 @@ describe('budgets', () => {
   ])('with %o and the commands %j, values all at depth %i', (options, commands, depth) => {
     const { game, bot } = endless(commands, options);
     expect(analyze(bot, game, 0, 'a').map(({ value }) => value)).toEqual(commands.map(() => depth));
+  });
+
+  it('finds the one winning move, twelve from the end of Othello, in fewer turns than deepening to there takes', () => {
+    let turns = 0;
+    vi.stubGlobal('performance', { now: () => turns });
+    const game = { ...othello, resolveTurn: (...turn) => (turns++, othello.resolveTurn(...turn)) };
+    const { state } = playout(othello, { seed: 39, bots: randomBot(), maxTurns: 48 });
+    const ask = (question, options) =>
+      question(alphaBetaBot(game, { imagine: asItIs, evaluate: weighDiscs, ...options }), game, state, 'black');
+    const wins = ask(analyze, { depth: 12 }).filter(({ value }) => value === Infinity);
+    expect(ask(decide, { depth: 9 })).not.toBe(wins[0].command);
+    expect([ask(decide, { timeMs: 8000 })]).toEqual(wins.map(({ command }) => command));
+  });
+
+  it('drops a favourite that turns out to lose, with no time left for the other commands', () => {
+    const level = { a: 0, b: 0 };
+    const game = graphGame([
+      { seat: 'a', next: [1, 2], scores: level },
+      { seat: 'b', next: [3], scores: { a: 1, b: 0 } },
+      { seat: 'b', next: [2], scores: level },
+      { scores: { a: 0, b: 1 } },
+    ]);
+    let turns = 0;
+    vi.stubGlobal('performance', { now: () => turns });
+    const timed = { ...game, resolveTurn: (...turn) => (turns++, game.resolveTurn(...turn)) };
+    expect(decide(alphaBetaBot(timed, { imagine: asItIs, timeMs: 5 }), game, game.create(), 'a')).toBe(1);
   });
 
   it('stops once it has seen every end', () => {

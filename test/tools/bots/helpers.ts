@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { createRandom } from 'quiesce';
 
 export const asItIs = (state) => state;
@@ -55,3 +56,18 @@ export function graphGame(nodes) {
     scores: ({ at }) => nodes[at].scores,
   };
 }
+
+/** Nodes for `graphGame` that lead only onwards, by up to six, so that most are reached in many ways. */
+export const endingGames = ({ seats, scores }) =>
+  fc.integer({ min: 2, max: 28 }).chain((size) =>
+    fc.tuple(
+      ...range(size).map((at) => {
+        const onwards = () => fc.integer({ min: at + 1, max: Math.min(at + 6, size - 1) });
+        const going = () => fc.array(onwards(), { minLength: 1, maxLength: 3 });
+        const ending = fc.constant([]);
+        const next =
+          at === size - 1 ? ending : at === 0 ? going() : fc.oneof(ending, { arbitrary: going(), weight: 4 });
+        return fc.record({ seat: fc.constantFrom(...seats), next, scores });
+      }),
+    ),
+  );

@@ -2,6 +2,8 @@ import { assertFunction, checkCount } from '../../../base/guards.js';
 import type { GameDefinition } from '../../../protocol/game.js';
 import type { SearchBot } from '../bot.js';
 import { type Decision, searchBot } from '../decision.js';
+import { MAX_DEPTH } from '../reach.js';
+import { Minimax } from './minimax.js';
 import { Search } from './search.js';
 
 /** How `alphaBetaBot` judges a game, and how far it looks. */
@@ -15,9 +17,6 @@ export interface AlphaBetaOptions<State, Observation> {
   /** The most milliseconds for one decision. The clock is read after every simulated turn. Default: no limit. */
   timeMs?: number | undefined;
 }
-
-/** Each turn takes frames of the call stack. */
-const MAX_DEPTH = 1000;
 
 /**
  * A bot that plays by minimax, for alternating turns with no dice and nothing hidden. All other seats count as one
@@ -33,6 +32,7 @@ export function alphaBetaBot<State, Observation, Command>(
   const { evaluate, timeMs, depth = timeMs === undefined ? 4 : MAX_DEPTH } = { ...options };
   if (evaluate !== undefined) assertFunction(evaluate, 'alphaBetaBot evaluate');
   const limit = Math.min(checkCount(depth, 'alphaBetaBot depth', 1), MAX_DEPTH);
-  const search = (decision: Decision<State, Command>): Search<State, Command> => new Search(decision, limit, evaluate);
+  const search = (decision: Decision<State, Command>): Search<State, Command> =>
+    new Search(decision, new Minimax(decision, evaluate), limit);
   return searchBot('alphaBetaBot', game, { ...options }, ['evaluate', 'depth'], search);
 }

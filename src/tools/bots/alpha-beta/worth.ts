@@ -10,13 +10,14 @@ export interface Worth {
 
 export const LOWEST: Worth = { value: -Infinity, lead: -Infinity, timing: -Infinity };
 export const HIGHEST: Worth = { value: Infinity, lead: Infinity, timing: Infinity };
+export const DRAW: Worth = { value: 0, lead: 0, timing: 0 };
 
 export function unfinished(value: number): Worth {
   return { value, lead: 0, timing: 0 };
 }
 
 export function finished(lead: number, turns: number): Worth {
-  if (lead === 0) return unfinished(0);
+  if (lead === 0) return DRAW;
   return lead > 0 ? { value: Infinity, lead, timing: -turns } : { value: -Infinity, lead, timing: turns };
 }
 
