@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { createRandom, mctsBot, randomInt } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { connectFour } from '../../games/connect-four.js';
-import { after, analyze, asItIs, choiceGame, decide, graphGame, range } from './helpers.js';
+import { after, analyze, asItIs, choiceGame, decide, endingGames, graphGame, range } from './helpers.js';
 
 const choices = (game, options, seeds = 10, state = game.create()) => {
   const bot = mctsBot(game, { imagine: asItIs, ...options });
@@ -29,23 +29,10 @@ const needle = (length, found, missed) => (picks) =>
 
 describe('with nothing hidden', () => {
   it('gives the exact values of any small game, and plays the quickest win or the slowest loss', () => {
-    const games = fc.integer({ min: 2, max: 10 }).chain((size) =>
-      fc.tuple(
-        ...range(size).map((at) =>
-          fc.record({
-            seat: fc.constantFrom('a', 'b'),
-            next:
-              at === size - 1
-                ? fc.constant([])
-                : fc.array(fc.integer({ min: at + 1, max: size - 1 }), { minLength: at === 0 ? 1 : 0, maxLength: 3 }),
-            margin: fc.constantFrom(-10, -2, -1, 1, 2, 10),
-          }),
-        ),
-      ),
-    );
+    const games = endingGames({ seats: ['a', 'b'], scores: fc.constantFrom(-10, -2, -1, 1, 2, 10).map(lead) });
     fc.assert(
       fc.property(games, fc.nat(), (drawn, seed) => {
-        const nodes = drawn.map((node) => ({ ...node, scores: lead(node.next.length > 0 ? 0 : node.margin) }));
+        const nodes = drawn.map((node) => (node.next.length > 0 ? { ...node, scores: lead(0) } : node));
         const own = nodes[0].seat;
         const worthOf = (at, turns) => {
           const { seat, next, scores } = nodes[at];
@@ -68,6 +55,28 @@ describe('with nothing hidden', () => {
       connectFour.create(),
     );
     expect(choices(connectFour, {}, 20, board)).toEqual([3]);
+  });
+
+  it('searches out an endgame that random play says nothing about', () => {
+    // Whoever takes the last stone wins, so only a multiple of four is safe to leave.
+    const game = {
+      ...choiceGame({ seats: ['a', 'b'], commands: [1, 2, 3] }),
+      create: () => ({ stones: 17, seat: 'a' }),
+      participants: ({ stones, seat }) => (stones > 0 ? [seat] : []),
+      resolveTurn: ({ stones, seat }, [{ command }]) => ({ stones: stones - command, seat: seat === 'a' ? 'b' : 'a' }),
+      scores: ({ stones, seat }) => lead(stones > 0 ? 0 : seat === 'a' ? -1 : 1),
+    };
+    expect(choices(game, { iterations: 100 }, 20)).toEqual([1]);
+  });
+
+  it('does not follow a loop for ever', () => {
+    const game = graphGame([
+      { seat: 'a', next: [1, 2], scores: lead(0) },
+      { seat: 'b', next: [0, 3], scores: lead(0) },
+      { scores: lead(-1) },
+      { scores: lead(1) },
+    ]);
+    expect(choices(game, { iterations: 300, maxDepth: 1e9 }, 1)).toEqual([0]);
   });
 
   it('takes a win in one among more commands than it has iterations', () => {

@@ -3,7 +3,7 @@
  * commands are all proven, or one of them as a win. But a win is only the best score so far, so a proof that rests on
  * one lapses when a better score turns up: it holds for one era of the tree.
  */
-import type { Result } from './player.js';
+import type { Player, Result } from './player.js';
 import { type Arm, byVisits, type Choice, type Proof, type Proven } from './tree.js';
 
 /** The era of a proof that takes nothing for granted. */
@@ -33,10 +33,15 @@ export function settle<Command>(choice: Choice<Command>, era: number): void {
     holds = Math.min(holds, arm.proof?.era ?? 0);
     if (arm.isProvenIn(era) && (!sure || player.compare(arm.proof, sure.proof) < 0)) sure = arm;
   }
-  if (sure && holds < era && player.verdictOn(sure.proof) === 'win') holds = era;
   choice.settledIn = era;
   choice.sure = sure;
-  choice.proof = sure && holds >= era ? { scores: sure.proof.scores, turns: sure.proof.turns, era: holds } : undefined;
+  choice.proof = sure && proofOfChoice(player, sure.proof, holds, era);
+}
+
+/** From the best of its proven commands, and the last era in which all its commands are proven. */
+export function proofOfChoice(player: Player, best: Result, holds: number, era: number): Proof | undefined {
+  if (holds < era && player.verdictOn(best) !== 'win') return undefined;
+  return { scores: best.scores, turns: best.turns, era: Math.max(holds, era) };
 }
 
 /** Best first: what is proven to beat the best of the open arms, then those, then the rest. */

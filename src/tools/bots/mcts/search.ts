@@ -10,6 +10,7 @@ import { sum } from '../interval.js';
 import { draw, Mix, type Mixes } from './mix.js';
 import type { Result } from './player.js';
 import { FOREVER, NEVER, proofOfEnd, prove, rank, settle } from './proof.js';
+import { Prover } from './prover.js';
 import { Sampler } from './samples.js';
 import { type Arm, type Choice, Node, Tree } from './tree.js';
 
@@ -19,14 +20,20 @@ const WORLDS_TO_BE_SURE = 32;
 /** With no more turns than this left, proofs teach more than random play, and are looked for one visit sooner. */
 const ENDGAME_TURNS = 16;
 
+/** After this many iterations, and again whenever they have doubled, the search tries to prove the whole game. */
+const FIRST_ATTEMPT = 16;
+
+/** The turns that an attempt may play for each that the iterations since the last one played. Its own cost less. */
+const WORK_TO_PROVE = 4;
+
 export class Search<State, Command> {
   private readonly random: RandomState;
   private readonly sampler: Sampler<State, Command>;
   private readonly tree: Tree;
+  private readonly prover: Prover<State, Command>;
   private readonly root: Node<Command>;
   private readonly own: Choice<Command>;
   private readonly mixes: Mixes<Command> = new Map();
-  private shortestGame: number;
   private longestGame = 0;
   /** The arms of this iteration. Its first `provable` turns were each one seat's choice among all its commands. */
   private path: Arm<Command>[] = [];
@@ -40,14 +47,27 @@ export class Search<State, Command> {
   ) {
     this.random = forkRandom(decision.view.random);
     this.sampler = new Sampler(decision, this.random);
-    // With too few iterations to play each command once, a game of one turn would go unseen.
-    this.shortestGame = iterations < decision.view.legalCommands.length ? 1 : Infinity;
     const first = decision.imagine();
     this.tree = new Tree(decision, { ...decision.scores(first) });
+    this.prover = new Prover(decision, this.tree, maxDepth);
+    // With too few iterations to play each command once, a game of one turn would go unseen.
+    if (iterations < decision.view.legalCommands.length) this.prover.expectEndAfter(1);
     this.root = new Node(this.tree);
     this.own = this.root.choiceOf(decision.seat);
     this.iterate(first);
-    while (decision.worlds < iterations && !this.isSolved && !decision.isOutOfTime()) this.iterate(decision.imagine());
+    let attemptAt = FIRST_ATTEMPT;
+    let turnsPlayed = 0;
+    while (decision.worlds < iterations && !this.isSolved && !decision.isOutOfTime()) {
+      turnsPlayed += decision.turns;
+      const world = decision.imagine();
+      if (decision.worlds >= attemptAt && decision.isCertain && this.provable > 0 && !this.own.proof) {
+        this.prover.tryToTheEnd(this.own, world, WORK_TO_PROVE * turnsPlayed, this.random);
+        if (decision.isOutOfTime()) break;
+        attemptAt = 2 * decision.worlds;
+        turnsPlayed = 0;
+      }
+      this.iterate(world);
+    }
   }
 
   choose(): Command {
@@ -77,11 +97,6 @@ export class Search<State, Command> {
     return this.own.proof?.era === FOREVER && this.decision.isCertain && this.decision.worlds >= WORLDS_TO_BE_SURE;
   }
 
-  /** Trying every command for an end costs a turn each, which is wasted while all games last longer. */
-  private get mayEndNow(): boolean {
-    return this.decision.turns + 1 >= this.shortestGame;
-  }
-
   private iterate(state: State): void {
     const { decision } = this;
     const { calls } = decision;
@@ -105,10 +120,10 @@ export class Search<State, Command> {
       if (seats.length === 0 || decision.turns === this.maxDepth || decision.isOutOfTime()) break;
       if (node === undefined) continue;
       const isEndgame = this.provable === decision.turns && this.longestGame <= ENDGAME_TURNS;
-      node = node.expand(this.path, batchSize, isEndgame && this.mayEndNow);
+      node = node.expand(this.path, batchSize, isEndgame && this.prover.mayEndWithin(decision.turns + 1));
     }
     const result = { scores: decision.scores(state), turns: decision.turns };
-    if (seats.length === 0) this.shortestGame = Math.min(this.shortestGame, result.turns);
+    if (seats.length === 0) this.prover.expectEndAfter(result.turns);
     this.longestGame = Math.max(this.longestGame, result.turns);
     this.backpropagate(result, seats.length === 0 && result.turns === this.provable);
     if (firstBatchSize > 1) this.learnToMix(this.path.slice(0, firstBatchSize), result);
@@ -133,8 +148,12 @@ export class Search<State, Command> {
     if (decision.isCertain && isWholeChoice && this.provable === decision.turns) {
       this.provable++;
       // In a game that ends at all, a win in one and a reply that wins are not left to luck.
-      const isUrgent = decision.turns < 2 && this.shortestGame < Infinity;
-      if (!choice.wasTriedForEnds && (isUrgent || this.mayEndNow)) end = this.tryForEnds(choice, state);
+      const horizon = decision.turns < 2 ? this.maxDepth : decision.turns + 1;
+      if (!choice.wasTriedForEnds && this.prover.mayEndWithin(horizon)) {
+        this.prover.tryForEnds(choice, state);
+        // With the choice decided, there is no need to play on at random.
+        if (choice.proof) end = choice.sure;
+      }
     }
     let arm = end ?? this.pick(choice, offered, batchSize);
     // What comes from another world may be forbidden in this one.
@@ -155,25 +174,6 @@ export class Search<State, Command> {
     // Once the root has a win, the search looks for a better or a quicker one, also where it took a win for the best.
     const era = this.own.proof?.era === this.tree.era ? FOREVER : this.tree.era;
     return choice.select(offered, this.random, batchSize > 1, this.decision.isCertain ? era : NEVER);
-  }
-
-  /** Returns the arm that decides the choice, if one does: then there is no need to play on at random. */
-  private tryForEnds(choice: Choice<Command>, state: State): Arm<Command> | undefined {
-    const { decision } = this;
-    const { seat } = choice.player;
-    choice.wasTriedForEnds = true;
-    for (const arm of choice.arms) {
-      if (decision.isOutOfTime()) break;
-      if (arm.visits > 0 || (choice === this.own && !decision.isLegal(state, seat, arm.command))) continue;
-      const next = decision.after(state, seat, arm.command);
-      if (decision.calls.participants(next).length > 0) continue;
-      const proof = proofOfEnd({ scores: decision.scores(next), turns: decision.turns + 1 });
-      this.shortestGame = Math.min(this.shortestGame, proof.turns);
-      arm.credit(choice.player.rewardOf(proof));
-      prove(arm, proof);
-    }
-    settle(choice, this.tree.era);
-    return choice.proof ? choice.sure : undefined;
   }
 
   private backpropagate(result: Result, isCertainEnd: boolean): void {

@@ -12,7 +12,7 @@ import type { Decision, Scores } from '../decision.js';
 import { Player, type Result } from './player.js';
 
 /** UCB1's weight on doubt, for rewards scaled to lie between 0 and 1. */
-const EXPLORATION = 1;
+const EXPLORATION = 0.7;
 
 /**
  * Seats that choose at once by UCB1 alone fall into lockstep: two prisoners only ever try "both talk" and "neither
