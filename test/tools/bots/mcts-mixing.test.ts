@@ -47,10 +47,13 @@ it('plays by those chances, and expects what the game is worth', () => {
   expect(best).toEqual({ command: 1, value: expect.closeTo(0.9, 1), share: expect.any(Number) });
 });
 
-it('does not mix with a seat that shares its score', () => {
-  const { game, bot } = matrixGame(LOPSIDED, asItIs);
+it.each([
+  ['shares its score', asItIs],
+  ['is paid twice as much and a fee', (score) => 2 * score + 5],
+])('does not mix with a seat that %s', (_, otherScore) => {
+  const { game, bot } = matrixGame(LOPSIDED, otherScore);
   for (const seat of ['a', 'b']) {
-    expect(new Set(range(10).map((seed) => decide(bot, game, game.create(), seat, seed)))).toEqual(new Set([0]));
+    expect(new Set(range(40).map((seed) => decide(bot, game, game.create(), seat, seed)))).toEqual(new Set([0]));
   }
 });
 

@@ -18,6 +18,9 @@ export class Player {
   private readonly start: number;
   private lowest = Infinity;
   private highest = -Infinity;
+  /** A hash of the rises and falls of its score, from one result that it followed to the next. Partners have the same. */
+  trend = 0;
+  private latest = NaN;
 
   constructor(
     readonly seat: string,
@@ -37,6 +40,12 @@ export class Player {
       this.onNewRange();
     }
     return (score - this.start) * (1 - turns * FADE_PER_TURN);
+  }
+
+  follow({ scores }: Result): void {
+    const score = this.scoreIn(scores);
+    this.trend = (Math.imul(this.trend, 0x2f0b4c47) + Math.sign(score - this.latest)) | 0;
+    this.latest = score;
   }
 
   /** The score that a mean reward stands for. */

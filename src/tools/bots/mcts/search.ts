@@ -198,16 +198,20 @@ export class Search<State, Command> {
     }
   }
 
-  /** A seat mixes from the first result that no other who chooses shares: partners must be able to foresee each other. */
+  /** A seat mixes once no other who chooses gains and loses with it: partners must be able to foresee each other. */
   private learnToMix(batch: readonly Arm<Command>[], result: Result): void {
     const { mixes } = this;
     const { scores } = result;
-    for (const arm of batch) mixes.get(arm.choice)?.learn(arm, arm.choice.player.rewardOf(result), batch, mixes);
+    for (const arm of batch) {
+      arm.choice.player.follow(result);
+      mixes.get(arm.choice)?.learn(arm, arm.choice.player.rewardOf(result), batch, mixes);
+    }
     for (const { choice } of batch) {
       if (choice.isCrowded) mixes.delete(choice);
       if (mixes.has(choice) || !choice.canMix) continue;
       const others = batch.filter((arm) => arm.choice !== choice && arm.choice.arms.length > 1);
-      const isRival = (arm: Arm<Command>): boolean => scores[arm.choice.player.seat] !== scores[choice.player.seat];
+      const isRival = ({ choice: { player } }: Arm<Command>): boolean =>
+        player.trend !== choice.player.trend && scores[player.seat] !== scores[choice.player.seat];
       if (others.length > 0 && others.every(isRival)) mixes.set(choice, new Mix(this.tree));
     }
   }
