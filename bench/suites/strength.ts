@@ -6,6 +6,7 @@ import type { Row, Suite } from '../harness/suite.js';
 
 const BUDGETS = [100, 1000];
 const ENDGAMES = 706;
+const TRIES = 4;
 const SEEDS = 200;
 const GAMES = 100;
 
@@ -18,14 +19,16 @@ function endgamesThrownAway(moves: number): Row {
   const count = (iterations: number): number => {
     const bot = mctsBot(connectFour, { imagine: (board) => board, iterations });
     const random = createRandom(1);
-    return endgames.filter(({ board, sound }) => {
+    const tries = Array.from({ length: TRIES }, () => endgames).flat();
+    const thrownAway = tries.filter(({ board, sound }) => {
       const participantId = connectFour.participants(board)[0]!;
       const legalCommands = connectFour.legalCommands(board, participantId);
       return !sound.includes(bot({ observation: board, legalCommands, participantId, random }));
-    }).length;
+    });
+    return thrownAway.length / TRIES;
   };
   return {
-    figure: `connect four endgames thrown away, of ${ENDGAMES} with ${42 - moves} cells free`,
+    figure: `connect four endgames thrown away, of ${ENDGAMES} with ${42 - moves} cells free, mean of ${TRIES} tries`,
     ...byBudget(count),
   };
 }
@@ -69,7 +72,7 @@ export default {
   title: 'How well mctsBot plays',
   report: () => [
     [
-      ...[32, 30, 27].map(endgamesThrownAway),
+      ...[31, 29, 26].map(endgamesThrownAway),
       { figure: 'what it is sure of, in a simultaneous turn worth 0.9', ...byBudget(heldTo) },
       { figure: 'sampling 3,125 order sets against listing twelve, wins', ...byBudget(sampledAgainstListed) },
     ],
