@@ -3,7 +3,6 @@
  * passes up to there: wins and losses tie often, and so prune far more than evaluations do.
  */
 import { shuffle } from '../../../mechanics/random/draw.js';
-import { forkRandom } from '../../../mechanics/random/streams.js';
 import { assertHasCommands } from '../../direct/calls.js';
 import type { CommandAnalysis } from '../bot.js';
 import type { Decision } from '../decision.js';
@@ -43,7 +42,7 @@ export class Search<State, Command> {
     assertHasCommands(legalCommands, participantId);
     const worth = minimax.estimate(minimax.root);
     let ranked = shuffle(random, legalCommands).map((command, lot) => ({ command, lot, worth }));
-    const scouting = forkRandom(random);
+    const scouting = { ...random };
     while (minimax.isCutShort && minimax.depth < maxDepth && !minimax.isOutOfTime) {
       const end = turnsToEnd(decision, minimax.root, { work: minimax.turnsPlayed, maxDepth }, scouting);
       if (minimax.depth > 0 && decision.isOutOfTime()) break;
