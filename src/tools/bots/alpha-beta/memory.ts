@@ -17,7 +17,7 @@ export interface Bounds {
 const HISTORY_SLOTS = 4096;
 
 /** How far one position moves a command's record, so that it follows the part of the game being searched. */
-const LEARNING_RATE = 1 / 12;
+const LEARNING_RATE = 0.083;
 
 export class Memory {
   private readonly fingerprint = new Fingerprint('counts');
