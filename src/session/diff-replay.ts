@@ -8,7 +8,7 @@ import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import { amendedState, checkReplayShape, describeFailure, followRecord, readRecord, refereeOf } from './replay.js';
 import { createState, keepState, readParticipants } from './rules.js';
 import type { Amendment, Replay, TurnRecord } from './session.js';
-import { checkSameGame } from './stored.js';
+import { checkSameGame, checkSameId } from './stored.js';
 
 /** The first turn that new rules play otherwise. */
 export interface ReplayDifference {
@@ -77,7 +77,8 @@ function stretchesOf(replay: Replay, game: AnyGame): Stretch[] {
     else all.push({ amended: turn.amended, turns: [{ revision, intents, dropped: [] }] });
   }
   const own = all.filter(({ amended }) => (amended ?? replay).version === game.version);
-  if (own.length === 0 || replay.game !== game.id) checkSameGame(game, replay, 'replay');
+  checkSameId(game, replay, 'replay');
+  if (own.length === 0) checkSameGame(game, replay, 'replay');
   return own;
 }
 
