@@ -128,16 +128,21 @@ describe('choices', () => {
 });
 
 describe('budgets', () => {
-  /** A game without end, where each turn takes a millisecond on a mock clock, and scores how far ahead it lies. */
-  function endless(commands, options) {
+  /** The same game, where each turn takes a millisecond on a mock clock. */
+  function clocked(rules) {
     const spent = { turns: 0 };
     vi.stubGlobal('performance', { now: () => spent.turns });
-    const game = {
+    return { spent, game: { ...rules, resolveTurn: (...turn) => (spent.turns++, rules.resolveTurn(...turn)) } };
+  }
+
+  /** A clocked game without end, where each turn scores how far ahead it lies. */
+  function endless(commands, options) {
+    const { spent, game } = clocked({
       ...choiceGame({ commands, turns: Infinity }),
       participants: () => ['a'],
-      resolveTurn: (depth) => (spent.turns++, depth + 1),
+      resolveTurn: (depth) => depth + 1,
       scores: (depth) => ({ a: depth }),
-    };
+    });
     return { spent, game, bot: alphaBetaBot(game, { imagine: asItIs, ...options }) };
   }
 
@@ -160,9 +165,7 @@ describe('budgets', () => {
   });
 
   it('finds the one winning move, twelve from the end of Othello, in fewer turns than deepening to there takes', () => {
-    let turns = 0;
-    vi.stubGlobal('performance', { now: () => turns });
-    const game = { ...othello, resolveTurn: (...turn) => (turns++, othello.resolveTurn(...turn)) };
+    const { game } = clocked(othello);
     const { state } = playout(othello, { seed: 39, bots: randomBot(), maxTurns: 48 });
     const ask = (question, options) =>
       question(alphaBetaBot(game, { imagine: asItIs, evaluate: weighDiscs, ...options }), game, state, 'black');
@@ -173,16 +176,14 @@ describe('budgets', () => {
 
   it('drops a favourite that turns out to lose, with no time left for the other commands', () => {
     const level = { a: 0, b: 0 };
-    const game = graphGame([
+    const nodes = [
       { seat: 'a', next: [1, 2], scores: level },
       { seat: 'b', next: [3], scores: { a: 1, b: 0 } },
       { seat: 'b', next: [2], scores: level },
       { scores: { a: 0, b: 1 } },
-    ]);
-    let turns = 0;
-    vi.stubGlobal('performance', { now: () => turns });
-    const timed = { ...game, resolveTurn: (...turn) => (turns++, game.resolveTurn(...turn)) };
-    expect(decide(alphaBetaBot(timed, { imagine: asItIs, timeMs: 5 }), game, game.create(), 'a')).toBe(1);
+    ];
+    const { game } = clocked(graphGame(nodes));
+    expect(decide(alphaBetaBot(game, { imagine: asItIs, timeMs: 5 }), game, game.create(), 'a')).toBe(1);
   });
 
   it('stops once it has seen every end', () => {
