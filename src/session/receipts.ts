@@ -1,6 +1,7 @@
 /** Receipts and drafts are kept in order of seat, so the receipts of the open turn are its batch as it stands. */
 import { makeTurnId, type SessionCursor } from '../protocol/cursor.js';
 import type { CollectedIntent } from '../protocol/game.js';
+import type { TurnProgress } from '../protocol/window.js';
 import { changeSession, type Draft, INTERRUPTS_FORMAT, PLAIN_FORMAT, type Receipt, type Session } from './session.js';
 
 export function cursorOf({ sessionId }: Session, revision: number): SessionCursor {
@@ -57,6 +58,24 @@ export function withEntry<Entry extends Receipt>(entries: readonly Entry[], entr
 export function openIntents<Command>(session: Session<unknown, Command>): Receipt<Command>[] {
   const start = turnStart(session);
   return session.receipts.filter((receipt) => receipt.revision >= start);
+}
+
+/** Who has submitted and who is awaited, in one pass: receipts and participants are both in order of seat. */
+export function sessionProgress(session: Session): TurnProgress {
+  const start = turnStart(session);
+  const submitted: string[] = [];
+  for (const { participantId, revision } of session.receipts) if (revision >= start) submitted.push(participantId);
+  const awaiting: string[] = [];
+  let next = 0;
+  for (const seat of session.participants) {
+    if (submitted[next] === seat) next++;
+    else awaiting.push(seat);
+  }
+  return { submittedParticipants: submitted, awaitingParticipants: awaiting };
+}
+
+export function awaitedSeats(session: Session): string[] {
+  return sessionProgress(session).awaitingParticipants;
 }
 
 export function openInterrupts(session: Session): Receipt[] {

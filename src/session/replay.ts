@@ -7,7 +7,6 @@ import { STATE } from '../base/json/rules.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import type { GameRegistry } from '../protocol/registry.js';
 import { digestState } from './digest.js';
-import { versionAt } from './eras.js';
 import { seatsOf } from './receipts.js';
 import {
   checkLegal,
@@ -29,6 +28,7 @@ import {
   type Replay,
   type Session,
   type TurnRecord,
+  versionAt,
 } from './session.js';
 import { checkFormat, checkSameGame, readStoredIntent } from './stored.js';
 

@@ -106,6 +106,17 @@ export function changeSession<State, Command, Config>(
   return next;
 }
 
+/** The version of the rules that a revision's state was shown and played under. */
+export function versionAt({ eras, version }: Pick<Session, 'eras' | 'version'>, revision: number): string {
+  return eras?.find(({ until }) => revision <= until)?.version ?? version;
+}
+
+/** The first revision at which the seat was in the game. */
+export function joinedAt({ eras = [], seats }: Session, seat: string): number {
+  const place = seats.indexOf(seat);
+  return (eras.filter((era) => era.seats <= place).at(-1)?.until ?? -1) + 1;
+}
+
 /** The state that an operator put in, and the rules from then on. */
 export interface Amendment {
   version: string;

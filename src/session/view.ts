@@ -10,8 +10,7 @@ import {
   type TurnResult,
 } from '../protocol/envelope.js';
 import type { AnyGame } from '../protocol/game.js';
-import { sessionProgress } from './progress.js';
-import { acts, cursorOf, draftOf, isOpen, openInterrupts, receiptOf } from './receipts.js';
+import { acts, cursorOf, draftOf, isOpen, openInterrupts, receiptOf, sessionProgress } from './receipts.js';
 import { readLegalCommands, readLegalInterrupts, readObservation, readParticipants, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session } from './session.js';
 

@@ -10,8 +10,7 @@ import {
 import { cloneJson } from '../../base/json/clone.js';
 import { assertRevision } from '../../protocol/cursor.js';
 import { IntentCollectionError } from '../../protocol/errors.js';
-import { versionAt } from '../../session/eras.js';
-import type { Session } from '../../session/session.js';
+import { type Session, versionAt } from '../../session/session.js';
 import { gameOf } from './games.js';
 import type { HostParts } from './parts.js';
 import type { AmendOptions } from './types.js';

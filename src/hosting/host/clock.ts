@@ -4,7 +4,7 @@
  */
 import { describeValue } from '../../base/describe.js';
 import type { AnyGame } from '../../protocol/game.js';
-import { awaitedSeats } from '../../session/progress.js';
+import { awaitedSeats } from '../../session/receipts.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import type { Clock, HostRecord } from './formats.js';
 import type { Pulse } from './pulse.js';

@@ -1,4 +1,4 @@
-import { awaitedSeats } from '../../../session/progress.js';
+import { awaitedSeats } from '../../../session/receipts.js';
 import type { Listing, SessionSummary } from '../../stores/store.js';
 import type { HostRecord } from '../formats.js';
 
