@@ -26,6 +26,7 @@ const below = {
   'hosting/host': [...session, 'hosting/stores'],
   'hosting/http': [...session, 'hosting/host', 'hosting/client'],
   'hosting/socket': [...session, 'hosting/host', 'hosting/client', 'hosting/http'],
+  agents: [...session, 'tools/direct', 'tools/bots', 'hosting/client'],
 };
 
 const IMPORTS = 'ImportDeclaration, ExportAllDeclaration, ExportNamedDeclaration[source], ImportExpression';
