@@ -3,9 +3,8 @@ import { isRecord } from '../../base/json/value.js';
 import { describeJob } from '../../settlement/describe.js';
 import { resumeSettlementCascade } from '../../settlement/resume.js';
 import type { PausedSettlement, SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { policyOf, samePriority, sameRank } from './job.js';
+import { PayloadComparer, policyOf, samePriority, sameRank } from './compare.js';
 import { originOf } from './label.js';
-import { PayloadComparer } from './payload.js';
 import { checkTrace, isNested, type Trace } from './structure.js';
 
 /** Something in a trace that the kernel allows, but that is usually a mistake in the rules. */

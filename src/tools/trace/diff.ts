@@ -1,6 +1,5 @@
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { policyOf, sameRank } from './job.js';
-import { PayloadComparer } from './payload.js';
+import { PayloadComparer, policyOf, sameRank } from './compare.js';
 import { checkTrace } from './structure.js';
 
 /** Where two traces part. */

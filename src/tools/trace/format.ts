@@ -1,6 +1,6 @@
 import { checkCount } from '../../base/guards.js';
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { labelOf, originOf, type TraceLabelOptions } from './label.js';
+import { checkLabelOptions, labelOf, originOf, type TraceLabelOptions } from './label.js';
 import { checkTrace, isNested, NONE } from './structure.js';
 
 /** Options of `formatTrace`. */
@@ -29,6 +29,7 @@ export function formatTrace<Job extends SettlementJob>(
   trace: readonly SettlementTraceEntry<Job>[],
   options: FormatTraceOptions<Job> = {},
 ): string {
+  checkLabelOptions(options, 'formatTrace', 'maxLines');
   const { maxLines = Infinity } = options;
   if (maxLines !== Infinity) checkCount(maxLines, 'maxLines');
   const causes = checkTrace(trace);

@@ -1,4 +1,5 @@
 import { describeValue } from '../../base/describe.js';
+import { assertFunction, assertKnownOptions } from '../../base/guards.js';
 import { describeJob } from '../../settlement/describe.js';
 import type { SettlementDuplicate, SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
 
@@ -9,6 +10,12 @@ export interface TraceLabelOptions<Job extends SettlementJob = SettlementJob> {
    * Default: `kind:key`.
    */
   label?: ((job: Job, entry: SettlementTraceEntry<Job>) => string) | undefined;
+}
+
+/** `others` are the caller's options besides `label`. */
+export function checkLabelOptions(options: { label?: unknown }, caller: string, ...others: string[]): void {
+  assertKnownOptions(options, caller, ['label', ...others]);
+  if (options.label !== undefined) assertFunction(options.label, 'label');
 }
 
 /** What would move the cursor, break the line or reorder it, and halves of surrogate pairs. Emoji stay whole. */

@@ -1,5 +1,5 @@
 import type { SettlementJob, SettlementTraceEntry } from '../../settlement/types.js';
-import { labelOf, type TraceLabelOptions } from './label.js';
+import { checkLabelOptions, labelOf, type TraceLabelOptions } from './label.js';
 import { checkTrace, findStep, isNested, NONE } from './structure.js';
 
 /**
@@ -16,6 +16,7 @@ export function traceToMermaid<Job extends SettlementJob>(
   trace: readonly SettlementTraceEntry<Job>[],
   options: TraceLabelOptions<Job> = {},
 ): string {
+  checkLabelOptions(options, 'traceToMermaid');
   const causes = checkTrace(trace);
   const text = (entry: SettlementTraceEntry<Job>, job?: Job): string =>
     labelOf(entry, options, job).replace(MEANINGFUL, toEntity);

@@ -45,3 +45,13 @@ it('names an entry that is no entry at all', () => {
   expect(() => formatTrace([first, null])).toThrow('trace[1] must be an object, but is null');
   expect(() => formatTrace([first.job])).toThrow('trace[0].step must be an integer from 0, but is undefined');
 });
+
+it.each([
+  [formatTrace, { maxlines: 1 }, 'formatTrace has no option "maxlines"; its options are label, maxLines'],
+  [traceToMermaid, { maxLines: 1 }, 'traceToMermaid has no option "maxLines"; its options are label'],
+  [formatTrace, () => 'text', 'formatTrace options must be an object, but is a function'],
+  [traceToMermaid, { label: 'key' }, 'label must be a function, but is "key"'],
+  [formatTrace, { label: null }, 'label must be a function, but is null'],
+])('refuses an option that would do nothing: %$', (tool, options, message) => {
+  expect(() => tool([], options)).toThrow(new TypeError(message));
+});

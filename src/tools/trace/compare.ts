@@ -1,10 +1,24 @@
 /**
- * A job's payload is all that it holds besides the kernel's four fields. Payloads are compared by value, key order
- * aside, and a value equals what JSON makes of it, so a trace equals its saved copy.
+ * Compares jobs: by the kernel's four fields, and by payload, which is all the rest. Payloads are compared by value,
+ * key order aside, and a value equals what JSON makes of it, so a trace equals its saved copy.
  */
 import type { Path } from '../../base/describe.js';
 import { isContainer } from '../../base/json/value.js';
 import type { SettlementJob } from '../../settlement/types.js';
+
+/** Whether two jobs tie on everything that orders a wave. */
+export function sameRank(a: SettlementJob, b: SettlementJob): boolean {
+  return a.key === b.key && a.kind === b.kind && samePriority(a, b);
+}
+
+// Defaults and not `??`: a priority of null was infinite before it went through JSON.
+export function samePriority({ priority: a = 0 }: SettlementJob, { priority: b = 0 }: SettlementJob): boolean {
+  return sameScalar(a, b);
+}
+
+export function policyOf(job: SettlementJob): NonNullable<SettlementJob['policy']> {
+  return job.policy ?? 'repeat';
+}
 
 type Fields = Record<string, unknown>;
 
@@ -102,7 +116,7 @@ export class PayloadComparer {
 }
 
 /** JSON writes `null` for a number that is not finite, so `null` matches any of them. */
-export function sameScalar(a: unknown, b: unknown): boolean {
+function sameScalar(a: unknown, b: unknown): boolean {
   if (a === b || Object.is(a, b)) return true;
   const other = a === null ? b : b === null ? a : undefined;
   return typeof other === 'number' && !Number.isFinite(other);
