@@ -3,6 +3,7 @@ import {
   diffTraces,
   explainStep,
   formatTrace,
+  observeTrace,
   runSettlementCascade,
   traceToMermaid,
   type SettlementJob,
@@ -46,6 +47,7 @@ const tools: Record<string, (trace: Trace) => Work> = {
   formatTrace: (trace) => () => formatTrace(trace).length,
   traceToMermaid: (trace) => () => traceToMermaid(trace).length,
   auditTrace: (trace) => () => auditTrace(trace).length,
+  observeTrace: (trace) => () => observeTrace(trace, (job) => (job.at.x < 48 ? job : undefined)).length,
   diffTraces(trace) {
     const saved = JSON.parse(JSON.stringify(trace)) as Trace;
     return () => diffTraces(trace, saved);

@@ -4,3 +4,4 @@ export { explainStep } from './explain.js';
 export { formatTrace, type FormatTraceOptions } from './format.js';
 export type { TraceLabelOptions } from './label.js';
 export { traceToMermaid } from './mermaid.js';
+export { observeTrace } from './observe.js';

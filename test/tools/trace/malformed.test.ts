@@ -1,4 +1,4 @@
-import { auditTrace, diffTraces, explainStep, formatTrace, traceToMermaid } from 'quiesce';
+import { auditTrace, diffTraces, explainStep, formatTrace, observeTrace, traceToMermaid } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { chainOf } from './traces.js';
 
@@ -10,6 +10,7 @@ describe.each([
   ['formatTrace', 'trace', formatTrace],
   ['traceToMermaid', 'trace', traceToMermaid],
   ['auditTrace', 'trace', auditTrace],
+  ['observeTrace', 'trace', (trace) => observeTrace(trace, (job) => job)],
   ['diffTraces', 'a', (trace) => diffTraces(trace, [])],
   ['diffTraces', 'b', (trace) => diffTraces([], trace)],
 ])('%s, given a malformed %s,', (_, name, tool) => {

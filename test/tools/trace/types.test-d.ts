@@ -1,4 +1,4 @@
-import { diffTraces, explainStep, formatTrace, traceToMermaid, type SettlementTraceEntry } from 'quiesce';
+import { diffTraces, explainStep, formatTrace, observeTrace, traceToMermaid, type SettlementTraceEntry } from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 
 interface Hit {
@@ -15,4 +15,16 @@ it("keeps the user's job type", () => {
   formatTrace(trace, { label: (job) => (job.kind === 'hit' ? job.damage.toFixed() : job.key) });
   // @ts-expect-error A fall has no damage.
   traceToMermaid(trace, { label: (job) => String(job.damage) });
+});
+
+it('gives a trace of what the observer returns', () => {
+  expectTypeOf(observeTrace(trace, (job) => job)).toEqualTypeOf<SettlementTraceEntry<Job>[]>();
+  const hits = observeTrace(trace, (job) => (job.kind === 'hit' ? job : undefined));
+  expectTypeOf(hits).toEqualTypeOf<SettlementTraceEntry<Hit>[]>();
+  const censored = observeTrace(trace, ({ kind, key }, { wave }) => ({ kind, key, wave }));
+  expectTypeOf(censored[0]!.job).toEqualTypeOf<{ kind: 'hit' | 'fall'; key: string; wave: number }>();
+  // @ts-expect-error Only `undefined` hides a job.
+  observeTrace(trace, (job) => job.kind === 'hit' && job);
+  // @ts-expect-error A job needs a key.
+  observeTrace(trace, ({ kind }) => ({ kind }));
 });
