@@ -5,7 +5,15 @@ import { cloneJson } from '../base/json/clone.js';
 import { findDifference } from '../base/json/difference.js';
 import { equalJson } from '../base/json/equal.js';
 import type { AnyGame, GameDefinition } from '../protocol/game.js';
-import { amendedState, checkReplayShape, describeFailure, followRecord, readRecord, refereeOf } from './replay.js';
+import {
+  amendedState,
+  checkDigest,
+  checkReplayShape,
+  describeFailure,
+  followRecord,
+  readRecord,
+  refereeOf,
+} from './replay.js';
 import { createState, keepState, readParticipants } from './rules.js';
 import type { Amendment, Replay, TurnRecord } from './session.js';
 import { checkSameGame, checkSameId } from './stored.js';
@@ -40,7 +48,7 @@ interface Reached {
 
 /**
  * `undefined` if `after` plays the replay just as `before` does. It looks at the turns that were played under `before`'s
- * version, and ignores `after`'s version and the digests. Throws if `before` itself cannot play them.
+ * version, and ignores `after`'s version. Throws if `before` cannot play them, or does not give the recorded digests.
  */
 export function diffReplay<Before, After>(
   replay: Replay,
@@ -74,7 +82,11 @@ function stretchesOf(replay: Replay, game: AnyGame): Stretch[] {
     const intents = readRecord(turn, revision);
     if (turn.amended === undefined) all.at(-1)!.turns.push(turn);
     // What is left of the record is the batch that resolved with it, or else a revision that changes no state.
-    else all.push({ amended: turn.amended, turns: [{ revision, intents, dropped: [] }] });
+    else
+      all.push({
+        amended: turn.amended,
+        turns: [{ revision, intents, dropped: [], ...(turn.digest !== undefined && { digest: turn.digest }) }],
+      });
   }
   const own = all.filter(({ amended }) => (amended ?? replay).version === game.version);
   checkSameId(game, replay, 'replay');
@@ -120,6 +132,7 @@ function* playStretch({ config, seed }: Replay, { amended, turns }: Stretch, gam
     try {
       if (turn !== undefined) state = followRecord(game, state, turn, referee);
       else state = amended ? amendedState(amended) : createState(game, config, seed);
+      checkDigest(state, turn?.digest);
       yield { state, acting: readParticipants(game, cloneJson(state), undefined), turn };
     } catch (cause) {
       const revision = (turn ?? turns[0])?.revision ?? 0;

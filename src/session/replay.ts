@@ -1,21 +1,19 @@
+/** Making a replay, and following its records: as recorded, or before a referee that allows for changed rules. */
 import { describeError, describeValue, quoteJson } from '../base/describe.js';
 import { assertArray, assertRecord, assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson } from '../base/json/copy.js';
 import { equalJson } from '../base/json/equal.js';
 import { STATE } from '../base/json/rules.js';
+import { isRecord } from '../base/json/value.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
-import type { GameRegistry } from '../protocol/registry.js';
 import { digestState } from './digest.js';
 import { seatsOf } from './receipts.js';
 import {
   checkLegal,
   copyConfig,
-  createState,
   isInterrupt,
   readParticipants,
-  readSeats,
-  readSeatsAgain,
   resolveInterruptState,
   resolveState,
   wasSent,
@@ -30,11 +28,7 @@ import {
   type TurnRecord,
   versionAt,
 } from './session.js';
-import { checkFormat, checkSameGame, readStoredIntent } from './stored.js';
-
-/** How many records were followed, voided ones too, and the state after them; or the first revision that went wrong. */
-export type ReplayVerdict<State> =
-  { ok: true; turns: number; state: State } | { ok: false; revision: number; reason: string };
+import { checkFormat, readStoredIntent } from './stored.js';
 
 /** A session's replay, given the records that `submitToSession` returned for it, in order. */
 export function createReplay<Command, Config>(
@@ -45,51 +39,6 @@ export function createReplay<Command, Config>(
   const configField = config === undefined ? {} : { config: copyConfig(config) };
   const format = turns.reduce((newest, turn) => Math.max(newest, formatOf(turn)), PLAIN_FORMAT);
   return { format, game, version: versionAt(session, 0), ...configField, seed, turns: turns.slice() };
-}
-
-/**
- * Plays a replay again, checking who acted, that each submitted command and interrupt was legal, and each digest. A
- * game that was amended to other versions needs a registry of them. It never throws: a malformed replay, or one of
- * another game or format, fails at revision 0.
- */
-export function verifyReplay<Config, State, Observation, Command, LegalCommand>(
-  game: GameDefinition<Config, State, Observation, Command, LegalCommand>,
-  replay: Replay,
-): ReplayVerdict<State>;
-export function verifyReplay(games: GameRegistry | AnyGame, replay: Replay): ReplayVerdict<unknown>;
-export function verifyReplay(games: GameRegistry | AnyGame, replay: Replay): ReplayVerdict<unknown> {
-  let revision = 0;
-  try {
-    checkReplayShape(replay);
-    let game = rulesOf(games, replay.game, replay.version);
-    let state = createState(game, replay.config, replay.seed);
-    let seats = readSeats(game, cloneJson(state));
-    let referee = refereeOf(game, seats);
-    for (; revision < replay.turns.length; revision++) {
-      const turn = replay.turns[revision]!;
-      readRecord(turn, revision);
-      if (turn.amended !== undefined) {
-        game = rulesOf(games, replay.game, turn.amended.version);
-        seats = readSeatsAgain(game, amendedState(turn.amended), seats);
-        referee = refereeOf(game, seats);
-      }
-      state = followRecord(game, state, turn, referee);
-      checkDigest(state, turn.digest);
-    }
-    return { ok: true, turns: revision, state };
-  } catch (error) {
-    return { ok: false, revision, reason: describeFailure(error) };
-  }
-}
-
-function rulesOf(games: GameRegistry | AnyGame, id: string, version: string): AnyGame {
-  if ('resolveTurn' in games) {
-    checkSameGame(games, { game: id, version }, 'replay');
-    return games;
-  }
-  const game = games.get(id, version);
-  if (game !== undefined) return game;
-  throw new Error(`the replay needs ${describeValue(id)} version ${describeValue(version)}, which is not registered`);
 }
 
 /** With its cause, since a replay is the operator's. */
@@ -114,9 +63,14 @@ export function readRecord(turn: TurnRecord, revision: number): CollectedIntent[
   assertArray(turn.intents, 'intents');
   assertArray(turn.defaulted ?? [], 'defaulted');
   assertArray(turn.dropped ?? [], 'dropped');
-  if (turn.interrupt !== undefined) readStoredIntent(turn.interrupt);
+  if (turn.interrupt !== undefined) readIntentAt(turn.interrupt, 'interrupt');
   if (turn.amended !== undefined) assertText(turn.amended?.version, 'amended.version');
-  return Array.from(turn.intents, readStoredIntent);
+  return Array.from(turn.intents, (intent, place) => readIntentAt(intent, `intents[${place}]`));
+}
+
+function readIntentAt(intent: CollectedIntent, path: string): CollectedIntent {
+  if (isRecord(intent) && intent.command === undefined) throw new TypeError(`${path}.command is missing`);
+  return readStoredIntent(intent);
 }
 
 /** Is shown each part of a record, with the state that it is about to be played on, and throws to refuse it. */
@@ -149,18 +103,14 @@ export function followRecord<State>(
   return resolveState(game, state, intents);
 }
 
-/** Refuses what a session would have refused. It remembers the open turn's interrupts, so it serves one game. */
+/** Refuses the wrong seats and illegal commands, but takes defaults as recorded. It remembers the open turn's interrupts, so it serves one game. */
 export function refereeOf(game: AnyGame, seats?: readonly string[]): Referee {
   let sent: CollectedIntent[] = [];
   return {
     interrupt(state, intent) {
-      const { participantId: seat, command } = intent;
       const copy = cloneJson(state);
       checkNotOver(readParticipants(game, copy, seats));
-      if (seats?.includes(seat) === false || !isInterrupt(game, copy, intent) || wasSent(sent, seat, command)) {
-        throw new Error(`seat ${describeValue(seat)} was not offered the interrupt ${quoteJson(command)}`);
-      }
-      sent.push(intent);
+      checkInterrupt(game, copy, seats, sent, intent);
     },
     batch(state, { intents, defaulted }) {
       const copy = cloneJson(state);
@@ -170,7 +120,22 @@ export function refereeOf(game: AnyGame, seats?: readonly string[]): Referee {
   };
 }
 
-function checkNotOver(participants: readonly string[]): void {
+/** Throws unless the seat is offered the interrupt, and adds it to `sent`, those of the open turn. */
+export function checkInterrupt(
+  game: AnyGame,
+  state: unknown,
+  seats: readonly string[] | undefined,
+  sent: CollectedIntent[],
+  intent: CollectedIntent,
+): void {
+  const { participantId: seat, command } = intent;
+  if (seats?.includes(seat) === false || !isInterrupt(game, state, intent) || wasSent(sent, seat, command)) {
+    throw new Error(`seat ${describeValue(seat)} was not offered the interrupt ${quoteJson(command)}`);
+  }
+  sent.push(intent);
+}
+
+export function checkNotOver(participants: readonly string[]): void {
   if (participants.length === 0) throw new Error('the game is over, but the replay goes on');
 }
 
@@ -197,6 +162,6 @@ export function checkDigest(state: unknown, recorded: string | undefined): void 
   const digest = digestState(state);
   if (digest === recorded) return;
   throw new Error(
-    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the record may be damaged, or else the rules have changed or are not deterministic; given the rules as they were and as they are, diffReplay names the field that changed`,
+    `the state's digest is "${digest}", but ${describeValue(recorded)} was recorded; the record may be damaged, the seed or config may be another game's, or else the rules have changed or are not deterministic; given the rules as they were and as they are, diffReplay names the field that changed`,
   );
 }

@@ -60,7 +60,7 @@ it('ends a game, and opens it again', () => {
   expect(table.status('a').over).toBe(true);
   table.amend({ playing: ['a', 'b'] });
   expect(table.status('a').yourTurn).toBe(true);
-  expect(verifyReplay(council, table.replay())).toMatchObject({ ok: true, turns: 2 });
+  expect(verifyReplay(council, table.replay(), { amendments: true })).toMatchObject({ ok: true, turns: 2 });
 });
 
 it('repairs a session whose state was replaced by hand', () => {
@@ -101,10 +101,11 @@ describe('an amended replay', () => {
 
   it('has its first version, and verifies under a registry', () => {
     expect(replay).toMatchObject({ format: 3, version: '1' });
-    expect(verifyReplay(registryOf(council, second), replay)).toEqual({
+    expect(verifyReplay(registryOf(council, second), replay, { amendments: true })).toEqual({
       ok: true,
       turns: 3,
       state: table.session.state,
+      over: false,
     });
   });
 
@@ -113,7 +114,11 @@ describe('an amended replay', () => {
     [registryOf(council), 1, 'needs "council" version "2", which is not registered'],
     [registryOf(second), 0, 'needs "council" version "1"'],
   ])('fails at the first version that is lacking in case %#', (games, revision, reason) => {
-    expect(verifyReplay(games, replay)).toEqual({ ok: false, revision, reason: expect.stringContaining(reason) });
+    expect(verifyReplay(games, replay, { amendments: true })).toEqual({
+      ok: false,
+      revision,
+      reason: expect.stringContaining(reason),
+    });
   });
 
   it.each([
@@ -123,7 +128,7 @@ describe('an amended replay', () => {
   ])('fails where its amendment is damaged in case %#', (tamper, reason) => {
     const copy = throughJson(replay);
     tamper(copy.turns[1]);
-    expect(verifyReplay(registryOf(council, second), copy)).toMatchObject({
+    expect(verifyReplay(registryOf(council, second), copy, { amendments: true })).toMatchObject({
       revision: 1,
       reason: expect.stringContaining(reason),
     });
@@ -131,7 +136,10 @@ describe('an amended replay', () => {
 
   it('opens as format 3 was released, with its session', () => {
     const stored = JSON.parse(readFileSync(new URL('../fixtures/amended-3.json', import.meta.url), 'utf8'));
-    expect(verifyReplay(registryOf(council, second), stored.replay)).toMatchObject({ ok: true, turns: 2 });
+    expect(verifyReplay(registryOf(council, second), stored.replay, { amendments: true })).toMatchObject({
+      ok: true,
+      turns: 2,
+    });
     expect(readSession(second, stored.session, 'a')).toEqual(moved().read('a'));
   });
 });

@@ -134,7 +134,7 @@ it('starts from a position that create gives', () => {
   const table = sit(game);
   table.send('b', 8);
   expect(readSession(game, throughJson(table.session), 'a').turn).toBe(8);
-  expect(verifyReplay(game, table.replay())).toEqual({ ok: true, turns: 1, state: { at: 8 } });
+  expect(verifyReplay(game, table.replay())).toEqual({ ok: true, turns: 1, state: { at: 8 }, over: false });
 });
 
 it('fails a turn that leads to a state which timeoutMs cannot time, and blames its command', () => {

@@ -25,9 +25,19 @@ const afterTurn = (change, game = council) => ({
   },
 });
 
-it('finds nothing in rules that differ only in version, whatever the digests', () => {
-  const damaged = { ...replay, turns: replay.turns.map((turn) => ({ ...turn, digest: 'wrong' })) };
-  expect(diffReplay(damaged, council, { ...council, version: '2' })).toBeUndefined();
+it('finds nothing in rules that differ only in version', () => {
+  expect(diffReplay(replay, council, { ...council, version: '2' })).toBeUndefined();
+});
+
+it('throws if the old rules are not those that made the replay, also in the record of an amendment', () => {
+  const wrong = { ...afterTurn((state) => state.log.at(-1) === '121' && (state.cap = 5)), version: '1' };
+  expect(() => diffReplay(replay, wrong, wrong)).toThrow("the old rules cannot play revision 2: the state's digest is");
+  const table = sit();
+  table.send('a', 1);
+  table.send('b', 1);
+  table.amend({ playing: ['a', 'b'] });
+  const capped = { ...afterTurn((state) => (state.cap = 5)), version: '1' };
+  expect(() => diffReplay(table.replay(), capped, capped)).toThrow('the old rules cannot play revision 0');
 });
 
 it.each([

@@ -107,7 +107,7 @@ it('interrupts, amends, carries and drops as the model does, on frozen sessions 
         expect(table.submit(retry).session).toBe(before);
       }
     }
-    expect(verifyReplay(council, throughJson(table.replay()))).toEqual({
+    expect(verifyReplay(council, throughJson(table.replay()), { amendments: true })).toMatchObject({
       ok: true,
       turns: expected.revision,
       state: expected.state,

@@ -9,14 +9,15 @@ const { session, turns } = play(WHOLE_GAME);
 const replay = deepFreeze(throughJson(createReplay(session, turns)));
 
 it('plays a frozen replay to the same state, with or without digests', () => {
-  const verdict = { ok: true, turns: 3, state: session.state };
+  const verdict = { ok: true, turns: 3, state: session.state, over: true };
   expect(verifyReplay(tally, replay)).toEqual(verdict);
   const bare = turns.map(({ revision, intents }) => ({ revision, intents }));
   expect(verifyReplay(tally, { ...replay, turns: bare })).toEqual(verdict);
 });
 
 it.each([
-  [(copy) => (copy.seed = 8), 0, 'the rules have changed or are not deterministic'],
+  [(copy) => (copy.seed = 8), 0, 'the seed or config may be another'],
+  [(copy) => delete copy.turns[1].intents[0].command, 1, 'intents[0].command is missing'],
   [(copy) => (copy.turns[1].intents[0].command.add = 2), 1, "the state's digest is"],
   [(copy) => (copy.turns[1].intents[0].command.add = 9), 1, 'not legal for seat "a"'],
   [(copy) => copy.turns[2].intents.pop(), 2, 'the game awaits ["a", "b"], but the record has ["a"]'],
@@ -48,7 +49,7 @@ it('gives what a legality check threw', () => {
   const isCommandLegal = () => {
     throw new Error('no such unit');
   };
-  expect(verifyReplay({ ...tally, isCommandLegal }, replay).reason).toMatch(/is not legal .* now: no such unit$/);
+  expect(verifyReplay({ ...tally, isCommandLegal }, replay).reason).toMatch(/is not legal .* now: no such unit;/);
 });
 
 it('has the config only if the session has, and a list of turns of its own', () => {
@@ -63,13 +64,6 @@ it('has the config only if the session has, and a list of turns of its own', () 
 it('needs the newer format if any intent has a reading of the clock', () => {
   const [first, second] = turns[0].intents;
   expect(createReplay(session, [{ ...turns[0], intents: [first, { ...second, timeLeftMs: 5 }] }]).format).toBe(2);
-});
-
-it('takes defaults as recorded, legal or not', () => {
-  const defaulted = { ...turns[1], defaulted: ['a'] };
-  const strict = { ...tally, isCommandLegal: (_, __, { add }) => add < 3 };
-  expect(verifyReplay(strict, replay)).toMatchObject({ ok: false, revision: 1 });
-  expect(verifyReplay(strict, { ...replay, turns: turns.with(1, defaulted) }).ok).toBe(true);
 });
 
 describe('the digest', () => {

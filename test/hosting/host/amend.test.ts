@@ -34,7 +34,10 @@ it('moves a game to new rules, with its intents and its deadline', async () => {
   });
   for (const seat of 'bc') await send(seat, 1);
   const replay = await host.replay('s');
-  expect([replay.version, verifyReplay(registry, replay).state.log]).toEqual(['1', ['fixed', 'by 2']]);
+  expect([replay.version, verifyReplay(registry, replay, { amendments: true }).state.log]).toEqual([
+    '1',
+    ['fixed', 'by 2'],
+  ]);
   expect(await host.list()).toMatchObject([{ version: '2', revision: 2 }]);
 });
 
@@ -120,7 +123,7 @@ describe('rewindTo', () => {
     expect((await read('a')).extensions.session).toMatchObject({ over: false, amended: true, deadline: 5100 });
     await submit(at(4, 'a'));
     expect((await submit(at(4, 'b'))).turn).toEqual(end);
-    expect(verifyReplay(tally, await host.replay('s'))).toMatchObject({ ok: true, turns: 5 });
+    expect(verifyReplay(tally, await host.replay('s'), { amendments: true })).toMatchObject({ ok: true, turns: 5 });
   });
 
   it('drops the intents and drafts that were in, and goes back to the rules of then', async () => {
@@ -184,7 +187,7 @@ describe('history', () => {
           expect((await another().seat('s', seat).history({ from, limit })).map(gist)).toEqual(expected);
         }
       }
-      expect(verifyReplay(registry, await host.replay('s')).ok).toBe(true);
+      expect(verifyReplay(registry, await host.replay('s'), { amendments: true }).ok).toBe(true);
     });
     await fc.assert(property, { numRuns: 12 });
   });

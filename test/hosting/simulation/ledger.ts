@@ -50,7 +50,7 @@ export class Ledger {
   check(replay, sharedSeats = []) {
     const revisions = replay.turns.map((turn) => turn.revision);
     expect(revisions, 'revisions have no gaps').toEqual([...revisions.keys()]);
-    const verdict = verifyReplay(registry, replay);
+    const verdict = verifyReplay(registry, replay, { amendments: true });
     expect(verdict, 'the replay verifies').toMatchObject({ ok: true });
     expect(verdict.state.round, 'the game was played to its end').toBe(replay.config.order.length);
 

@@ -70,7 +70,7 @@ describe('playout', () => {
         expect(playout(game, { config, seed, bots: byHand, trusted: true })).toEqual(result);
         expect(JSON.parse(JSON.stringify(replay))).toStrictEqual(replay);
         expect(replay.turns.every(({ digest }) => typeof digest === 'string')).toBe(true);
-        expect(verifyReplay(game, replay)).toEqual({ ok: true, turns: result.turns, state: result.state });
+        expect(verifyReplay(game, replay)).toEqual({ ok: true, ...result });
       }),
     );
   });
@@ -122,9 +122,9 @@ describe('nothing is shared', () => {
       create: (state) => state,
       resolveTurn: (state, intents) => (state.played.push(intents.pop().command.path.pop()), state),
     };
-    const { state, replay } = playout(game, { config, seed: 1, bots, record });
-    expect(state).toEqual({ played: [7, 7] });
-    if (record) expect(verifyReplay(game, replay)).toEqual({ ok: true, turns: 2, state });
+    const { replay, ...result } = playout(game, { config, seed: 1, bots, record });
+    expect(result.state).toEqual({ played: [7, 7] });
+    if (record) expect(verifyReplay(game, replay)).toEqual({ ok: true, ...result });
   });
 });
 

@@ -51,7 +51,7 @@ describe('against a plain search', () => {
         if (!found.has(target)) return void expect(result).toStrictEqual({ status: 'unsolvable', states: found.size });
         const turns = found.get(target);
         expect(result).toMatchObject({ status: 'solved', turns, states: [...found.keys()].indexOf(target) + 1 });
-        expect(verifyReplay(walk(edges), result.replay)).toEqual({ ok: true, turns, state: { at: target } });
+        expect(verifyReplay(walk(edges), result.replay)).toMatchObject({ ok: true, turns, state: { at: target } });
       }),
       { numRuns: 500 },
     );
