@@ -5,7 +5,7 @@ import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { objectionTo } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';
 import { includesJson } from './difference.js';
-import { type Frame, viewOf } from './frame.js';
+import { type Moment, viewOf } from './moment.js';
 import { batchOf, interruptsOf, playAtRandom, type Player, TIMES_OUT } from './players.js';
 import type { Subject } from './subject.js';
 
@@ -15,43 +15,43 @@ export type TurnOrSeed = TurnRecord | number;
 /** A command may pass to another seat, and a turn none of whose commands is on offer any more is skipped. */
 export function playLoosely(subject: Subject, script: readonly TurnOrSeed[]): Player {
   let next = 0;
-  return (frame) => {
+  return (moment) => {
     while (next < script.length) {
       const line = script[next++]!;
       const turn =
         typeof line === 'number'
-          ? playAtRandom(subject, playersRandom(line))(frame)
-          : imitate(subject.game, frame, line);
+          ? playAtRandom(subject, playersRandom(line))(moment)
+          : imitate(subject.game, moment, line);
       if (turn !== undefined) return turn;
     }
     return undefined;
   };
 }
 
-function imitate(game: AnyGame, frame: Frame, { interrupt, intents, defaulted }: TurnRecord): TurnRecord | undefined {
+function imitate(game: AnyGame, moment: Moment, { interrupt, intents, defaulted }: TurnRecord): TurnRecord | undefined {
   const timeLeft = ({ timeLeftMs }: CollectedIntent): number | undefined =>
-    timeLeftMs === undefined || frame.timeoutMs === undefined ? undefined : Math.min(timeLeftMs, frame.timeoutMs);
+    timeLeftMs === undefined || moment.timeoutMs === undefined ? undefined : Math.min(timeLeftMs, moment.timeoutMs);
   if (interrupt) {
-    return interruptsOf(frame, timeLeft(interrupt)).find(
+    return interruptsOf(moment, timeLeft(interrupt)).find(
       (turn) =>
         turn.interrupt!.participantId === interrupt.participantId &&
         equalJson(turn.interrupt!.command, interrupt.command),
     );
   }
-  const models = frame.participants.map(
+  const models = moment.participants.map(
     (seat, place) => intents.find(({ participantId }) => participantId === seat) ?? intents[place % intents.length]!,
   );
   let fits = false;
-  const commands = frame.participants.map((seat, place) => {
+  const commands = moment.participants.map((seat, place) => {
     const { participantId, command } = models[place]!;
     const timesOut = defaulted?.includes(participantId);
-    const listed = viewOf(frame, seat).legalCommands;
+    const listed = viewOf(moment, seat).legalCommands;
     const isLegal =
-      includesJson(listed, command) || (game.sampleCommand && !objectionTo(game, frame.state, seat, command));
+      includesJson(listed, command) || (game.sampleCommand && !objectionTo(game, moment.state, seat, command));
     if (!timesOut && !isLegal) return listed[0];
     fits = true;
     return timesOut ? TIMES_OUT : command;
   });
   if (!fits || commands.includes(undefined)) return undefined;
-  return batchOf(game, frame, commands, (place) => timeLeft(models[place]!));
+  return batchOf(game, moment, commands, (place) => timeLeft(models[place]!));
 }

@@ -7,7 +7,7 @@ import { cloneIntent } from '../../protocol/submission.js';
 import { copyConfig } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { describeSharing, expectSame } from './difference.js';
-import { expectSameFrame, type Frame, readWholeFrame } from './frame.js';
+import { expectSameMoment, type Moment, readWholeMoment } from './moment.js';
 import type { Subject } from './subject.js';
 import { attempt, Violation, violationOf } from './violation.js';
 
@@ -35,12 +35,12 @@ export function copyWithLinks(value: unknown, copies: Map<unknown, unknown> = ne
 }
 
 /** A game that stays in memory plays like the reloaded one. Returns its new state. */
-export function checkUnsaved(game: AnyGame, expected: Frame, step: () => unknown): unknown {
+export function checkUnsaved(game: AnyGame, expected: Moment, step: () => unknown): unknown {
   let state: unknown;
   const violation = violationOf(() => {
     expectSame((state = step()), expected.state);
-    const frame = readWholeFrame(game, expected, () => state);
-    expectSameFrame(frame, expected);
+    const moment = readWholeMoment(game, expected, () => state);
+    expectSameMoment(moment, expected);
   });
   if (!violation) return state;
   const shared = describeSharing(state);

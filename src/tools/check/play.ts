@@ -10,7 +10,7 @@ import { startSession } from '../../session/start.js';
 import { checkState } from '../../session/step.js';
 import { Calls } from '../direct/calls.js';
 import { effortOf } from './budget.js';
-import { addCommands, bySeat, checkOfferedIsLegal, effortOfFrame, type Frame, readView } from './frame.js';
+import { addCommands, bySeat, checkOfferedIsLegal, effortOfMoment, type Moment, readView } from './moment.js';
 import { playInMemory } from './in-memory.js';
 import type { Player } from './players.js';
 import type { Subject } from './subject.js';
@@ -20,8 +20,8 @@ import { asViolation, type Violation } from './violation.js';
 export interface Playthrough {
   seed: number;
   turns: TurnRecord[];
-  /** The last frame that was reached. */
-  last: Frame | undefined;
+  /** The last moment that was reached. */
+  last: Moment | undefined;
   isOver: boolean;
   violation: Violation | undefined;
 }
@@ -34,12 +34,12 @@ export function hasFailed(played: Playthrough): played is Failure {
   return played.violation !== undefined;
 }
 
-/** How a game gets from frame to frame, and what is checked on the way. */
+/** How a game gets from moment to moment, and what is checked on the way. */
 export interface Pass {
-  start(): Frame;
-  step(frame: Frame, turn: TurnRecord): Frame;
-  /** Is given each frame, once it counts as reached. */
-  check(frame: Frame): void;
+  start(): Moment;
+  step(moment: Moment, turn: TurnRecord): Moment;
+  /** Is given each moment, once it counts as reached. */
+  check(moment: Moment): void;
 }
 
 /** `from` is a seed, or a session in the middle of a game. */
@@ -47,14 +47,14 @@ export function play(from: number | Session, player: Player, pass: Pass): Playth
   const seed = typeof from === 'number' ? from : from.seed;
   const played: Playthrough = { seed, turns: [], last: undefined, isOver: false, violation: undefined };
   try {
-    for (let frame = pass.start(); ;) {
-      played.last = frame;
-      if (frame !== from) pass.check(frame);
-      played.isOver = frame.participants.length === 0;
-      const turn = played.isOver ? undefined : player(frame);
+    for (let moment = pass.start(); ;) {
+      played.last = moment;
+      if (moment !== from) pass.check(moment);
+      played.isOver = moment.participants.length === 0;
+      const turn = played.isOver ? undefined : player(moment);
       if (turn === undefined) break;
       played.turns.push(turn);
-      frame = pass.step(frame, turn);
+      moment = pass.step(moment, turn);
     }
   } catch (error) {
     played.violation = asViolation(error);
@@ -79,15 +79,15 @@ export function playBare(subject: Subject, seed: number, player: Player): Playth
   const calls = new Calls(game);
   return play(seed, player, {
     start: () => addCommands(game, firstSession(subject, seed)),
-    step(frame, turn) {
-      const next = sessionAfter(frame, turn, playInMemory(game, frame.state, turn));
+    step(moment, turn) {
+      const next = sessionAfter(moment, turn, playInMemory(game, moment.state, turn));
       return addCommands(game, changeSession(next, { participants: calls.participants(next.state) }), (list) => list);
     },
-    check(frame) {
-      conditions.checkInPlace(frame.state);
-      budget.spendOnTurn(() => effortOfBareTurn(frame));
+    check(moment) {
+      conditions.checkInPlace(moment.state);
+      budget.spendOnTurn(() => effortOfBareTurn(moment));
       // Now and then will do, since a NaN spreads and an `undefined` card stays.
-      if (frame.participants.length === 0 || frame.revision % 32 === 31) checkJson(frame.state, 'state', STATE);
+      if (moment.participants.length === 0 || moment.revision % 32 === 31) checkJson(moment.state, 'state', STATE);
     },
   });
 }
@@ -96,33 +96,33 @@ export function playBare(subject: Subject, seed: number, player: Player): Playth
  * The rules' own time can only be guessed. They build their lists whole, but touch little of a large state. So all but
  * the smallest and the largest games get about as many turns, which is what a coincidence needs.
  */
-function effortOfBareTurn({ state, participants, views }: Frame): number {
+function effortOfBareTurn({ state, participants, views }: Moment): number {
   const size = effortOf(state);
-  return Math.min(10 + size, 35) + size / 40 + 5 * participants.length + effortOfFrame(null, views) / 8;
+  return Math.min(10 + size, 35) + size / 40 + 5 * participants.length + effortOfMoment(null, views) / 8;
 }
 
 /** Each turn as a host plays it: the commands must be legal, and the state and every view fit to store and show. */
-export function playHosted(subject: Subject, from: number | Frame, player: Player): Playthrough {
+export function playHosted(subject: Subject, from: number | Moment, player: Player): Playthrough {
   const { game, conditions, budget } = subject;
   return play(from, player, {
     start: () => (typeof from === 'number' ? addCommands(game, firstSession(subject, from)) : from),
-    step(frame, turn) {
-      const state = frame === from ? cloneJson(frame.state) : frame.state;
+    step(moment, turn) {
+      const state = moment === from ? cloneJson(moment.state) : moment.state;
       for (const { participantId: seat, command } of turn.intents) {
         if (!turn.defaulted?.includes(seat)) checkOfferedIsLegal(game, state, seat, command);
       }
-      return addCommands(game, checkState(game, sessionAfter(frame, turn, followRecord(game, state, turn))).session);
+      return addCommands(game, checkState(game, sessionAfter(moment, turn, followRecord(game, state, turn))).session);
     },
-    check(frame) {
-      conditions.checkCopy(frame.state);
-      budget.spendOnTurn(() => effortOfHostedTurn(game, frame));
+    check(moment) {
+      conditions.checkCopy(moment.state);
+      budget.spendOnTurn(() => effortOfHostedTurn(game, moment));
     },
   });
 }
 
-/** Up to a point, a richer frame has more rules for each of its values. */
-function effortOfHostedTurn(game: AnyGame, frame: Frame): number {
-  const views = bySeat(frame, (seat) => readView(game, frame, seat));
-  const size = effortOfFrame(frame.state, views);
+/** Up to a point, a richer moment has more rules for each of its values. */
+function effortOfHostedTurn(game: AnyGame, moment: Moment): number {
+  const views = bySeat(moment, (seat) => readView(game, moment, seat));
+  const size = effortOfMoment(moment.state, views);
   return Math.max(30, size * Math.min(0.3 + size / 300, 1.4));
 }

@@ -11,13 +11,13 @@ import { objectionTo, readDefaultCommand, resolveInterruptState, wasSent } from 
 import type { TurnRecord } from '../../session/session.js';
 import { effortOf } from './budget.js';
 import { includesJson } from './difference.js';
-import { drawSample, type Frame, SAMPLES_PER_STATE, viewOf } from './frame.js';
+import { drawSample, type Moment, SAMPLES_PER_STATE, viewOf } from './moment.js';
 import { mutate } from './mutate.js';
 import type { Subject } from './subject.js';
 import { attempt, Violation } from './violation.js';
 
 /** The next turn, or `undefined` to stop. It is asked only while the game is not over. */
-export type Player = (frame: Frame) => TurnRecord | undefined;
+export type Player = (moment: Moment) => TurnRecord | undefined;
 
 /** Stands for the game's `defaultCommand`. */
 export const TIMES_OUT = /* @__PURE__ */ Symbol('times out');
@@ -30,7 +30,7 @@ export function drawSeed(random: RandomState): number {
 /** `commands` and `timeLeft` go by place among the participants. */
 export function batchOf(
   game: AnyGame,
-  { state, revision, participants }: Frame,
+  { state, revision, participants }: Moment,
   commands: readonly unknown[],
   timeLeft?: (place: number) => number | undefined,
 ): TurnRecord {
@@ -45,11 +45,11 @@ export function batchOf(
 }
 
 /** Each interrupt that a seat may send now, as a turn. */
-export function interruptsOf(frame: Frame, timeLeftMs?: number): TurnRecord[] {
-  const { revision, views } = frame;
+export function interruptsOf(moment: Moment, timeLeftMs?: number): TurnRecord[] {
+  const { revision, views } = moment;
   return [...views].flatMap(([seat, { legalInterrupts }]) =>
     legalInterrupts
-      .filter((command) => !wasSent(openInterrupts(frame), seat, command))
+      .filter((command) => !wasSent(openInterrupts(moment), seat, command))
       .map((command) => {
         return { revision, interrupt: intentOf(seat, revision, command, timeLeftMs), intents: [] };
       }),
@@ -87,33 +87,33 @@ export function playAtRandom({ game, maxTurns, budget }: Subject, random: Random
   const rudeness = game.legalInterrupts ? randomPick(random, [0, 0, 0.05, 0.4]) : 0;
   const hasClock = game.timeoutMs !== undefined && randomInt(random, 0, 3) > 0;
   const happens = (chance: number): boolean => chance > 0 && randomFloat(random) < chance;
-  const timeLeft = ({ timeoutMs }: Frame): number | undefined =>
+  const timeLeft = ({ timeoutMs }: Moment): number | undefined =>
     hasClock && timeoutMs !== undefined
       ? randomPick(random, [timeoutMs, Math.floor(timeoutMs * randomFloat(random)), Math.min(timeoutMs, 1)])
       : undefined;
-  const choose = (frame: Frame, seat: string): unknown => {
+  const choose = (moment: Moment, seat: string): unknown => {
     if (happens(lateness)) return TIMES_OUT;
-    const { legalCommands: listed, legalInterrupts } = viewOf(frame, seat);
+    const { legalCommands: listed, legalInterrupts } = viewOf(moment, seat);
     if (!game.sampleCommand || (listed.length > 0 && happens(0.3))) return pick(listed, seat);
-    const sample = drawSample(game, frame, seat, randomInt(random, 0, SAMPLES_PER_STATE - 1));
+    const sample = drawSample(game, moment, seat, randomInt(random, 0, SAMPLES_PER_STATE - 1));
     budget.spend(effortOf(sample));
     // No list says what else is legal here, so whatever is accepted is played.
-    const variant = happens(0.3) ? mutate(sample, frame.state, random) : sample;
-    const isTaken = variant !== sample && !objectionTo(game, frame.state, seat, variant);
+    const variant = happens(0.3) ? mutate(sample, moment.state, random) : sample;
+    const isTaken = variant !== sample && !objectionTo(game, moment.state, seat, variant);
     return isTaken && !includesJson(legalInterrupts, variant) ? variant : sample;
   };
-  return (frame) => {
-    if (frame.revision >= maxTurns) return undefined;
-    const { participants } = frame;
-    const listsOnlyInterrupts = (seat: string): boolean => viewOf(frame, seat).legalCommands.length === 0;
+  return (moment) => {
+    if (moment.revision >= maxTurns) return undefined;
+    const { participants } = moment;
+    const listsOnlyInterrupts = (seat: string): boolean => viewOf(moment, seat).legalCommands.length === 0;
     const mustInterrupt = game.legalInterrupts && !game.sampleCommand && participants.some(listsOnlyInterrupts);
     if (mustInterrupt || happens(rudeness)) {
-      const offered = interruptsOf(frame, timeLeft(frame));
+      const offered = interruptsOf(moment, timeLeft(moment));
       if (offered.length > 0) return randomPick(random, offered);
       if (mustInterrupt) return undefined;
     }
-    const commands = participants.map((seat) => choose(frame, seat));
-    return batchOf(game, frame, commands, () => timeLeft(frame));
+    const commands = participants.map((seat) => choose(moment, seat));
+    return batchOf(game, moment, commands, () => timeLeft(moment));
   };
 }
 

@@ -4,7 +4,7 @@ import type { Session } from '../../session/session.js';
 import { Budget, effortOf } from './budget.js';
 import { Conditions } from './conditions.js';
 import { expectSame } from './difference.js';
-import { addCommands, bySeat, effortOfFrame, expectSameFrame, type Frame, randomAt, readView } from './frame.js';
+import { addCommands, bySeat, effortOfMoment, expectSameMoment, type Moment, randomAt, readView } from './moment.js';
 import { copyWithLinks, playInMemory, startInMemory } from './in-memory.js';
 import { playHosted, type Playthrough } from './play.js';
 import { drawSeed, playAtRandom, type Player } from './players.js';
@@ -20,8 +20,8 @@ const STEP_EFFORT = 100;
 export const HIDDEN_INPUT_ADVICE =
   'Look for data outside the state, such as a cache or a counter in a module variable, or for chance from outside it.';
 
-/** The same step gives the same frame, or fails the same way. */
-export function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: () => Frame): Frame {
+/** The same step gives the same moment, or fails the same way. */
+export function checkRepeatable({ ambient, budget }: Subject, repeats: number, step: () => Moment): Moment {
   const readsBefore = ambient.reads;
   const first = attempt(step);
   const effort = STEP_EFFORT + (first instanceof Violation ? 0 : effortOfStep(first));
@@ -41,41 +41,41 @@ export function checkRepeatable({ ambient, budget }: Subject, repeats: number, s
 }
 
 /** Each listed command is put to `isCommandLegal`, which often builds the whole list again. */
-function effortOfStep({ state, views }: Frame): number {
-  let effort = effortOfFrame(state, views);
+function effortOfStep({ state, views }: Moment): number {
+  let effort = effortOfMoment(state, views);
   for (const { legalCommands } of views.values()) effort += (legalCommands.length >> 5) * effortOf(legalCommands);
   return effort;
 }
 
-function compareOutcomes(a: Frame | Violation, b: Frame | Violation): Violation | undefined {
+function compareOutcomes(a: Moment | Violation, b: Moment | Violation): Violation | undefined {
   if (a instanceof Violation) return b instanceof Violation && a.code === b.code ? undefined : a;
-  return b instanceof Violation ? b : violationOf(() => expectSameFrame(a, b));
+  return b instanceof Violation ? b : violationOf(() => expectSameMoment(a, b));
 }
 
 /**
- * The game, played again in memory, ends in the same state and passes through these first frames. While it does,
+ * The game, played again in memory, ends in the same state and passes through these first moments. While it does,
  * another game takes turns with it, as on a host. Returns the violation, if there is one.
  */
 export function checkSecondGame(
   subject: Subject,
   from: number | Session,
   { turns, last }: Playthrough,
-  frames: readonly Frame[] = [],
+  moments: readonly Moment[] = [],
 ): Violation | undefined {
   const { game } = subject;
-  const playBeside = frames[0] && typeof from === 'number' ? otherGames(subject, frames[0]) : undefined;
+  const playBeside = moments[0] && typeof from === 'number' ? otherGames(subject, moments[0]) : undefined;
   const lead = `the same seed and commands gave another game${playBeside ? ', with a second one in play' : ''}`;
   return violationOf(() => {
     let state = copyWithLinks(startInMemory(subject, from));
     for (let played = 0; played <= turns.length; played++) {
       if (played > 0) state = playInMemory(game, state, turns[played - 1]!);
-      const expected = frames[played];
+      const expected = moments[played];
       if (!expected) continue;
       playBeside?.();
       expectSame(state, expected.state);
       const session = { ...expected, state, participants: readParticipants(game, state, expected.seats) };
       const views = bySeat(session, (seat) => readView(game, session, seat));
-      expectSameFrame({ ...addCommands(game, session), views }, expected);
+      expectSameMoment({ ...addCommands(game, session), views }, expected);
     }
     expectSame(state, last!.state);
   })?.revise('nondeterministic', lead, HIDDEN_INPUT_ADVICE);
@@ -86,9 +86,9 @@ function otherGames(subject: Subject, beside: Session): () => void {
   const random = randomAt(beside, 'other games');
   const unwatched = { ...subject, conditions: new Conditions(), budget: new Budget() };
   const player = playAtRandom(unwatched, random);
-  let other: Frame | undefined;
+  let other: Moment | undefined;
   return () => {
-    const oneTurn: Player = (frame) => (frame === other ? player(frame) : undefined);
+    const oneTurn: Player = (moment) => (moment === other ? player(moment) : undefined);
     const { last } = playHosted(unwatched, other ?? drawSeed(random), oneTurn);
     other = last === other ? undefined : last;
   };

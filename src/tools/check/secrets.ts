@@ -12,7 +12,7 @@ import type { AnyGame } from '../../protocol/game.js';
 import { checkLegal, readParticipants, readSampleCommand } from '../../session/rules.js';
 import { effortOf } from './budget.js';
 import { expectSame, includesJson } from './difference.js';
-import { expectSameView, type Frame, randomAt, readView, type View, viewOf } from './frame.js';
+import { expectSameView, type Moment, randomAt, readView, type View, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Secrets, Subject } from './subject.js';
 import { Violation, violationOf } from './violation.js';
@@ -23,7 +23,7 @@ const LONG_SEED = 4_294_967_296;
 /** The effort of comparing the answers to a few commands. */
 const ANSWERS_EFFORT = 200;
 
-export function checkSeedIsHidden({ seed, views }: Frame): void {
+export function checkSeedIsHidden({ seed, views }: Moment): void {
   if (Math.abs(seed) <= LONG_SEED) return;
   const digits = String(Math.abs(seed));
   for (const [seat, view] of views) {
@@ -41,9 +41,9 @@ function pathToText(value: unknown, text: string): Path {
   return holder ? [Array.isArray(value) ? Number(holder[0]) : holder[0], ...pathToText(holder[1], text)] : [];
 }
 
-export function checkSecretsAreKept({ game, budget }: Subject, secrets: Secrets, frame: Frame, tries: number): void {
-  const { state, seats, participants } = frame;
-  const random = randomAt(frame, 'secrets');
+export function checkSecretsAreKept({ game, budget }: Subject, secrets: Secrets, moment: Moment, tries: number): void {
+  const { state, seats, participants } = moment;
+  const random = randomAt(moment, 'secrets');
   const unchanged = cloneJson(state);
   budget.spend(tries * seats.length * (effortOf(state) / 2 + ANSWERS_EFFORT));
   for (let done = 0; done < tries; done++) {
@@ -51,10 +51,10 @@ export function checkSecretsAreKept({ game, budget }: Subject, secrets: Secrets,
       const changed = changeSecrets(secrets, state, seat, random);
       if (equalJson(changed, state)) continue;
       secrets.hasChanged = true;
-      const view = viewOf(frame, seat);
+      const view = viewOf(moment, seat);
       const leak = violationOf(() => {
         expectSame(readParticipants(game, changed, seats), participants, 'participants(state)');
-        expectSameView(readView(game, { ...frame, state: changed }, seat), view, seat);
+        expectSameView(readView(game, { ...moment, state: changed }, seat), view, seat);
         if (participants.includes(seat)) expectSameAnswers(game, [unchanged, changed], seat, view, random);
       });
       if (!leak) continue;

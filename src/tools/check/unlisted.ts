@@ -11,7 +11,7 @@ import type { RandomState } from '../../mechanics/random/state.js';
 import { objectionTo, readCommand, readLegalCommands, resolveState } from '../../session/rules.js';
 import { effortOf } from './budget.js';
 import { includesJson } from './difference.js';
-import { type Frame, randomAt, viewOf } from './frame.js';
+import { type Moment, randomAt, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Subject } from './subject.js';
 import { attempt, causeOf, Violation } from './violation.js';
@@ -35,27 +35,27 @@ export class Prober {
   constructor(private readonly subject: Subject) {}
 
   /** Offers each acting seat up to `count` commands of each sort. */
-  probe(frame: Frame, count: number): Violation | undefined {
+  probe(moment: Moment, count: number): Violation | undefined {
     const { game, budget } = this.subject;
     // Then the turn waits for an interrupt, and there is no batch to compare.
-    if (frame.participants.some((seat) => viewOf(frame, seat).legalCommands.length === 0)) return undefined;
-    const working = cloneJson(frame.state);
-    const random = randomAt(frame, 'unlisted');
-    this.remember(frame, working, random, count);
+    if (moment.participants.some((seat) => viewOf(moment, seat).legalCommands.length === 0)) return undefined;
+    const working = cloneJson(moment.state);
+    const random = randomAt(moment, 'unlisted');
+    this.remember(moment, working, random, count);
     const foreign = [...this.seen.values()];
-    for (const seat of frame.participants) {
-      const { legalCommands: listed, legalInterrupts } = viewOf(frame, seat);
+    for (const seat of moment.participants) {
+      const { legalCommands: listed, legalInterrupts } = viewOf(moment, seat);
       const probes = [...some(foreign, count, random), ...some(JUNK, count, random)].map((command): Probe => [
         command,
         listed[0],
       ]);
-      const mutations = randomAt(frame, seat);
+      const mutations = randomAt(moment, seat);
       for (let done = 0; done < count; done++) {
         const like = randomPick(mutations, listed);
-        probes.push([mutate(like, frame.state, mutations), like]);
+        probes.push([mutate(like, moment.state, mutations), like]);
       }
       budget.spend(PROBE_EFFORT * probes.length);
-      const judge = this.judgeOf(frame, seat);
+      const judge = this.judgeOf(moment, seat);
       for (const [command, like] of probes) {
         if (includesJson(listed, command) || includesJson(legalInterrupts, command)) continue;
         if (objectionTo(game, working, seat, command) !== undefined) continue;
@@ -67,11 +67,11 @@ export class Prober {
   }
 
   /** A seat that does not act is asked too, since its list is of the cards that it holds. It need not have an answer. */
-  private remember(frame: Frame, working: unknown, random: RandomState, count: number): void {
+  private remember(moment: Moment, working: unknown, random: RandomState, count: number): void {
     const { seen, subject } = this;
-    for (const seat of frame.seats) {
-      const listed = frame.participants.includes(seat)
-        ? viewOf(frame, seat).legalCommands
+    for (const seat of moment.seats) {
+      const listed = moment.participants.includes(seat)
+        ? viewOf(moment, seat).legalCommands
         : attempt(() => readLegalCommands(subject.game, cloneJson(working), seat));
       if (listed instanceof Violation) continue;
       for (const command of some(listed, count, random)) seen.set(JSON.stringify(command), command);
@@ -80,15 +80,15 @@ export class Prober {
   }
 
   /** Plays an accepted command, while the other seats play their first. What listed ones lead to is worked out once. */
-  private judgeOf(frame: Frame, seat: string): (...probe: Probe) => Violation | undefined {
+  private judgeOf(moment: Moment, seat: string): (...probe: Probe) => Violation | undefined {
     const { game, budget } = this.subject;
     const play = (own: unknown): unknown => {
-      budget.spend(effortOf(frame.state) / 4 + PROBE_EFFORT);
-      const intents = frame.participants.map((participantId) => {
-        const command = participantId === seat ? own : viewOf(frame, participantId).legalCommands[0];
+      budget.spend(effortOf(moment.state) / 4 + PROBE_EFFORT);
+      const intents = moment.participants.map((participantId) => {
+        const command = participantId === seat ? own : viewOf(moment, participantId).legalCommands[0];
         return { participantId, submissionId: 'probe', command };
       });
-      return attempt(() => resolveState(game, cloneJson(frame.state), intents));
+      return attempt(() => resolveState(game, cloneJson(moment.state), intents));
     };
     const outcomes = new Map<unknown, unknown>();
     const outcomeOf = (listed: unknown): unknown => {
@@ -102,7 +102,7 @@ export class Prober {
         const other = outcomeOf(listed);
         return other instanceof Violation ? fails : !fails && equalJson(outcome, other);
       };
-      if (matches(like) || viewOf(frame, seat).legalCommands.some(matches)) return undefined;
+      if (matches(like) || viewOf(moment, seat).legalCommands.some(matches)) return undefined;
       const nearest = outcomeOf(like);
       const effect = fails
         ? `then ${outcome.message}`

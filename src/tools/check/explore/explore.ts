@@ -1,35 +1,28 @@
 /**
  * Exploration is a beam search. Each round takes a few states one turn further, by several commands each, and keeps those
- * that show the most that is new. Beams start from the first turn, ever wider, and from landmarks, which are the rarest
- * facts found so far. `reader.ts` says what a fact is, and `novelty.ts` what is new.
+ * that show the most that is new. Each beam starts from the first turn, and is wider than the last. After it, the
+ * landmarks, which are the rarest facts found so far, are examined. `reader.ts` says what a fact is, and `novelty.ts` what is new.
  */
 import { shuffle } from '../../../mechanics/random/draw.js';
 import { createRandom } from '../../../mechanics/random/seed.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import type { TurnRecord } from '../../../session/session.js';
 import { effortOf } from '../budget.js';
-import type { Frame } from '../frame.js';
+import type { Moment } from '../moment.js';
 import type { Failure } from '../play.js';
-import { drawSeed } from '../players.js';
+import { drawSeed, type Player } from '../players.js';
 import type { Subject } from '../subject.js';
-import { type Choice, Choices, type CommandStats } from './choices.js';
+import { choicesFrom } from './choices.js';
 import { scramble, type Snapshot } from './facts.js';
 import { Landmarks } from './landmarks.js';
 import { type Rating, Novelty } from './novelty.js';
 import { StateReader } from './reader.js';
-import { type Route, Routes, type Step } from './routes.js';
+import { type Trail, Trails, type Step } from './trails.js';
 import type { Focus } from './variables.js';
 
-/** How many states the first beam keeps in each round, and how much wider each one from the first turn is. */
+/** How many states the first beam keeps in each round, and how much wider each next one is. */
 const FIRST_WIDTH = 10;
 const WIDENING = 1.5;
-
-/** The share of the turns that goes to those beams. */
-const FIRST_TURN_SHARE = 0.5;
-
-/** A return to a landmark is this much wider each time, and lasts this many rounds. */
-const RETURN_WIDTH = 8;
-const RETURN_ROUNDS = 100;
 
 /** A beam is made no wider than would keep this many values in a round. */
 const MOST_VALUES = 200_000;
@@ -69,15 +62,14 @@ interface Node {
 }
 
 interface Kept extends Node {
-  route: Route | undefined;
-  frame: Frame;
+  trail: Trail | undefined;
+  moment: Moment;
 }
 
 interface Candidate extends Node, Rating {
   step: Step;
-  stats: CommandStats | undefined;
   /** Once the step is confirmed. */
-  frame: Frame | undefined;
+  moment: Moment | undefined;
 }
 
 type Steps = Generator<Failure | undefined, void>;
@@ -86,7 +78,7 @@ export function* explore(subject: Subject, seed: number): Generator<Failure | un
   const random = createRandom(`explore ${seed}`);
   for (;;) {
     subject.played.games++;
-    yield* new Explorer(subject, new Routes(subject, drawSeed(random), random), random).steps();
+    yield* new Explorer(subject, new Trails(subject, drawSeed(random), random), random).steps();
   }
 }
 
@@ -94,78 +86,67 @@ export function* explore(subject: Subject, seed: number): Generator<Failure | un
 class Explorer {
   private readonly reader = new StateReader();
   private readonly novelty = new Novelty(this.reader.variables);
-  private readonly landmarks: Landmarks;
-  private readonly choices: Choices;
+  private readonly landmarks = new Landmarks(this.reader.variables);
   private discoveredAt = 0;
 
   constructor(
     private readonly subject: Subject,
-    private readonly routes: Routes,
+    private readonly trails: Trails,
     private readonly random: RandomState,
-  ) {
-    this.landmarks = new Landmarks(this.reader.variables, random);
-    this.choices = new Choices(subject.game, random);
-  }
+  ) {}
 
   *steps(): Steps {
-    const { landmarks, routes } = this;
+    const { landmarks, trails } = this;
     const { budget } = this.subject;
     const began = budget.spent;
-    let fromFirstTurn = 0;
     let examining = 0;
-    let beams = 0;
-    while (routes.turns < 3 * this.discoveredAt + STALE_TURNS) {
-      const { turns } = routes;
-      const landmark = fromFirstTurn > FIRST_TURN_SHARE * turns ? landmarks.chooseReturn() : undefined;
-      if (landmark) {
-        yield* this.searchFrom(landmark.route, landmark.fact.variable, RETURN_WIDTH * landmark.returns, RETURN_ROUNDS);
-      } else {
-        const focus = beams % 2 === 0 ? 'steered' : 'everything';
-        yield* this.searchFrom(undefined, focus, FIRST_WIDTH * WIDENING ** beams++, Infinity);
-        fromFirstTurn += routes.turns - turns;
-      }
+    let focus: Focus = 'steered';
+    for (let width = FIRST_WIDTH; trails.turns < 3 * this.discoveredAt + STALE_TURNS; width *= WIDENING) {
+      yield* this.beam(focus, width);
+      focus = focus === 'steered' ? 'everything' : 'steered';
       budget.spend(3 * landmarks.size);
-      for (const route of landmarks.unexamined()) {
+      for (const trail of landmarks.unexamined()) {
         const { spent } = budget;
-        if (routes.failure || examining > EXAMINING_SHARE * (spent - began)) break;
-        if (!route.isExamined) routes.examineEndOf(route);
+        if (trails.failure || examining > EXAMINING_SHARE * (spent - began)) break;
+        if (!trail.isExamined) trails.examineEndOf(trail);
         examining += budget.spent - spent;
       }
-      yield routes.failure;
+      yield trails.failure;
     }
   }
 
-  private *searchFrom(route: Route | undefined, focus: Focus, wanted: number, rounds: number): Steps {
-    const { reader, novelty, routes } = this;
+  private *beam(focus: Focus, wanted: number): Steps {
+    const { reader, novelty, trails } = this;
     const { variables } = reader;
-    const frame = routes.follow(route);
-    if (!frame) return;
+    const moment = trails.follow(undefined);
+    if (!moment) return;
     novelty.beginBeam();
     variables.beginBeam(focus);
-    reader.read(frame.state);
-    let kept: Kept[] = [{ route, frame, facts: variables.snapshot(), actors: hashOf(frame.participants), past: [] }];
-    for (let round = 0; round < rounds && kept.length > 0 && !routes.failure; round++) {
+    reader.read(moment.state);
+    let kept: Kept[] = [
+      { trail: undefined, moment, facts: variables.snapshot(), actors: hashOf(moment.participants), past: [] },
+    ];
+    while (kept.length > 0 && !trails.failure) {
       variables.beginRound();
       const width = Math.max(2, Math.min(wanted, MOST_VALUES / reader.size));
       kept = novelty.choose(this.stepFrom(kept, width), width).flatMap((chosen) => {
-        const { step, stats, facts, actors, past } = chosen;
-        if (stats) stats.kept++;
-        const end = chosen.frame ?? routes.confirm(step);
-        return end ? [{ route: step.route, frame: end, facts, actors, past }] : [];
+        const { step, facts, actors, past } = chosen;
+        const end = chosen.moment ?? trails.confirm(step);
+        return end ? [{ trail: step.trail, moment: end, facts, actors, past }] : [];
       });
-      yield routes.failure;
+      yield trails.failure;
     }
   }
 
   private stepFrom(kept: readonly Kept[], width: number): Candidate[] {
-    const { budget } = this.subject;
-    const effort = TRY_EFFORT * effortOf(kept[0]!.frame.state);
+    const { game, budget } = this.subject;
+    const effort = TRY_EFFORT * effortOf(kept[0]!.moment.state);
     const candidates: Candidate[] = [];
     for (const [rank, node] of kept.entries()) {
       const most = rank < width / 4 ? MANY_CHOICES : FEW_CHOICES;
       let sibling: Snapshot | undefined;
-      for (const one of this.choices.from(node.frame, lastAlike(node.past, node.actors)?.turn, most)) {
-        if (budget.isSpent || this.routes.failure) return [];
+      for (const one of choicesFrom(game, node.moment, lastAlike(node.past, node.actors)?.turn, most, this.random)) {
+        if (budget.isSpent || this.trails.failure) return [];
         budget.spend(effort);
         const next = this.step(node, one, sibling);
         if (next) candidates.push(next);
@@ -175,33 +156,33 @@ class Explorer {
     return shuffle(this.random, candidates);
   }
 
-  private step(from: Kept, { choose, stats }: Choice, sibling: Snapshot | undefined): Candidate | undefined {
-    const { subject, reader, novelty, routes } = this;
+  private step(from: Kept, choose: Player, sibling: Snapshot | undefined): Candidate | undefined {
+    const { subject, reader, novelty, trails } = this;
     const { variables } = reader;
-    const step = routes.tryTurn(from.route, from.frame, choose);
+    const step = trails.tryTurn(from.trail, from.moment, choose);
     if (!step) return undefined;
 
-    const { route } = step;
+    const { trail } = step;
     reader.read(step.to.state);
     const facts = variables.snapshot();
     subject.budget.spend(reader.size + facts.length);
     let isDiscovery = false;
     for (const fact of variables.learn(from.facts, facts, sibling)) {
-      if (this.landmarks.note(fact, route) && fact.variable.worth > LEAST_WORTH) isDiscovery = true;
+      if (this.landmarks.note(fact, trail) && fact.variable.worth > LEAST_WORTH) isDiscovery = true;
     }
-    if (isDiscovery) this.discoveredAt = routes.turns;
-    const frame = isDiscovery ? routes.confirm(step) : undefined;
-    if (route.isOver) return undefined;
+    if (isDiscovery) this.discoveredAt = trails.turns;
+    const moment = isDiscovery ? trails.confirm(step) : undefined;
+    if (trail.isOver) return undefined;
 
     const actors = hashOf(step.to.participants);
     const past = [
-      { actors: from.actors, facts: from.facts, turn: route.turns.at(-1)! },
+      { actors: from.actors, facts: from.facts, turn: trail.turns.at(-1)! },
       ...from.past.slice(0, PAST_KEPT - 1),
     ];
     const { looks } = novelty;
     const { rare, from: start, to } = novelty.rate(facts, (lastAlike(past, actors) ?? from).facts, actors);
     subject.budget.spend(novelty.looks - looks);
-    return { facts, rare, from: start, to, score: 0, step, stats, frame, actors, past };
+    return { facts, rare, from: start, to, score: 0, step, moment, actors, past };
   }
 }
 

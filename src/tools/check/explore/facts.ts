@@ -61,7 +61,7 @@ export class Kind {
   readonly inTier = TIER_RATES.map(() => new Topic());
   readonly beside: Topic[] = [];
 
-  constructor(readonly role: 'value' | 'item' | 'point' | 'count') {}
+  constructor(readonly role: 'value' | 'item' | 'count') {}
 }
 
 export class Variable {

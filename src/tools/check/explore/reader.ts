@@ -1,6 +1,6 @@
 /**
- * Reads any state as variables: each scalar, each list's length, each pair of coordinates, and how often each value
- * occurs among the items of a list or board. It mirrors the last state, so that only what changed costs more than a look.
+ * Reads any state as variables: each scalar, each list's length, and how often each value occurs among the items of a
+ * list or board. It mirrors the last state, so that only what changed costs more than a look.
  */
 import { isContainer } from '../../../base/json/value.js';
 import { isRandomState } from '../../../mechanics/random/state.js';
@@ -14,9 +14,6 @@ const MOST_FIELDS = 40;
 /** For the places in a list that grows and shrinks: enough for a few stacks, and too few for a shuffled deck. */
 const MOST_UNORDERED_FACTS = 300;
 
-/** Two numbers side by side with such names are a point, as `x, y`, `heroRow, heroCol` or `[3, 4]` are. */
-const COORDINATE = /^[a-z]$|^.[xy]$|[a-z][XY]$|_[xy]$|(?:^|_)(?:row|col|column|file|rank)$|(?:Row|Col|Column)$/;
-
 /** A text such as `#..@.x#` is read as a list of its characters, up to this many. */
 const LONGEST_TEXT_BOARD = 10_000;
 const CELLS = /([\W_0])\1\1/;
@@ -24,7 +21,6 @@ const CELLS = /([\W_0])\1\1/;
 /** A path, where the items of a list count as the same place. */
 class Field {
   readonly values: Kind;
-  readonly points = new Kind('point');
   readonly counts = new PathCounts();
   private readonly fields = new Map<string, Field>();
   private items: Field | undefined;
@@ -60,21 +56,17 @@ class Slot {
   textBoard: string | undefined;
   /** The scalar, or the length of a list. */
   variable: Variable | undefined;
-  point: Variable | undefined;
   /** All that it has ever had. The first `size` are there now, in this order. */
   children: Slot[] | undefined;
   size = 0;
   byKey: Map<string, Slot> | undefined;
-  readonly isCoordinate: boolean;
 
   constructor(
     readonly field: Field,
     readonly key: string | number,
     public index: number,
     readonly parent?: Slot,
-  ) {
-    this.isCoordinate = typeof key === 'number' ? key < 2 : COORDINATE.test(key);
-  }
+  ) {}
 }
 
 export class StateReader {
@@ -102,7 +94,7 @@ export class StateReader {
     }
     slot.scalar = scalar;
     const own = Array.isArray(value) ? value.length : scalar;
-    if (own !== undefined || slot.variable) slot.variable = this.set(slot.variable, slot.field.values, slot, own);
+    if (own !== undefined || slot.variable) this.set(slot, own);
 
     let size = 0;
     if (Array.isArray(value)) {
@@ -112,8 +104,6 @@ export class StateReader {
       for (const key in value) this.visitChild(slot, key, size++, value[key]);
     }
     for (let index = size; index < slot.size; index++) this.visit(slot.children![index]!, undefined);
-    const mayHavePoints = Array.isArray(value) ? size === 2 : true;
-    if (mayHavePoints) for (let index = 1; index < Math.max(size, slot.size); index++) this.readPoint(slot, index);
     slot.size = size;
     this.size += size;
   }
@@ -124,23 +114,10 @@ export class StateReader {
     if (value !== (child.textBoard ?? child.scalar)) this.visit(child, value);
   }
 
-  /** In a maze, neither x nor y alone is new when the way turns back. */
-  private readPoint({ children }: Slot, index: number): void {
-    const second = children![index]!;
-    const first = children![index - 1]!;
-    if (!second.isCoordinate || !first.isCoordinate) return;
-    const isPoint = typeof first.scalar === 'number' && typeof second.scalar === 'number';
-    if (!isPoint && !second.point) return;
-    const value = isPoint ? Number(first.variable!.rounded) * 4099 + Number(second.variable!.rounded) : undefined;
-    // Until fractions are rounded, every point would be a new one.
-    second.point = this.set(second.point, second.field.points, second, Number.isInteger(value) ? value : undefined);
-  }
-
-  /** Returns the variable, which is made if need be. What is absent counts as 0, since a pack without rope has none. */
-  private set(known: Variable | undefined, kind: Kind, { parent }: Slot, value: unknown = 0): Variable {
-    const variable = known ?? new Variable(kind, this.isFirst ? value : 0, parent);
-    this.variables.set(variable, value);
-    return variable;
+  /** What is absent counts as 0, since a pack without rope has none. */
+  private set(slot: Slot, value: unknown = 0): void {
+    slot.variable ??= new Variable(slot.field.values, this.isFirst ? value : 0, slot.parent);
+    this.variables.set(slot.variable, value);
   }
 
   private recount({ field, key }: Slot, value: unknown, change: number): void {

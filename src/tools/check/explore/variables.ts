@@ -19,14 +19,11 @@ const TALLY_RATE = 0.003;
 /** With less steering than this, a variable goes its own way. */
 const LEAST_STEERING = 0.2;
 
-/** What a variable is worth when the beam is about another object, such as the other player. */
-const ASIDE = 0.25;
-
 /**
  * What a beam attends to. A score may be the way to a fault or may hide it, as may whatever goes its own way. So a beam
- * attends to `everything`; or only to what is `steered` by commands and is no tally; or to that and one variable's kind.
+ * attends to `everything`, or only to what is `steered` by commands and is no tally.
  */
-export type Focus = 'everything' | 'steered' | Variable;
+export type Focus = 'everything' | 'steered';
 
 export class Variables {
   /** Those that have ever changed and are attended to, the most telling first. */
@@ -89,25 +86,21 @@ export class Variables {
 
   /** Weighs each variable afresh, by all that has been seen. */
   private review(): void {
-    const { focus } = this;
     for (const variable of this.tracked) {
-      const { kind, steering, facts, owner } = variable;
-      const isAside = typeof focus === 'object' && focus.owner !== owner;
+      const { kind, steering, facts } = variable;
       const recurrence = 0.02 + (kind.repeats + 10) / (kind.arrivals + 10);
       const rate = this.rateOf(kind);
       const isInTier = steering > 0.4 && facts!.size <= MOST_VALUES_IN_TIER;
       variable.weight = this.attendsTo(variable) ? steering : 0;
-      variable.worth =
-        variable.weight * recurrence ** 2 * Math.min(1, FEW_VARIABLES / kind.variables) * (isAside ? ASIDE : 1);
+      variable.worth = variable.weight * recurrence * recurrence * Math.min(1, FEW_VARIABLES / kind.variables);
       variable.tier = isInTier ? TIER_RATES.filter((most) => rate > most).length : TIER_RATES.length;
     }
     this.ranked = this.tracked.filter(({ weight }) => weight > 0).sort((a, b) => b.worth - a.worth);
   }
 
   private attendsTo({ kind, steering, facts, rises, falls }: Variable): boolean {
-    const { focus } = this;
     if (kind.isMuted) return false;
-    if (focus === 'everything' || (focus !== 'steered' && focus.kind === kind)) return true;
+    if (this.focus === 'everything') return true;
     const isOneWay = rises === 0 || falls === 0;
     const isTally = isOneWay && facts!.size > MOST_STAGES && rises + falls > TALLY_RATE * this.turns;
     return steering >= LEAST_STEERING && !isTally;
@@ -153,7 +146,7 @@ export class Variables {
 
 /** Numbers are rounded to twice their usual step. Anything else, and numbers that are still too many, are muted. */
 function coarsen(kind: Kind): void {
-  const canRound = (kind.role === 'value' || kind.role === 'item') && kind.steps > kind.changes / 2 && kind.grain === 0;
+  const canRound = kind.role !== 'count' && kind.steps > kind.changes / 2 && kind.grain === 0;
   if (canRound) kind.grain = (2 * kind.distance) / kind.steps;
   else kind.isMuted = true;
   kind.facts = 0;

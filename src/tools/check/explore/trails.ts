@@ -8,7 +8,7 @@ import { followRecord } from '../../../session/replay.js';
 import { readParticipants } from '../../../session/rules.js';
 import { changeSession, type Session, type TurnRecord } from '../../../session/session.js';
 import { examine, examineIfAmbient, playTwice } from '../examine.js';
-import { addCommands, type Frame } from '../frame.js';
+import { addCommands, type Moment } from '../moment.js';
 import { type Failure, hasFailed, type Pass, play, type Playthrough, sessionAfter } from '../play.js';
 import { type Player, playAtRandom, playExactly } from '../players.js';
 import type { Subject } from '../subject.js';
@@ -17,9 +17,9 @@ import type { Subject } from '../subject.js';
 const LEAST_EFFORT = 100;
 const SEAT_EFFORT = 20;
 
-/** The turns of a game, as its last few and the route to those. */
-export interface Route {
-  readonly before: Route | undefined;
+/** The turns of a game, as its last few and the trail to those. */
+export interface Trail {
+  readonly before: Trail | undefined;
   readonly turns: readonly TurnRecord[];
   /** Of all its turns. */
   readonly length: number;
@@ -30,12 +30,12 @@ export interface Route {
 
 /** A turn that has only been tried. */
 export interface Step {
-  from: Frame;
+  from: Moment;
   to: Session;
-  route: Route;
+  trail: Trail;
 }
 
-export class Routes {
+export class Trails {
   /** The first, with its turns from the start of the game. */
   failure: Failure | undefined;
   /** How many have been played. */
@@ -49,7 +49,7 @@ export class Routes {
   ) {}
 
   /** Checks the new state, but nobody's view of it. After an interrupt, or if `choice` has no turn, it plays at random. */
-  tryTurn(before: Route | undefined, from: Frame, choice: Player): Step | undefined {
+  tryTurn(before: Trail | undefined, from: Moment, choice: Player): Step | undefined {
     const { subject } = this;
     const { game, conditions, maxTurns } = subject;
     if (from.revision >= maxTurns) return undefined;
@@ -57,55 +57,55 @@ export class Routes {
     let hasBatch = false;
     const pass: Pass = {
       start: () => from,
-      step(frame, turn) {
-        const next = sessionAfter(frame, turn, followRecord(game, cloneJson(frame.state), turn));
+      step(moment, turn) {
+        const next = sessionAfter(moment, turn, followRecord(game, cloneJson(moment.state), turn));
         const session = changeSession(next, { participants: readParticipants(game, next.state, next.seats) });
         hasBatch = !turn.interrupt;
         // No player is asked about the state after a batch, so its lists are not read.
-        return hasBatch ? (session as Frame) : addCommands(game, session);
+        return hasBatch ? (session as Moment) : addCommands(game, session);
       },
       check: ({ state }) => conditions.checkCopy(state),
     };
-    const player: Player = (frame) => (hasBatch ? undefined : (frame === from && choice(frame)) || atRandom(frame));
+    const player: Player = (moment) => (hasBatch ? undefined : (moment === from && choice(moment)) || atRandom(moment));
     const played = examineIfAmbient(subject, from, () => play(from, player, pass));
     this.count(before, played);
     if (this.failure || !(hasBatch || played.isOver)) return undefined;
     const { revision: length } = played.last!;
     const isOver = played.isOver || length >= maxTurns;
-    return { from, to: played.last!, route: { before, turns: played.turns, length, isOver, isExamined: false } };
+    return { from, to: played.last!, trail: { before, turns: played.turns, length, isOver, isExamined: false } };
   }
 
   /** Takes the step again, as a host would. */
-  confirm({ from, route }: Step): Frame | undefined {
-    const player: Player = ({ revision }) => route.turns[revision - from.revision];
-    return this.count(route.before, playTwice(this.subject, from, player));
+  confirm({ from, trail }: Step): Moment | undefined {
+    const player: Player = ({ revision }) => trail.turns[revision - from.revision];
+    return this.count(trail.before, playTwice(this.subject, from, player));
   }
 
-  /** Plays a route again from the first turn, which costs less than to keep the state of every landmark. */
-  follow(route: Route | undefined): Frame | undefined {
+  /** Plays a trail again from the first turn, which costs less than to keep the state of every landmark. */
+  follow(trail: Trail | undefined): Moment | undefined {
     const { subject, seed } = this;
-    const end = this.count(undefined, playTwice(subject, seed, playExactly(subject.game, turnsOf(route))));
-    return end?.revision === (route?.length ?? 0) ? end : undefined;
+    const end = this.count(undefined, playTwice(subject, seed, playExactly(subject.game, turnsOf(trail))));
+    return end?.revision === (trail?.length ?? 0) ? end : undefined;
   }
 
-  /** Puts the last turns of a route, and one more, under every law. */
-  examineEndOf(route: Route): void {
+  /** Puts the last turns of a trail, and one more, under every law. */
+  examineEndOf(trail: Trail): void {
     const { subject } = this;
     const { budget } = subject;
-    route.isExamined = true;
-    const from = this.follow(route.before);
+    trail.isExamined = true;
+    const from = this.follow(trail.before);
     if (!from) return;
-    const known = playExactly(subject.game, route.turns);
-    const onward = playAtRandom({ ...subject, maxTurns: Math.min(subject.maxTurns, route.length + 1) }, this.random);
-    const player: Player = (frame) => (frame.revision < route.length ? known : onward)(frame);
+    const known = playExactly(subject.game, trail.turns);
+    const onward = playAtRandom({ ...subject, maxTurns: Math.min(subject.maxTurns, trail.length + 1) }, this.random);
+    const player: Player = (moment) => (moment.revision < trail.length ? known : onward)(moment);
     const { spent } = budget;
-    this.count(route.before, examine(subject, from, player));
+    this.count(trail.before, examine(subject, from, player));
     // A unit of its effort takes about four times as long as one of a hosted game.
     budget.spend(3 * (budget.spent - spent));
   }
 
-  /** Counts what was played on from the end of a route. Returns its last frame, if that can be played on from. */
-  private count(before: Route | undefined, played: Playthrough): Frame | undefined {
+  /** Counts what was played on from the end of a trail. Returns its last moment, if that can be played on from. */
+  private count(before: Trail | undefined, played: Playthrough): Moment | undefined {
     const { budget, played: total } = this.subject;
     budget.spend(Math.max(LEAST_EFFORT, SEAT_EFFORT * (played.last?.seats.length ?? 0)));
     this.turns += Math.max(1, played.turns.length);
@@ -117,8 +117,8 @@ export class Routes {
   }
 }
 
-function turnsOf(route: Route | undefined): TurnRecord[] {
+function turnsOf(trail: Trail | undefined): TurnRecord[] {
   const stretches: (readonly TurnRecord[])[] = [];
-  for (let part = route; part; part = part.before) stretches.push(part.turns);
+  for (let part = trail; part; part = part.before) stretches.push(part.turns);
   return stretches.reverse().flat();
 }

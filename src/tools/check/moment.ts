@@ -22,7 +22,7 @@ import { effortOf } from './budget.js';
 import { expectSame, includesJson } from './difference.js';
 import { Violation } from './violation.js';
 
-/** What a seat is offered. Each field is named for the rule that gives it; only a whole frame has the optional ones. */
+/** What a seat is offered. Each field is named for the rule that gives it; only a whole moment has the optional ones. */
 export interface View {
   observe?: unknown;
   /** Empty unless it acts. Without those that are interrupts too, since a session plays them as that. */
@@ -35,7 +35,7 @@ export interface View {
 export type Views = ReadonlyMap<string, View>;
 
 /** A session between two turns, and what the game says about its state. */
-export interface Frame extends Session {
+export interface Moment extends Session {
   timeoutMs: number | undefined;
   views: Views;
 }
@@ -50,12 +50,12 @@ export function randomAt({ seed, revision }: Session, purpose: string): RandomSt
   return createRandom(`${seed} ${revision} ${purpose}`);
 }
 
-/** Makes a frame of a new session, with all that a player needs. `take` may leave the game's own lists unchecked. */
-export function addCommands(game: AnyGame, session: Session, take?: <List>(list: List) => List): Frame {
-  const frame = session as Frame;
-  frame.timeoutMs = session.participants.length > 0 ? readTimeoutMs(game, session.state) : undefined;
-  frame.views = bySeat(session, (seat) => readCommands(game, session, seat, take));
-  return frame;
+/** Makes a moment of a new session, with all that a player needs. `take` may leave the game's own lists unchecked. */
+export function addCommands(game: AnyGame, session: Session, take?: <List>(list: List) => List): Moment {
+  const moment = session as Moment;
+  moment.timeoutMs = session.participants.length > 0 ? readTimeoutMs(game, session.state) : undefined;
+  moment.views = bySeat(session, (seat) => readCommands(game, session, seat, take));
+  return moment;
 }
 
 export function bySeat({ seats }: Session, read: (seat: string) => View): Views {
@@ -86,7 +86,7 @@ export function readView(game: AnyGame, session: Session, seat: string): View {
  * Asks every rule about a state that equals the session's, and must still do so after each question. `lend` gives that
  * state, once for the table and once for each seat.
  */
-export function readWholeFrame(game: AnyGame, session: Session, lend: () => unknown): Frame {
+export function readWholeMoment(game: AnyGame, session: Session, lend: () => unknown): Moment {
   const pure = wrapRules(game, (name, rule) => (...values) => {
     const answer = rule(...values);
     expectUnchanged(values[0], session.state, name);
@@ -121,17 +121,17 @@ export function expectUnchanged(working: unknown, state: unknown, rule: string):
   throw new Violation('impure', `${rule} changed the state: ${change}`, { advice });
 }
 
-export function viewOf({ views }: Frame, seat: string): View {
+export function viewOf({ views }: Moment, seat: string): View {
   return views.get(seat)!;
 }
 
-export function effortOfFrame(state: unknown, views: Views): number {
+export function effortOfMoment(state: unknown, views: Views): number {
   let effort = effortOf(state);
   for (const { observe, legalCommands } of views.values()) effort += 2 + effortOf(observe) + effortOf(legalCommands);
   return effort;
 }
 
-export function expectSameFrame(actual: Frame, expected: Frame): void {
+export function expectSameMoment(actual: Moment, expected: Moment): void {
   expectSame(actual.state, expected.state);
   for (const rule of ['seats', 'participants', 'timeoutMs'] as const) {
     expectSame(actual[rule], expected[rule], `${rule}(state)`);
