@@ -47,7 +47,7 @@ export function faultToError(
   const place = at(path.length);
   if (problem === TOO_DEEP) return error(`${place} ${problem.text} ${maxDepth} levels deep`);
   if (problem === TOO_LONG) {
-    const limit = `${label} ${problem.text}: the limit is about ${Math.round(maxLength / 2 ** 20)} MiB of JSON`;
+    const limit = `${label} ${problem.text}: the limit is about ${Math.round(maxLength / 1_048_576)} MiB of JSON`;
     return error(path.length === 0 ? limit : `${limit}, passed at ${place}`);
   }
   const isHole = holders.length > 0 && !(path.at(-1)! in holders.at(-1)!);

@@ -3,6 +3,7 @@ import { BrandedError } from '../../base/brand.js';
 import { describeError } from '../../base/describe.js';
 import { assertArray } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
+import { equalJson } from '../../base/json/equal.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/game.js';
 import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
@@ -55,13 +56,17 @@ export class Calls<Config, State, Command> {
     return firstOutOfOrder(seats) === undefined ? seats : [...seats].sort();
   }
 
-  /** The game's own list, which is empty only if the game has `sampleCommand`. */
+  /** What the seat may put in a batch, which is nothing only if the game has `sampleCommand`. */
   legalCommands(state: State, seat: string): readonly Command[] {
     const game = this.to('legalCommands', seat);
     const commands = game.legalCommands(state, seat);
     assertArray(commands, 'legalCommands');
-    if (game.sampleCommand === undefined) assertHasCommands(commands, seat);
-    return commands;
+    const listed =
+      game.legalInterrupts === undefined
+        ? commands
+        : withoutInterrupts(commands, this.to('legalInterrupts', seat).legalInterrupts!(state, seat));
+    if (game.sampleCommand === undefined) assertHasCommands(listed, seat);
+    return listed;
   }
 
   /** The state and the intents are the game's to change. */
@@ -93,6 +98,14 @@ export class Calls<Config, State, Command> {
 /** Not enumerable, like `cause`: a console would print every turn of it, and scroll the message away. */
 export function withReplay<Failure extends Error>(error: Failure, replay: Replay | undefined): Failure {
   return replay ? Object.defineProperty(error, 'replay', { value: replay, writable: true, configurable: true }) : error;
+}
+
+/** A session plays a command that is in both lists as an interrupt, so no batch may hold it. */
+export function withoutInterrupts<Command>(
+  commands: readonly Command[],
+  interrupts: readonly unknown[],
+): readonly Command[] {
+  return commands.filter((command) => !interrupts.some((interrupt) => equalJson(interrupt, command)));
 }
 
 export function assertHasCommands(commands: readonly unknown[] | undefined, seat: string): void {

@@ -302,3 +302,20 @@ describe('errors', () => {
     expect(() => solve(walk(line, change), { goal: ({ at }) => at === 3 })).toThrow(message);
   });
 });
+
+it('leaves out a listed command that a session would play as an interrupt', () => {
+  const game = {
+    id: 'stairs',
+    version: '1',
+    create: () => 0,
+    participants: (floor) => (floor < 2 ? ['hero'] : []),
+    observe: (floor) => floor,
+    legalCommands: () => ['lift', 'climb'],
+    isCommandLegal: () => true,
+    legalInterrupts: () => ['lift'],
+    resolveInterrupt: (floor) => floor,
+    resolveTurn: (floor, [{ command }]) => floor + (command === 'lift' ? 2 : 1),
+  };
+  const { replay } = solve(game, { goal: (floor) => floor === 2 });
+  expect(verifyReplay(game, replay)).toMatchObject({ ok: true, turns: 2 });
+});
