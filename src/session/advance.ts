@@ -2,6 +2,7 @@
 import { cloneJson } from '../base/json/clone.js';
 import type { AnyGame, CollectedIntent } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
+import { digestState } from './digest.js';
 import type { SessionError } from './error.js';
 import { openIntents, openInterrupts, seatsOf, turnStart, withoutIntents } from './receipts.js';
 import { resolveState } from './rules.js';
@@ -50,8 +51,13 @@ export function voidTurn(session: Session): Advance {
   const emptied = changeSession(withoutIntents(session, seatsOf(openIntents(session))), { drafts: [] });
   return {
     session: changeSession(carryOver(emptied), { voided: true }),
-    turn: { revision: session.revision, intents: [], voided: true },
+    turn: { ...emptyRecord(session), voided: true },
   };
+}
+
+/** The record of a revision that keeps the state. Only the first needs a digest: any later state has had one. */
+export function emptyRecord({ revision, state }: Session): TurnRecord {
+  return revision === 0 ? { revision, intents: [], digest: digestState(state) } : { revision, intents: [] };
 }
 
 /** Adds these fields to the record, and gives the session the format that the record needs. */

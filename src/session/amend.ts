@@ -4,6 +4,7 @@ import { copyJson } from '../base/json/copy.js';
 import { STATE } from '../base/json/rules.js';
 import { type AnyGame, assertGame, type GameDefinition } from '../protocol/game.js';
 import { annotate, nextTurn } from './advance.js';
+import { digestState } from './digest.js';
 import type { SessionError } from './error.js';
 import { carryIntents } from './interrupt.js';
 import { openIntents, seatsOf, withoutIntents } from './receipts.js';
@@ -36,6 +37,12 @@ export function amendSession(game: AnyGame, before: Session, state: unknown): Am
 
 /** With `rewindTo`, the revision that `given` was made from, a new turn opens and nothing is carried into it. */
 export function amend(game: AnyGame, before: Session, given: unknown, rewindTo?: number): Advance {
+  const advance = putIn(game, before, given, rewindTo);
+  if (before.revision === 0) advance.turn.firstDigest = digestState(before.state);
+  return advance;
+}
+
+function putIn(game: AnyGame, before: Session, given: unknown, rewindTo: number | undefined): Advance {
   assertGame(game);
   checkSessionOutline(before);
   const { version } = game;

@@ -2,14 +2,14 @@
 import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import type { CommandSubmission } from '../protocol/submission.js';
 import { admit, checkPlayable, checkSeat } from './admit.js';
-import { annotate, carryOver, resolveBatch } from './advance.js';
+import { annotate, carryOver, emptyRecord, resolveBatch } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
 import type { SessionError } from './error.js';
 import { playInterrupt } from './interrupt.js';
 import { openIntents, openInterrupts, withIntent, withoutIntents } from './receipts.js';
 import { illegalCommand, isInterrupt, wasSent } from './rules.js';
 import type { Receipt, Session, TurnRecord } from './session.js';
-import type { Advance } from './step.js';
+import type { Advance, Outcome } from './step.js';
 import { checkSession } from './stored.js';
 import { type SessionResult, viewOf } from './view.js';
 
@@ -24,8 +24,6 @@ export interface SubmitOutcome<State, Observation, Command, LegalCommand = Comma
   /** For the operator: why a batch failed, if other seats' intents were dropped for that. */
   failure?: SessionError;
 }
-
-type Outcome = SubmitOutcome<unknown, unknown, unknown> & Pick<Advance, 'timeoutMs'>;
 
 /** What a seat sees now: `pending` if its intent is in and others are awaited, else `turn`. */
 export function readSession<Config, State, Observation, Command, LegalCommand>(
@@ -51,8 +49,9 @@ export function submitToSession<Config, State, Observation, Command, LegalComman
 ): SubmitOutcome<State, Observation, Command, LegalCommand, Config>;
 export function submitToSession(game: AnyGame, session: Session, submission: CommandSubmission): Outcome {
   const outcome = acceptSubmission(game, session, submission);
-  if ('timeoutMs' in outcome) delete outcome.timeoutMs;
-  return outcome;
+  if (outcome.turn === undefined) return outcome;
+  const { turn, result, failure } = outcome;
+  return failure ? { session: outcome.session, result, turn, failure } : { session: outcome.session, result, turn };
 }
 
 /** `submitToSession` for a host, which knows how much of a timed turn was left, and needs to know how long the next is. */
@@ -66,14 +65,14 @@ export function acceptSubmission(
   if (admitted === undefined) return { session, result: viewOf(game, session, submission.participantId) };
   const { receipt, copy } = admitted;
   if (timeLeftMs !== undefined && game.timeoutMs !== undefined) receipt.timeLeftMs = timeLeftMs;
-  if (isInterrupt(game, copy, receipt)) return toOutcome(acceptInterrupt(game, session, receipt));
+  if (isInterrupt(game, copy, receipt)) return acceptInterrupt(game, session, receipt);
 
   checkPlayable(game, session, admitted);
   const accepted = withIntent(session, receipt);
   const intents = openIntents(accepted);
   return intents.length < accepted.participants.length
     ? { session: accepted, result: viewOf(game, accepted, receipt.participantId, copy) }
-    : toOutcome(completeBatch(game, accepted, intents, receipt));
+    : completeBatch(game, accepted, intents, receipt);
 }
 
 function acceptInterrupt(game: AnyGame, session: Session, receipt: Receipt): Advance {
@@ -96,14 +95,7 @@ function completeBatch(game: AnyGame, session: Session, intents: readonly Receip
     const dropped = intents.length > 1 ? seatsAtFault(game, session, newest) : [];
     if (dropped.length === 0) throw resolutionFailed(session, cause);
     const next = carryOver(withoutIntents(session, dropped));
-    const bare = { session: next, turn: { revision: session.revision, intents: [] }, view: viewOf(game, next, seat) };
+    const bare = { session: next, turn: emptyRecord(session), result: viewOf(game, next, seat) };
     return annotate(bare, { dropped }, resolutionFailed(session, cause, dropped));
   }
-}
-
-function toOutcome({ session, view, turn, failure, timeoutMs }: Advance): Outcome {
-  const outcome: Outcome = { session, result: view!, turn };
-  if (failure !== undefined) outcome.failure = failure;
-  if (timeoutMs !== undefined) outcome.timeoutMs = timeoutMs;
-  return outcome;
 }

@@ -7,7 +7,9 @@ export const PLAIN_FORMAT = 1;
 export const INTERRUPTS_FORMAT = 2;
 /** It holds amendments or drafts. */
 export const AMENDMENTS_FORMAT = 3;
-export const NEWEST_FORMAT = AMENDMENTS_FORMAT;
+/** Of a replay only: its first record has `firstDigest`. */
+const FIRST_DIGEST_FORMAT = 4;
+export const NEWEST_FORMAT = FIRST_DIGEST_FORMAT;
 
 /** An accepted submission, and the revision that it was sent for. */
 export interface Receipt<Command = unknown> extends CollectedIntent<Command> {
@@ -136,6 +138,8 @@ export interface TurnRecord<Command = unknown> {
   intents: CollectedIntent<Command>[];
   /** Of the state after this turn. It detects divergence and is no signature. */
   digest?: string;
+  /** Of the game's first state, if this is the first record and an amendment, which leaves no other trace of it. */
+  firstDigest?: string;
   /** The seats that ran out of time, and played `defaultCommand`. */
   defaulted?: string[];
   /** The seats whose accepted intent was taken back, in lexical order. */
@@ -143,7 +147,8 @@ export interface TurnRecord<Command = unknown> {
   voided?: true;
 }
 
-export function formatOf({ amended, interrupt, intents, dropped }: TurnRecord): number {
+export function formatOf({ amended, interrupt, intents, dropped, firstDigest }: TurnRecord): number {
+  if (firstDigest !== undefined) return FIRST_DIGEST_FORMAT;
   if (amended !== undefined) return AMENDMENTS_FORMAT;
   const isTimed = intents.some((intent) => intent.timeLeftMs !== undefined);
   return interrupt !== undefined || dropped !== undefined || isTimed ? INTERRUPTS_FORMAT : PLAIN_FORMAT;

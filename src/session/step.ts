@@ -16,8 +16,8 @@ export interface Checked {
   session: Session;
   /** What the game's `timeoutMs` says of the state, if it was asked. */
   timeoutMs?: number | undefined;
-  /** That of the seat which was named as the viewer. */
-  view?: SessionResult | undefined;
+  /** The view of the seat which was named as the viewer. */
+  result?: SessionResult | undefined;
 }
 
 /** A new revision: store the session and append the record together. */
@@ -27,11 +27,14 @@ export interface Advance extends Checked {
   failure?: SessionError;
 }
 
+/** What a request made of a session. Without a `turn`, the revision is the same. */
+export type Outcome = Checked & Partial<Advance>;
+
 /** `next` is the session with its new state and revision, and `turn` is the record of that, which gains its digest. */
 export function step(game: AnyGame, next: Session, turn: TurnRecord, viewer?: string): Advance {
-  const { session, timeoutMs, view } = checkState(game, next, viewer);
+  const { session, timeoutMs, result } = checkState(game, next, viewer);
   turn.digest = digestState(session.state);
-  return { session, turn, timeoutMs, view };
+  return { session, turn, timeoutMs, result };
 }
 
 /** Finds who acts. Throws unless every seat can be shown the state, and a host can time it. */
@@ -41,7 +44,7 @@ export function checkState(game: AnyGame, next: Session, viewer?: string): Check
   const session = changeSession(next, { participants });
   const timeoutMs = participants.length > 0 ? readTimeoutMs(game, copy) : undefined;
   // Before any rule is asked about another seat, so that nothing which it remembers by this copy reaches the viewer.
-  const view = viewer === undefined ? undefined : viewOf(game, session, viewer, copy);
+  const result = viewer === undefined ? undefined : viewOf(game, session, viewer, copy);
   checkViews(game, session, copy, viewer);
-  return { session, timeoutMs, view };
+  return { session, timeoutMs, result };
 }

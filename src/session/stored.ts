@@ -8,7 +8,7 @@ import { firstOutOfOrder, sortParticipantIds } from '../protocol/participants.js
 import { copyIntent } from '../protocol/submission.js';
 import { acts, openIntentOf, turnStart } from './receipts.js';
 import { checkSeed } from './rules.js';
-import { NEWEST_FORMAT, type Receipt, type Session } from './session.js';
+import { AMENDMENTS_FORMAT, type Receipt, type Session } from './session.js';
 
 /** Every format from 1 to `known` passes. */
 export function checkFormat(stored: unknown, label: string, known: number): void {
@@ -52,7 +52,7 @@ export function checkNotReplaced(game: AnyGame, { participants }: Session, copy:
 
 /** What every call checks: its cost does not depend on the size of the session. */
 export function checkSessionOutline(session: Session): void {
-  checkFormat(session, 'session', NEWEST_FORMAT);
+  checkFormat(session, 'session', AMENDMENTS_FORMAT);
   assertText(session.sessionId, 'session.sessionId');
   assertRevision(session.revision, 'session.revision');
   if (session.state === undefined) throw new TypeError('session.state is missing');

@@ -8,7 +8,7 @@ it('drops a bad command, carries the others, and tells the operator why', () => 
   table.send('b', POISON);
   table.send('a', 2);
   const { turn, result, failure } = table.send('c', 1);
-  expect(turn).toStrictEqual({ revision: 0, intents: [], dropped: ['b'] });
+  expect(turn).toStrictEqual({ revision: 0, intents: [], digest: 'b473ecba8fa4317f', dropped: ['b'] });
   expect(result).toMatchObject({ kind: 'pending', revision: 1, awaitingParticipants: ['b'] });
   expect(failure).toMatchObject({
     code: 'resolution_failed',

@@ -1,4 +1,5 @@
 /** `host.amend`: finds the state and the rules to start from, and commits what the operator makes of them. */
+import { describeValue } from '../../base/describe.js';
 import {
   assertFunction,
   assertKnownOptions,
@@ -35,12 +36,13 @@ export async function amendHosted(parts: HostParts, sessionId: string, options: 
     decide({ record }) {
       const { session } = record;
       checkLatest(session, revision);
-      const game = gameOf(registry, session.game, version ?? versionAt(session, rewindTo ?? session.revision));
+      if (version === undefined && rewindTo !== undefined) checkSameVersion(session, rewindTo);
+      const game = gameOf(registry, session.game, version ?? session.version);
       const state = edit(cloneJson(rewindTo === undefined ? session.state : past));
       if (state === undefined || dismissPromise(state)) {
         throw new TypeError(mustBe('what state() returns', 'the new state', state));
       }
-      return { reply: session.revision + 1, change: changes.amend(game, record, state, rewindTo) };
+      return changes.amend(game, record, state, rewindTo);
     },
   });
 }
@@ -49,4 +51,13 @@ function checkLatest(session: Session, revision: number | undefined): void {
   if (revision === undefined || revision === session.revision) return;
   const message = `the amendment is for revision ${revision}, but the session is at ${session.revision}`;
   throw new IntentCollectionError('stale_turn', message);
+}
+
+/** Either guess is harmful: the old rules bring back what was fixed, and the new ones may not fit the old state. */
+function checkSameVersion(session: Session, rewindTo: number): void {
+  const then = versionAt(session, rewindTo);
+  if (then === session.version) return;
+  throw new TypeError(
+    `revision ${rewindTo} was played under version ${describeValue(then)}, but the session is now at ${describeValue(session.version)}; give the version to go on under`,
+  );
 }

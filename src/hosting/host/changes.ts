@@ -11,22 +11,13 @@ import { expireTurn } from '../../session/expire.js';
 import { acceptSubmission } from '../../session/play.js';
 import { readTimeoutMs } from '../../session/rules.js';
 import type { Session } from '../../session/session.js';
-import type { Advance } from '../../session/step.js';
+import type { Outcome } from '../../session/step.js';
 import type { SessionResult } from '../../session/view.js';
 import { checkCanExpire, type Clocks } from './clock.js';
 import { isResolutionFailure, type Report } from './failures.js';
 import { type HostRecord, hostRecord, toStoredTurn } from './formats.js';
 import { gameOf } from './games.js';
 import type { Change } from './repository.js';
-
-/** What the pure session made of a request. Without a `turn`, the revision is the same. */
-type Step = Pick<Advance, 'session'> & Partial<Advance>;
-
-/** There is no change if the submission was a retry. */
-export interface Answer {
-  reply: SessionResult;
-  change: Change | undefined;
-}
 
 export class Changes {
   readonly #registry: GameRegistry;
@@ -43,53 +34,60 @@ export class Changes {
     return hostRecord(session, this.#clocks.start(game, session, turnTimeoutMs, askTimeout(game, session)));
   }
 
-  submit(record: HostRecord, submission: CommandSubmission, arrival: number): Answer {
+  submit(record: HostRecord, submission: CommandSubmission, arrival: number): Change<SessionResult> {
     const game = this.#gameOf(record);
     try {
-      const step = acceptSubmission(game, record.session, submission, this.#clocks.timeLeft(record, arrival));
-      const change = step.session === record.session ? undefined : this.#change(game, record, step, submission);
-      return { reply: step.result, change };
+      const outcome = acceptSubmission(game, record.session, submission, this.#clocks.timeLeft(record, arrival));
+      return this.#change(game, record, outcome, submission, outcome.result!);
     } catch (error) {
       if (isResolutionFailure(error)) this.#report(record, error, submission);
       throw error;
     }
   }
 
-  draft(record: HostRecord, submission: CommandSubmission): Answer {
+  draft(record: HostRecord, submission: CommandSubmission): Change<SessionResult> {
     const { session, result } = acceptDraft(this.#gameOf(record), record.session, submission);
-    return { reply: result, change: session === record.session ? undefined : { record: hostRecord(session, record) } };
+    return { reply: result, record: session === record.session ? undefined : hostRecord(session, record) };
   }
 
-  /** If not even the defaults resolve the turn, the change stops its clock, and comes with the reason. */
-  expire(record: HostRecord): Change & { stoppedBy?: SessionError } {
+  /** If not even the defaults resolve the turn, the change stops its clock, and its reply is the reason. */
+  expire(record: HostRecord): Change<true | SessionError> {
     const game = this.#gameOf(record);
     try {
-      return this.#change(game, record, expireTurn(game, record.session), 'expiry');
+      return this.#change(game, record, expireTurn(game, record.session), 'expiry', true);
     } catch (error) {
       if (!isResolutionFailure(error)) throw error;
       const report = (): void => this.#report(record, error, 'expiry');
-      return { record: hostRecord(record.session, this.#clocks.set(record, null)), report, stoppedBy: error };
+      return { reply: error, record: hostRecord(record.session, this.#clocks.set(record, null)), report };
     }
   }
 
-  setDeadline(record: HostRecord, deadline: number | null): Change {
+  setDeadline(record: HostRecord, deadline: number | null): Change<true> {
     checkCanExpire(this.#gameOf(record), 'a deadline');
-    return { record: hostRecord(record.session, this.#clocks.set(record, deadline)) };
+    return { reply: true, record: hostRecord(record.session, this.#clocks.set(record, deadline)) };
   }
 
-  void(record: HostRecord): Change {
+  void(record: HostRecord): Change<true> {
     const game = this.#gameOf(record);
-    const step = { ...voidTurn(record.session), timeoutMs: askTimeout(game, record.session) };
-    return this.#change(game, record, step, 'void');
+    const outcome = { ...voidTurn(record.session), timeoutMs: askTimeout(game, record.session) };
+    return this.#change(game, record, outcome, 'void', true);
   }
 
-  amend(game: AnyGame, record: HostRecord, state: unknown, rewindTo: number | undefined): Change {
-    return this.#change(game, record, amend(game, record.session, state, rewindTo), 'amendment');
+  amend(game: AnyGame, record: HostRecord, state: unknown, rewindTo: number | undefined): Change<number> {
+    const outcome = amend(game, record.session, state, rewindTo);
+    return this.#change(game, record, outcome, 'amendment', outcome.session.revision);
   }
 
-  #change(game: AnyGame, record: HostRecord, step: Step, request: CommandSubmission | string): Change {
-    const { session, turn, timeoutMs, failure } = step;
+  #change<Reply>(
+    game: AnyGame,
+    record: HostRecord,
+    { session, turn, timeoutMs, failure }: Outcome,
+    request: CommandSubmission | string,
+    reply: Reply,
+  ): Change<Reply> {
+    if (session === record.session) return { reply };
     return {
+      reply,
       record: hostRecord(session, turn ? this.#clocks.after(game, record, session, turn, timeoutMs) : record),
       turn: turn && toStoredTurn(turn, session),
       report: failure && (() => this.#report(record, failure, request)),

@@ -27,11 +27,20 @@ export class Clocks {
 
   /** The clock of the revision that `turn` made. */
   after(game: AnyGame, record: HostRecord, session: Session, turn: TurnRecord, turnMs: number | undefined): Clock {
-    if (!canExpire(game, session) || restartsClock(record.session, session, turn)) {
-      return this.start(game, session, record.turnTimeoutMs, turnMs);
+    const { intents, interrupt, amended, voided } = turn;
+    const start = (): Clock => this.start(game, session, record.turnTimeoutMs, turnMs);
+    const isNewTurn = intents.length > 0 || voided || amended?.rewindTo !== undefined;
+    if (isNewTurn || !canExpire(game, session)) return start();
+    if (interrupt !== undefined) {
+      // No seat can restart its own clock by interrupting, or take time from another.
+      return awaitsAnother(record.session, session, interrupt.participantId) ? start() : withAnswer(record, turnMs, 0);
     }
-    const wasAsked = turn.interrupt !== undefined || turn.amended !== undefined;
-    return wasAsked ? withAnswer(record, turnMs, turn.interrupt !== undefined) : record;
+    if (amended === undefined) return record;
+    const duration = turnMs ?? record.turnTimeoutMs;
+    const hadNone = record.deadline === null && record.leftMs === undefined && record.turnMs === undefined;
+    if (hadNone || (duration === null && durationOf(record) !== null)) return start();
+    if (!awaitsAnother(record.session, session)) return withAnswer(record, turnMs, -Infinity);
+    return record.deadline === null ? { ...start(), deadline: null, leftMs: duration ?? record.leftMs } : start();
   }
 
   /** With what outages have added. */
@@ -61,24 +70,21 @@ export class Clocks {
   }
 }
 
-/** The same clock, once `timeoutMs` has been asked again in its turn. If `mayGrow`, it gains what the answer gained. */
-function withAnswer(clock: Clock, turnMs: number | undefined, mayGrow: boolean): Clock {
+/** The same clock, once `timeoutMs` has been asked again in its turn. It gains what the answer gained, or `leastMs`. */
+function withAnswer(clock: Clock, turnMs: number | undefined, leastMs: number): Clock {
   const { turnTimeoutMs, deadline, leftMs } = clock;
   const [before, after] = [durationOf(clock), turnMs ?? turnTimeoutMs];
   if (before === null || after === null || before === after) return clock;
-  const gainMs = mayGrow ? Math.max(0, after - before) : 0;
+  const gainMs = Math.max(leastMs, after - before);
   if (deadline === null) {
-    return { turnTimeoutMs, deadline, turnMs, leftMs: leftMs === undefined ? undefined : leftMs + gainMs };
+    return { turnTimeoutMs, deadline, turnMs, leftMs: leftMs === undefined ? undefined : Math.max(0, leftMs + gainMs) };
   }
   const moved = { turnTimeoutMs, deadline: deadline + gainMs, turnMs };
   return startOf(moved) === startOf(clock) ? moved : { ...moved, since: startOf(clock) };
 }
 
-/** Whether the revision that `turn` made gets a clock of its own. No seat can restart its own by interrupting. */
-function restartsClock(before: Session, after: Session, { intents, interrupt, amended, voided }: TurnRecord): boolean {
-  if (intents.length > 0 || voided || amended?.rewindTo !== undefined || before.participants.length === 0) return true;
-  if (interrupt === undefined) return false;
-  const hadTime = new Set(awaitedSeats(before)).add(interrupt.participantId);
+function awaitsAnother(before: Session, after: Session, sender?: string): boolean {
+  const hadTime = new Set([...awaitedSeats(before), sender]);
   return awaitedSeats(after).some((seat) => !hadTime.has(seat));
 }
 

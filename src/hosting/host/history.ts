@@ -118,11 +118,10 @@ export class History {
     if (start === undefined) {
       const game = this.#rulesAt(session, 0);
       state = orRefuse(() => createState(game, session.config, session.seed));
-      // The first state has no digest, so it is vouched for by that of the second.
+      // The first state is vouched for by the digest of the second, unless an amendment made that.
       const turn = turns[0]!;
-      if (first === 0 && !turn.amended) {
-        orRefuse(() => checkDigest(followRecord(game, cloneJson(state), turn), turn.digest));
-      }
+      if (turn.amended) orRefuse(() => checkDigest(state, turn.firstDigest));
+      else if (first === 0) orRefuse(() => checkDigest(followRecord(game, cloneJson(state), turn), turn.digest));
       yield { revision: 0, state, voided: false };
     }
     for (const turn of turns.slice(start === undefined ? 0 : turns.indexOf(start))) {

@@ -5,6 +5,7 @@
 import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { randomId } from '../../base/random-id.js';
 import { assertRevision } from '../../protocol/cursor.js';
+import type { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
 import type { Replay } from '../../session/session.js';
 import { memoryStore } from '../stores/memory.js';
@@ -14,14 +15,13 @@ import { checkCanExpire, checkedClock, Clocks } from './clock.js';
 import { loadAndExpire } from './expiry.js';
 import { reportOnce } from './failures.js';
 import { checkDeadline, checkTimeout, type HostRecord } from './formats.js';
-import { gameOf } from './games.js';
+import { gameOf, randomSeed, startOrRefuse } from './games.js';
 import { History } from './history.js';
 import { Pulse } from './pulse.js';
 import { type Change, Repository } from './repository.js';
 import { createRunner } from './run/runner.js';
 import { createSeat } from './seat.js';
 import { checkHostableId, isHostableId, unknownSession } from './session-id.js';
-import { randomSeed, startOrRefuse } from './start.js';
 import { timedStore } from './timed-store.js';
 import { loadTurns } from './turns.js';
 import type { AmendOptions, Host, HostedSeat, HostOptions, NewSession } from './types.js';
@@ -77,27 +77,24 @@ export function createHost(options: HostOptions): Host {
   }
 
   async function expire(sessionId: string): Promise<boolean> {
-    const change = await repository.update(sessionId, {
-      decide({ record }) {
-        const reply = clocks.overdueMs(record, now()) < 0 ? undefined : changes.expire(record);
-        return { reply, change: reply };
-      },
+    const reply = await repository.update<boolean | SessionError>(sessionId, {
+      decide: ({ record }) => (clocks.overdueMs(record, now()) < 0 ? { reply: false } : changes.expire(record)),
     });
-    if (change?.stoppedBy) throw change.stoppedBy;
-    return change !== undefined;
+    if (typeof reply !== 'boolean') throw reply;
+    return reply;
   }
 
   /** False if the game is over, or another revision is open than the one given. */
   function changeOpenTurn(
     sessionId: string,
     revision: number | undefined,
-    change: (record: HostRecord) => Change,
+    change: (record: HostRecord) => Change<boolean>,
   ): Promise<boolean> {
     return repository.update(sessionId, {
       decide({ record }) {
         const { session } = record;
         const isOpen = session.participants.length > 0 && (revision ?? session.revision) === session.revision;
-        return isOpen ? { reply: true, change: change(record) } : { reply: false };
+        return isOpen ? change(record) : { reply: false };
       },
     });
   }

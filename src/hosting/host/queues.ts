@@ -12,7 +12,7 @@ import { SessionError } from '../../session/error.js';
 const MAX_WAITING_PER_SEAT = 100;
 
 /** Shared by tasks that were all waiting before the first of them began, so what one learns is fresh for the next. */
-interface Batch<Known> {
+interface Cohort<Known> {
   hasBegun: boolean;
   known: Known | undefined;
 }
@@ -21,7 +21,7 @@ interface Batch<Known> {
 export interface Place<Known> {
   readonly key: string;
   readonly seat: string | undefined;
-  readonly batch: Batch<Known>;
+  readonly cohort: Cohort<Known>;
   /** By `performance.now()`, and absent while it waits. A task renews it before each slow step. */
   activeAt: number | undefined;
   wake?: () => void;
@@ -46,7 +46,7 @@ export class Queues<Known> {
   enter(key: string, seat: string | undefined): Place<Known> | Promise<Place<Known>> {
     const queue = this.#queues.get(key);
     if (queue === undefined) {
-      const place = { key, seat, batch: { hasBegun: true, known: undefined }, activeAt: performance.now() };
+      const place = { key, seat, cohort: { hasBegun: true, known: undefined }, activeAt: performance.now() };
       this.#queues.set(key, { places: [place] });
       return place;
     }
@@ -55,9 +55,9 @@ export class Queues<Known> {
       throw new SessionError('busy', `seat ${describeValue(seat)} has too many requests waiting; try again later`);
     }
     queue.waitingBySeat.set(seat, waiting + 1);
-    const last = queue.places.at(-1)!.batch;
-    const batch = last.hasBegun ? { hasBegun: false, known: undefined } : last;
-    return this.#wait(queue, { key, seat, batch, activeAt: undefined });
+    const last = queue.places.at(-1)!.cohort;
+    const cohort = last.hasBegun ? { hasBegun: false, known: undefined } : last;
+    return this.#wait(queue, { key, seat, cohort, activeAt: undefined });
   }
 
   leave(place: Place<Known>): void {
@@ -87,6 +87,6 @@ function startNext<Known>({ places, waitingBySeat }: Queue<Known>): void {
   const next = places[0]!;
   waitingBySeat!.set(next.seat, waitingBySeat!.get(next.seat)! - 1);
   next.activeAt = performance.now();
-  next.batch.hasBegun = true;
+  next.cohort.hasBegun = true;
   next.wake!();
 }

@@ -9,15 +9,16 @@ import { RecordCache } from './cache.js';
 import { type HostRecord, type Loaded, parseRecord, type StoredTurn } from './formats.js';
 import type { Pulse } from './pulse.js';
 import { Queues } from './queues.js';
-import { listingOf } from './run/summary.js';
 import { isHostableId, unknownSession } from './session-id.js';
+import { listingOf } from './summaries.js';
 import { writeRecord } from './write.js';
 
 const MAX_UNEXPLAINED_LOSSES = 10;
 
-/** What one commit stores. */
-export interface Change {
-  readonly record: HostRecord;
+/** What one commit stores, and the reply once it has. Without a record there is nothing to commit. */
+export interface Change<Reply = unknown> {
+  readonly reply: Reply;
+  readonly record?: HostRecord | undefined;
   readonly turn?: StoredTurn | undefined;
   /** Called unless the commit is known to have lost. */
   readonly report?: (() => void) | undefined;
@@ -30,7 +31,7 @@ interface Update<Reply> {
   /** The seat that asks, if it is a submission. */
   readonly seat?: string | undefined;
   readonly prelude?: Prelude;
-  decide(this: void, loaded: Loaded): { reply: Reply; change?: Change | undefined };
+  decide(this: void, loaded: Loaded): Change<Reply>;
 }
 
 /** Hears of each version that is new to this host. One that a load finds may be its own, if the reply was lost. */
@@ -70,7 +71,7 @@ export class Repository {
   }
 
   async create(record: HostRecord): Promise<void> {
-    if (await this.#commit(undefined, { record })) return;
+    if (await this.#commit(undefined, record)) return;
     const name = describeValue(record.session.sessionId);
     throw new SessionError('session_exists', `session ${name} already exists, or existed and was removed`);
   }
@@ -79,23 +80,23 @@ export class Repository {
   async update<Reply>(sessionId: string, { seat, prelude, decide }: Update<Reply>): Promise<Reply> {
     const entry = this.#queues.enter(sessionId, seat);
     const place = entry instanceof Promise ? await entry : entry;
-    const { batch } = place;
+    const { cohort } = place;
     try {
       let lostAt: number | undefined;
       let hadPrelude = false;
       for (let unexplainedLosses = 0; unexplainedLosses < MAX_UNEXPLAINED_LOSSES;) {
-        // A batch loads once, so that retries cannot pile up faster than a slow store can answer them.
-        const loaded = (batch.known ??= await this.load(sessionId));
+        // A cohort loads once, so that retries cannot pile up faster than a slow store can answer them.
+        const loaded = (cohort.known ??= await this.load(sessionId));
         // Losing to another commit is progress for the session. Losing to none is a broken store, not worth a spin.
         if (loaded.version === lostAt) unexplainedLosses++;
         const first = hadPrelude ? undefined : prelude?.(loaded.record);
         const decision = first === undefined ? decide(loaded) : undefined;
-        const change = first === undefined ? decision?.change : await first;
-        if (change !== undefined) {
+        const change = decision ?? (await first);
+        if (change?.record !== undefined) {
           place.activeAt = performance.now();
-          batch.known = undefined;
-          batch.known = await this.#commit(loaded, change);
-          if (batch.known === undefined) {
+          cohort.known = undefined;
+          cohort.known = await this.#commit(loaded, change.record, change);
+          if (cohort.known === undefined) {
             place.activeAt = performance.now();
             lostAt = loaded.version;
             continue;
@@ -111,7 +112,11 @@ export class Repository {
   }
 
   /** The session after the change, or `undefined` if the commit lost. */
-  async #commit(before: Loaded | undefined, { record, turn, report }: Change): Promise<Loaded | undefined> {
+  async #commit(
+    before: Loaded | undefined,
+    record: HostRecord,
+    { turn, report }: Partial<Change> = {},
+  ): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
     const expected = before?.version ?? 0;
     const written = writeRecord(record, before?.written);

@@ -105,9 +105,9 @@ async function send(
     seat,
     prelude: expiryFor(parts, arrival),
     decide({ record, version }) {
-      const answer = changes[kind](record, submission, arrival);
-      views.stamp(answer.reply, answer.change?.record ?? record, answer.change ? version + 1 : version);
-      return answer;
+      const change = changes[kind](record, submission, arrival);
+      views.stamp(change.reply, change.record ?? record, change.record ? version + 1 : version);
+      return change;
     },
   });
 }

@@ -40,7 +40,7 @@ export interface NewSession {
 
 /** What `host.amend` changes. */
 export interface AmendOptions<Before = unknown, After = Before> {
-  /** The registered version of the game to go on under. Default: that of the revision it starts from. */
+  /** The registered version of the game to go on under. Default: the present one. A rewind to a revision of another version needs it. */
   version?: string | undefined;
   /** Starts from the state of this revision, and drops every intent and draft. Default: from the present state. */
   rewindTo?: number | undefined;

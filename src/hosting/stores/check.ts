@@ -3,8 +3,7 @@ import { randomId } from '../../base/random-id.js';
 import type { Laws } from './laws/expect.js';
 import { sessionLaws } from './laws/sessions.js';
 import { summaryLaws } from './laws/summaries.js';
-import { assertKeepsSummaries, isUnprepared, LISTING_METHODS } from './listing.js';
-import type { SessionStore } from './store.js';
+import { assertKeepsSummaries, isUnprepared, LISTING_METHODS, type SessionStore } from './store.js';
 
 /**
  * The conformance suite for a store, under any test runner. Rejects with the first law that the store breaks, in its

@@ -1,5 +1,13 @@
-import { INDEXED_AT_ONCE } from './listing.js';
-import type { Claim, Listing, ListOptions, SessionStore, SessionSummary, SessionTask, StoredSession } from './store.js';
+import {
+  type Claim,
+  INDEXED_AT_ONCE,
+  type Listing,
+  type ListOptions,
+  type SessionStore,
+  type SessionSummary,
+  type SessionTask,
+  type StoredSession,
+} from './store.js';
 
 interface Entry {
   version: number;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { createHost, GameRegistry, memoryStore, verifyReplay } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
+import { POISON } from '../../session/council.js';
 import { at, tally, WHOLE_GAME } from '../../session/tally.js';
 import { codeOf, table, threeMethods, timedCouncil } from './table.js';
 
@@ -65,11 +66,43 @@ it('starts the deadline anew if a batch resolves, or a finished game goes on', a
   ]);
 });
 
-it("does not let a later interrupt pass off the amendment's longer time as its own gift", async () => {
-  const { host, send, status } = await table({ game: { ...timedCouncil, timeoutMs: ({ cap }) => cap * 100 } });
-  await host.amend('s', { state: (state) => ({ ...state, cap: 50 }) });
-  await send('a', 'wave');
-  expect((await status('a')).deadline).toBe(1900);
+describe('the clock, at 59 s of 60,', () => {
+  const banked = {
+    ...timedCouncil,
+    create: () => ({ ...timedCouncil.create(), playing: ['a', 'b'], bank: 60_000 }),
+    timeoutMs: ({ bank }) => bank ?? undefined,
+  };
+  const another = { playing: ['a', 'c'] };
+
+  it.each([
+    ['starts anew if another seat is awaited', false, another, { runs: 60_000 }],
+    ['gains what the bank gains', false, { bank: 180_000 }, { runs: 121_000 }],
+    ['loses what the bank loses', false, { bank: 59_400 }, { runs: 400 }],
+    ['ends if the turn is no longer timed', false, { bank: null }, {}],
+    ['stays stopped, with its gain', true, { bank: 70_000 }, { stopped: 11_000 }],
+    ['stays stopped, with nothing left of it', true, { bank: 5 }, { stopped: 0 }],
+    ["stays stopped, with the other seat's whole time", true, another, { stopped: 60_000 }],
+  ])('%s', async (_, isStopped, fields, expected) => {
+    const { host, clock, send, status } = await table({ game: banked });
+    clock.time += 59_000;
+    if (isStopped) await host.setDeadline('s', null);
+    await host.amend('s', { state: (state) => ({ ...state, ...fields }) });
+    // An interrupt must not pass the change off as a gift of its own.
+    await send('a', 'wave');
+    const { deadline, now, timeLeftMs } = await status('a');
+    expect({ runs: deadline && deadline - now, stopped: timeLeftMs }).toEqual(expected);
+  });
+});
+
+it.each([
+  ['timeoutMs', {}, { timeoutMs: () => 700 }],
+  ['a default', { game: { ...councilVersion('1'), defaultCommand: undefined }, turnTimeoutMs: 700 }, {}],
+])('starts a clock when the new rules bring %s', async (_, options, rules) => {
+  const { host, registry, clock, status } = await sit(options);
+  registry.register({ ...councilVersion('3'), ...rules });
+  clock.time = 5000;
+  await host.amend('s', { version: '3' });
+  expect((await status('a')).deadline).toBe(5700);
 });
 
 it('calls state again, on the newer state, when another host commits first', async () => {
@@ -126,17 +159,34 @@ describe('rewindTo', () => {
     expect(verifyReplay(tally, await host.replay('s'), { amendments: true })).toMatchObject({ ok: true, turns: 5 });
   });
 
-  it('drops the intents and drafts that were in, and goes back to the rules of then', async () => {
+  it('drops the intents and drafts that were in, and crosses a change of version only if told which', async () => {
     const { host, compose, submit, status, playTurn } = await sit();
     await playTurn();
     await host.amend('s', { version: '2' });
     const intent = await compose('a', 1);
     await submit(intent);
     await host.seat('s', 'b').draft(await compose('b', 1));
-    await host.amend('s', { rewindTo: 1 });
+    await expect(host.amend('s', { rewindTo: 1 })).rejects.toThrow(
+      'revision 1 was played under version "1", but the session is now at "2"; give the version',
+    );
+    await host.amend('s', { rewindTo: 1, version: '1' });
     expect(await status('b')).toMatchObject({ version: '1', awaiting: ['a', 'b', 'c'] });
     expect([(await status('b')).draft, await codeOf(submit(intent))]).toEqual([undefined, 'stale_turn']);
     expect((await host.replay('s')).turns[2]).toMatchObject({ amended: { version: '1', rewindTo: 1 }, dropped: ['a'] });
+  });
+
+  it.each([
+    ['an amendment', ({ host }) => host.amend('s', {})],
+    ['a void', ({ host }) => host.voidTurn('s', 0)],
+    ['a drop', ({ send }) => Promise.all([send('a', POISON), send('b', 1), send('c', 1)])],
+  ])('notices an edited create, if the first record is %s', async (_, makeRecord) => {
+    const sitting = await table({ game: timedCouncil });
+    await makeRecord(sitting);
+    const registry = new GameRegistry();
+    registry.register({ ...timedCouncil, create: () => ({ ...timedCouncil.create(), cap: 5 }) });
+    const hosts = [createHost({ registry, store: sitting.store, onError() {} }), sitting.host];
+    const codes = await Promise.all(hosts.map((host) => codeOf(host.amend('s', { rewindTo: 0 }))));
+    expect(codes).toEqual(['resolution_failed', 'accepted']);
   });
 });
 
@@ -146,7 +196,7 @@ describe('history', () => {
     await host.amend('s', { version: '2' });
     const registry = new GameRegistry();
     registry.register(councilVersion('1'));
-    expect(await createHost({ registry, store }).amend('s', { rewindTo: 0 })).toBe(2);
+    expect(await createHost({ registry, store }).amend('s', { rewindTo: 0, version: '1' })).toBe(2);
   });
 
   it('shows what each seat saw, and a rewind restores it, through versions and newcomers, on any store', async () => {
@@ -173,7 +223,7 @@ describe('history', () => {
         if (kind === 'leave') await host.amend('s', { state: (state) => ({ ...state, playing: ['a', 'b'] }) });
         if (kind === 'rewind') {
           const rewindTo = to % seen.a.length;
-          await host.amend('s', { rewindTo });
+          await host.amend('s', { rewindTo, version: seen.a[rewindTo][2] });
           expect((await read('a')).turn).toEqual(seen.a[rewindTo][1]);
         }
         for (const [seat, views] of Object.entries(seen)) {

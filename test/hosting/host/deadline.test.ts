@@ -117,7 +117,7 @@ describe('voidTurn', () => {
     clock.time = 2000;
     expect((await read('a')).extensions.session).not.toHaveProperty('voided');
     const replay = await host.replay('s');
-    expect(replay.turns[0]).toStrictEqual({ revision: 0, intents: [], voided: true });
+    expect(replay.turns[0]).toStrictEqual({ revision: 0, intents: [], digest: '7c43db7391d03976', voided: true });
     expect(verifyReplay(game, replay)).toMatchObject({ ok: true, turns: 2, state: { total: 2 } });
   });
 

@@ -13,6 +13,7 @@ export async function amend(pick, { sessionId, revision, ledger, random, isLoss 
     rewindTo:
       !hasRewound && randomFloat(random) < 0.4 ? randomInt(random, Math.max(0, revision - 3), revision) : undefined,
   };
+  if (sent.rewindTo !== undefined) sent.version ??= '1';
   ledger.amendments.push(sent);
   const { note, ...options } = sent;
   for (let tries = 0; tries < 3; tries++) {

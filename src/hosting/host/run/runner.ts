@@ -1,9 +1,8 @@
 /** `sweep` does each kind of task until none is due. `run` gives each its own loop, so that none holds up another. */
 import { assertFunction, assertKnownOptions, mustBe } from '../../../base/guards.js';
 import { pause } from '../../../base/signal.js';
-import { assertKeepsSummaries, isUnprepared, keepsSummaries } from '../../stores/listing.js';
-import type { SessionTask } from '../../stores/store.js';
-import { readListOptions } from './list.js';
+import { assertKeepsSummaries, isUnprepared, keepsSummaries, type SessionTask } from '../../stores/store.js';
+import { readListOptions } from '../summaries.js';
 import { report, Tasks } from './tasks.js';
 import type { Runner, RunnerHost, RunOptions, SweepOptions } from './types.js';
 

@@ -5,12 +5,11 @@
 import { describeError, describeValue } from '../../../base/describe.js';
 import { pause } from '../../../base/signal.js';
 import { SessionError } from '../../../session/error.js';
-import type { ListingStore } from '../../stores/listing.js';
-import type { Claim, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
+import type { Claim, ListingStore, SessionSummary, SessionTask, StoredSession } from '../../stores/store.js';
 import { callListener } from '../failures.js';
 import { parseRecord } from '../formats.js';
 import { isHostableId } from '../session-id.js';
-import { summarize } from './summary.js';
+import { summarize } from '../summaries.js';
 import type { RunnerHost, SweepOptions } from './types.js';
 
 const CLAIMED_AT_ONCE = 50;

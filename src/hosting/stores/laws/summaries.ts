@@ -1,7 +1,6 @@
 /** What a running host relies on. Each law has a game of its own, named by its id, so that it sees no other sessions. */
 import { canonicalJson } from '../../../base/json/canonical.js';
-import type { ListingStore } from '../listing.js';
-import type { ListOptions, SessionSummary, SessionTask } from '../store.js';
+import type { ListingStore, ListOptions, SessionSummary, SessionTask } from '../store.js';
 import { expectList, expectSame, type Laws, RACERS } from './expect.js';
 
 /** Far ahead, and with a fraction, as a host's clock may be. */

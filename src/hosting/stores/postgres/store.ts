@@ -1,5 +1,4 @@
-import { INDEXED_AT_ONCE, NO_SUMMARIES } from '../listing.js';
-import type { SessionStore, SessionSummary } from '../store.js';
+import { INDEXED_AT_ONCE, NO_SUMMARIES, type SessionStore, type SessionSummary } from '../store.js';
 import { Connection, type Driver, type Row } from './connection.js';
 import * as sql from './statements.js';
 import { SUMMARY_TABLE } from './tables.js';
