@@ -42,6 +42,13 @@ export function plansWaiting(): Error {
   );
 }
 
+export function notQueued(): Error {
+  return new Error(
+    'run was called, but queue has not been called on that very object since its last turn; ' +
+      'plans are not copied or saved with a state, so where it is copied, keep the actions and give them to play',
+  );
+}
+
 export function planLost(name: string): Error {
   return new Error(
     `a plan for verb ${describeValue(name)} was queued on a draft that has since been revoked, so it can never run; ` +

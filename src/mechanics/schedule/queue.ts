@@ -81,7 +81,7 @@ export class QueuesByWorld<Verb> {
     for (let queue = this.#newest; queue; queue = queue.older) {
       if (!isRevoked(queue.state)) continue;
       this.close(queue);
-      lost = queue.first;
+      lost = queue.first ?? lost;
     }
     return lost;
   }

@@ -1,9 +1,10 @@
 // Plan first, then apply: `queue` decides what an input means, and only `run` changes the world. `play` does both.
-import { assertArray, dismissPromise, mustBe } from '../../base/guards.js';
+import { assertArray, assertKnownOptions, dismissPromise, mustBe } from '../../base/guards.js';
 import { setOwn } from '../../base/json/value.js';
 import {
   noActor,
   notAReason,
+  notQueued,
   notSynchronous,
   planLost,
   plansWaiting,
@@ -29,7 +30,8 @@ export function createSchedule<
   State extends StateOf<Verbs> = StateOf<Verbs>,
   const Steps extends readonly { id: string }[] = readonly ScheduleStep<State>[],
 >(options: ScheduleOptions<State, Verbs, Steps>): Schedule<State, Verbs, ResultsOf<Steps>> {
-  const verbs = readVerbs(options?.verbs);
+  assertKnownOptions(options, 'createSchedule', ['verbs', 'steps']);
+  const verbs = readVerbs(options.verbs);
   const ids = readStepIds(options.steps ?? []);
   const steps: ScheduleStep<State>[] = [...(options.steps ?? [])];
   const queues = new QueuesByWorld<NamedVerb>();
@@ -69,21 +71,22 @@ export function createSchedule<
 
   function queue(state: object, action: AnyAction): QueueResult<unknown> {
     const verb = verbOf(action);
+    // It stays open after a refusal too, so that `run` can tell this state from a copy.
     const waiting = idleQueueOf(state, 'queue') ?? queues.open(state);
     waiting.busy = 'queue';
     try {
       return addPlan(waiting, verb, action);
     } finally {
       waiting.busy = undefined;
-      if (waiting.first === undefined) queues.close(waiting);
     }
   }
 
   function run(state: State): string[] {
     const waiting = idleQueueOf(state, 'run');
-    if (waiting === undefined) return [];
+    if (waiting === undefined) throw notQueued();
     waiting.busy = 'run';
     try {
+      if (waiting.first === undefined) return [];
       applyPlans(waiting);
       runSteps(state);
       return ids.slice();
@@ -93,9 +96,10 @@ export function createSchedule<
   }
 
   function play(state: State, actions: readonly AnyAction[]): unknown {
-    if (idleQueueOf(state, 'play')) throw plansWaiting();
+    const open = idleQueueOf(state, 'play');
+    if (open?.first) throw plansWaiting();
     assertArray(actions, 'play actions');
-    const waiting = queues.open(state);
+    const waiting = open ?? queues.open(state);
     waiting.busy = 'play';
     try {
       const refused = [];

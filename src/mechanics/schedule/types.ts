@@ -59,7 +59,8 @@ export interface Schedule<State, Verbs extends VerbTable<Verbs>, Results = Recor
   ): QueueResult<Exclude<ReturnType<Verbs[Name]['plan']>, Refusal>>;
   /**
    * Applies the queued plans in order, as the step `'actions'`, then runs the other steps. Returns the ids of the steps
-   * that ran: none if nothing was queued. The queue is empty afterwards, also when a step throws.
+   * that ran: none if every action was refused. The queue is empty afterwards, also when a step throws. Throws unless
+   * `queue` was called on this very object since its last turn, since a copy would have lost the plans.
    */
   run(this: void, state: State): string[];
   /** A whole turn: plans each action in order, then runs. Throws if plans are queued on that state. */

@@ -32,16 +32,18 @@ function outcomeOf(call) {
   try {
     return call();
   } catch (error) {
-    return /already has a plan|cursed/.exec(error.message)?.[0] ?? error;
+    return /already has a plan|cursed|not been called/.exec(error.message)?.[0] ?? error;
   }
 }
 
 /** The contract, for one world, written as plainly as can be. */
 function modelOf(world) {
   let plans = [];
+  let wasAsked = false;
   return {
     check: ({ input }) => (input === 0 ? 'nowhere' : undefined),
     queue({ actor, input }) {
+      wasAsked = true;
       if (plans.some((each) => each.actor === actor)) return 'already has a plan';
       if (input === 0) return { spent: false, reason: 'nowhere' };
       const plan = walk.plan(world, input, actor);
@@ -50,6 +52,8 @@ function modelOf(world) {
       return { spent: true, plan };
     },
     run() {
+      if (!wasAsked) return 'not been called';
+      wasAsked = false;
       if (plans.length === 0) return [];
       for (const { actor, plan } of plans) walk.apply(world, plan, actor);
       plans = [];
@@ -90,7 +94,7 @@ describe('laws', () => {
         const model = modelOf(twin);
         for (const batch of batches) {
           const answers = batch.map((action) => ({ actor: action.actor, reason: model.queue(action).reason }));
-          const spent = model.run().length > 0;
+          const spent = batch.length > 0 && model.run().length > 0;
           expect(schedule.play(world, batch)).toStrictEqual({
             spent,
             refused: answers.filter(({ reason }) => reason !== undefined),
@@ -130,6 +134,13 @@ describe('a turn', () => {
     expect(schedule.queue(world, waiting('a')).spent).toBe(true);
   });
 
+  it('may be played whole after a refusal in queue', () => {
+    const world = newWorld();
+    schedule.queue(world, { actor: 'a', verb: 'walk', input: 0 });
+    expect(schedule.play(world, [waiting('a')]).spent).toBe(true);
+    expect(() => schedule.run(world)).toThrow('since its last turn');
+  });
+
   it.each([undefined, null, 0, '', false, { reason: 'wall', spent: false }])('takes %j as a plan', (plan) => {
     const applied = [];
     const { queue, run } = createSchedule({ verbs: { act: { plan: () => plan, apply: (_, it) => applied.push(it) } } });
@@ -145,11 +156,13 @@ describe('a turn', () => {
     expect(queue({}, { actor: 'a', verb: 'act', input: null })).toEqual({ spent: false, reason: '' });
   });
 
-  it('keeps the queue with the schedule and the very object, not with a copy', () => {
+  it('refuses to run a copy, or on another schedule, and keeps the plans', () => {
     const world = newWorld();
     schedule.queue(world, waiting('a'));
-    expect(schedule.run({ ...world })).toEqual([]);
-    expect(createSchedule({ verbs: { wait } }).run(world)).toEqual([]);
+    for (const copy of [{ ...world }, structuredClone(world)]) {
+      expect(() => schedule.run(copy)).toThrow('plans are not copied or saved with a state');
+    }
+    expect(() => createSchedule({ verbs: { wait } }).run(world)).toThrow('queue has not been called');
     expect(schedule.run(world)).toHaveLength(3);
   });
 
@@ -166,7 +179,7 @@ describe('a turn', () => {
     const world = newWorld();
     nested.queue(world, waiting('a'));
     nested.run(world);
-    expect([seen, nested.run(world)]).toEqual([[['actions', 'peek'], 'nowhere'], []]);
+    expect([seen, nested.play(world, []).refused]).toEqual([[['actions', 'peek'], 'nowhere'], []]);
   });
 
   it('calls verbs and steps as methods, and is not changed by its options or results changing', () => {
@@ -212,7 +225,7 @@ describe('play', () => {
   ])('applies and keeps no plan when a later action is %j', (action, message) => {
     const world = newWorld();
     expect(() => schedule.play(world, [{ actor: 'a', verb: 'walk', input: 1 }, action])).toThrow(message);
-    expect([schedule.run(world), world.at]).toEqual([[], {}]);
+    expect([schedule.play(world, []).spent, world.at]).toEqual([false, {}]);
   });
 });
 
@@ -239,7 +252,7 @@ describe('drafts', () => {
       for (const world of Object.values(draft)) own.queue(world, waiting('a'));
     });
     expect(() => produce(first, (draft) => void own[method](draft, argument))).toThrow(lost);
-    expect(() => own[method](newWorld(), argument)).not.toThrow();
+    expect(own.play(newWorld(), []).spent).toBe(false);
   });
 
   it("reports one behind other worlds' turns, and keeps their plans", () => {
@@ -253,13 +266,13 @@ describe('drafts', () => {
     });
     expect(() => own.run(others[0])).toThrow(lost);
     expect(others.map(own.run)).toEqual(others.map(() => ['actions']));
-    expect(others.flatMap(own.run)).toEqual([]);
+    for (const other of others) expect(() => own.run(other)).toThrow('since its last turn');
   });
 
   it('has nothing to report after a refusal', () => {
     const own = fresh();
     produce(newWorld(), (draft) => void own.queue(draft, { actor: 'a', verb: 'walk', input: 0 }));
-    expect(own.run(newWorld())).toEqual([]);
+    expect(own.play(newWorld(), []).spent).toBe(false);
   });
 });
 
@@ -284,7 +297,7 @@ describe('misuse', () => {
     const act = { check: at('check'), plan: at('plan'), apply: at('apply') };
     const own = createSchedule({ verbs: { act }, steps: [{ id: 'late', run: at('run') }] });
     const turn = () => (own.queue(world, { actor: 'a', verb: 'act' }), own.run(world));
-    return { turn, run: () => own.run(world), play: () => own.play(world, [{ actor: 'a', verb: 'act' }]) };
+    return { turn, play: () => own.play(world, [{ actor: 'a', verb: 'act' }]) };
   }
   const fail = () => {
     throw new Error('mine');
@@ -303,9 +316,9 @@ describe('misuse', () => {
       [`run was called from inside ${outer}`, (own, world) => own.run(world)],
       [`play was called from inside ${outer}`, (own, world) => own.play(world, [])],
     ])('throws "%s", and leaves the queue empty and usable', (message, misbehave) => {
-      const { turn, run } = sabotage(hook, misbehave);
+      const { turn } = sabotage(hook, misbehave);
       expect(turn).toThrow(message);
-      expect([run(), turn()]).toEqual([[], ['actions', 'late']]);
+      expect(turn()).toEqual(['actions', 'late']);
 
       const { play } = sabotage(hook, misbehave);
       expect(play).toThrow(message.replace(`inside ${outer}`, 'inside play'));
@@ -325,7 +338,8 @@ describe('misuse', () => {
     [() => sabotage('check', () => true).turn(), 'verb "act": check returned true; return a string to refuse'],
     [() => sabotage('apply', () => refuse('late')).turn(), 'verb "act": apply returned a refusal'],
     [() => refuse(), 'refuse reason must be a string'],
-    [() => createSchedule(), 'schedule verbs must be an object of verbs by name, but is undefined'],
+    [() => createSchedule({}), 'schedule verbs must be an object of verbs by name, but is undefined'],
+    [() => createSchedule({ verbs: {}, step: [guards] }), 'createSchedule has no option "step"'],
     [() => createSchedule({ verbs: [wait] }), 'but is an array'],
     [() => createSchedule({ verbs: { wait: { plan() {} } } }), 'verb "wait": apply must be a function'],
     [() => createSchedule({ verbs: { wait: { ...wait, check: true } } }), 'verb "wait": check must be a function'],
