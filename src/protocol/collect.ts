@@ -1,8 +1,18 @@
 /** Collecting as a pure function, for a host that stores the window between requests. */
 import { hasOwn, setOwn } from '../base/json/value.js';
-import { admit, type Seats } from './admit.js';
+import type { SessionCursor } from './cursor.js';
 import type { CollectedIntent } from './game.js';
-import { cloneIntent, type CommandSubmission } from './submission.js';
+import {
+  checkProtocol,
+  checkSessionId,
+  checkTurn,
+  cloneIntent,
+  type CommandSubmission,
+  conflictingIntent,
+  isSameIntent,
+  readIntent,
+  unknownParticipant,
+} from './submission.js';
 import { type IntentWindow, progressOf, type TurnProgress } from './window.js';
 
 /** The window to keep, with who is still awaited or else the whole batch in lexical order of seat. */
@@ -31,6 +41,28 @@ export function collectIntent<Command>(
     return { status: 'pending', window: next, submittedParticipants, awaitingParticipants };
   }
   return { status: 'ready', window: next, intents: next.participants.map((seat) => cloneIntent(next.intents[seat]!)) };
+}
+
+/** A turn's seats: `get` gives a seat's intent, `null` while it is awaited, and `undefined` for a stranger. */
+interface Seats<Command> {
+  get(participantId: string): CollectedIntent<Command> | null | undefined;
+}
+
+/** A window's refusals, in order. Returns the intent to keep, or `undefined` for an exact retry. */
+export function admit<Command>(
+  cursor: SessionCursor,
+  seats: Seats<Command>,
+  submission: CommandSubmission<Command>,
+): CollectedIntent<Command> | undefined {
+  checkProtocol(submission);
+  checkSessionId(cursor.sessionId, submission);
+  checkTurn(cursor, submission);
+  const earlier = seats.get(submission.participantId);
+  if (earlier === undefined) throw unknownParticipant(submission.participantId, 'turn');
+  const intent = readIntent(submission);
+  if (earlier === null) return intent;
+  if (isSameIntent(earlier, intent)) return undefined;
+  throw conflictingIntent(earlier);
 }
 
 function seatsOf<Command>({ participants, intents }: IntentWindow<Command>): Seats<Command> {

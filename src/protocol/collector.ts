@@ -1,5 +1,5 @@
 import { setOwn } from '../base/json/value.js';
-import { admit } from './admit.js';
+import { admit } from './collect.js';
 import type { SessionCursor } from './cursor.js';
 import type { CollectedIntent } from './game.js';
 import { cloneIntent, type CommandSubmission } from './submission.js';

@@ -1,5 +1,5 @@
 import { describeValue } from '../base/describe.js';
-import { assertText } from '../base/guards.js';
+import { assertFunction, assertText } from '../base/guards.js';
 import type { RandomState } from '../mechanics/random/state.js';
 
 /** One seat's accepted command for a turn. A game may annotate its intents with its own union of seats. */
@@ -54,10 +54,35 @@ export interface GameDefinition<Config, State, Observation, Command, LegalComman
 /** A game whose types are not known, as a registry or host holds it. Every game is assignable to it. */
 export type AnyGame = GameDefinition<unknown, unknown, unknown, unknown>;
 
-/** Throws unless the game has a name, and each optional member has the one that it needs. */
+export type RuleName = Exclude<keyof AnyGame, 'id' | 'version'>;
+
+/** A record, so that a rule that is added to games does not compile until it is here. */
+export const RULES: Record<RuleName, true> = {
+  create: true,
+  seats: true,
+  participants: true,
+  observe: true,
+  legalCommands: true,
+  isCommandLegal: true,
+  sampleCommand: true,
+  whyIllegal: true,
+  resolveTurn: true,
+  legalInterrupts: true,
+  resolveInterrupt: true,
+  timeoutMs: true,
+  defaultCommand: true,
+  scores: true,
+  clone: true,
+};
+
+/** Throws unless the game has a name, each rule that it has is a function, and each optional one has what it needs. */
 export function assertGame(game: AnyGame): void {
   assertText(game?.id, 'game.id');
   assertText(game.version, 'game.version');
+  for (const name of Object.keys(RULES) as RuleName[]) {
+    const rule = (game as Record<RuleName, unknown>)[name];
+    if (rule !== undefined) assertFunction(rule, `game.${name}`);
+  }
   for (const [member, needed] of [
     ['legalInterrupts', 'resolveInterrupt'],
     ['resolveInterrupt', 'legalInterrupts'],

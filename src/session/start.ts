@@ -1,4 +1,4 @@
-import { assertText } from '../base/guards.js';
+import { assertKnownOptions, assertText } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { assertGame, type GameDefinition } from '../protocol/game.js';
 import { checkSeed, copyConfig, createState, readSeats } from './rules.js';
@@ -17,6 +17,7 @@ export function startSession<Config, State, Observation, Command, LegalCommand>(
   options: SessionOptions<NoInfer<Config>>,
 ): Session<State, Command, Config> {
   assertGame(game);
+  assertKnownOptions(options, 'startSession', ['sessionId', 'seed', 'config']);
   assertText(options.sessionId, 'sessionId');
   const seed = checkSeed(options.seed);
   const config = copyConfig(options.config as Config);

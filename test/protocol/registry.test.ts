@@ -37,3 +37,13 @@ it('refuses a taken pair and a blank or missing name', () => {
   expect(() => registryOf([' ', '1'])).toThrow('game.id must be a non-blank string, but is " "');
   expect(() => registryOf(['a', 1])).toThrow('game.version must be a non-blank string, but is 1');
 });
+
+it.each(['seats', 'sampleCommand', 'whyIllegal', 'defaultCommand', 'timeoutMs', 'scores', 'clone', 'observe'])(
+  'refuses a game whose %s is no function',
+  (name) => {
+    const register = (rule) => new GameRegistry().register({ id: 'a', version: '1', [name]: rule });
+    expect(() => register(1)).toThrow(`game.${name} must be a function, but is 1`);
+    expect(() => register(null)).toThrow(`game.${name} must be a function, but is null`);
+    register(undefined);
+  },
+);

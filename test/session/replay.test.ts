@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { canonicalJson, createReplay, verifyReplay } from 'quiesce';
+import { canonicalJson, createReplay, startSession, verifyReplay } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { deepFreeze, throughJson } from '../support.js';
 import { sit } from './council.js';
@@ -59,6 +59,11 @@ it('has the config only if the session has, and a list of turns of its own', () 
   table.send('a', 1);
   expect([Object.keys(table.session), Object.keys(table.replay())].flat()).not.toContain('config');
   expect(Object.keys(table.session)).not.toContain('interrupts');
+});
+
+it('starts from no misspelt option', () => {
+  const start = () => startSession(tally, { sessionId: 's', seed: 1, confg: config });
+  expect(start).toThrow('startSession has no option "confg"; its options are sessionId, seed, config');
 });
 
 it('needs the newer format if any intent has a reading of the clock', () => {
