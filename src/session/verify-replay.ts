@@ -9,7 +9,7 @@ import { equalJson } from '../base/json/equal.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
 import { firstOutOfOrder } from '../protocol/participants.js';
 import type { GameRegistry } from '../protocol/registry.js';
-import { seatsOf } from './receipts.js';
+import { acts, seatsOf } from './receipts.js';
 import {
   amendedState,
   checkBatch,
@@ -107,18 +107,21 @@ function rulesOf(games: GameRegistry | AnyGame, id: string, version: string): An
   throw new Error(`the replay needs ${describeValue(id)} version ${describeValue(version)}, which is not registered`);
 }
 
-/** An earlier revision of the open turn, and the seats that lost their intents as it ended. */
-interface Earlier {
+/** A revision of the open turn, in which an intent may have been sent and then carried over. */
+interface Moment {
   game: AnyGame;
   session: Session;
+  /** The seats that lost their intents as it ended. */
   dropped: readonly string[];
+  /** How many intents are known to have been waiting as it ended. */
+  waiting: number;
 }
 
 class Verifier {
   game: AnyGame;
   session: Session;
-  /** Oldest first. An intent may have been sent in any of them, and carried over. */
-  private earlier: Earlier[] = [];
+  /** Oldest first. */
+  private moments: Moment[] = [];
   /** The open turn's interrupts. */
   private sent: CollectedIntent[] = [];
 
@@ -138,9 +141,8 @@ class Verifier {
     checkSeatLists(turn, participants);
 
     const changesState = (amended ?? interrupt) !== undefined;
-    if (changesState || intents.length === 0) {
-      this.earlier.push({ game: this.game, session: this.session, dropped: voided ? participants : dropped });
-    }
+    if (voided) this.moments = [];
+    else this.moments.push({ game: this.game, session: this.session, dropped, waiting: dropped.length });
     if (amended !== undefined) {
       this.game = this.rulesAt(amended.version);
       state = amendedState(amended);
@@ -163,7 +165,7 @@ class Verifier {
       }
       state = resolveState(game, state, intents);
     }
-    if (intents.length > 0 || amended?.rewindTo !== undefined) [this.earlier, this.sent] = [[], []];
+    if (intents.length > 0 || amended?.rewindTo !== undefined) [this.moments, this.sent] = [[], []];
     checkDigest(state, turn.digest);
     this.session = checkState(game, changeSession(this.session, { version: game.version, seats, state })).session;
   }
@@ -173,26 +175,26 @@ class Verifier {
     const { game } = this;
     const defaulted = new Set(turn.defaulted);
     checkBatch(game, copy, participants, turn.intents, turn.defaulted);
-    let carried = 0;
+    const mayBeDrafts = !allWereIn && game.defaultCommand !== undefined;
     for (const intent of turn.intents) {
       if (defaulted.has(intent.participantId)) checkDefault(game, copy, intent);
-      else if (allWereIn || isInterrupt(game, copy, intent)) {
-        // Some intent must have completed the batch, unless a deadline played drafts.
-        const isLast = ++carried === participants.length && !allWereIn && game.defaultCommand === undefined;
-        if (!isLast && this.couldBeIn(intent)) continue;
+      else if ((allWereIn || isInterrupt(game, copy, intent)) && !this.couldBeCarried(intent, mayBeDrafts)) {
         const why = allWereIn ? 'it could not have sent before the state changed' : 'is an interrupt';
         throw new Error(`seat "${intent.participantId}" has the intent ${quoteJson(intent.command)}, which ${why}`);
       }
     }
   }
 
-  /** Whether an earlier revision of this turn would have taken the intent, and each one since would have kept it. */
-  private couldBeIn(intent: CollectedIntent): boolean {
+  /** Whether some revision of this turn would have taken the intent, and each one since would have kept it waiting. */
+  private couldBeCarried(intent: CollectedIntent, mayBeDraft: boolean): boolean {
     const { participantId: seat, command } = intent;
-    for (let index = this.earlier.length - 1; index >= 0; index--) {
-      const { game, session, dropped } = this.earlier[index]!;
+    for (let index = this.moments.length - 1; index >= 0; index--) {
+      const moment = this.moments[index]!;
+      const { game, session, dropped } = moment;
+      if (dropped.includes(seat) || !acts(session, seat)) return false;
+      // A batch resolves once it is whole. Only drafts wait even then.
+      if (!mayBeDraft && ++moment.waiting === session.participants.length) return false;
       const copy = cloneJson(session.state);
-      if (dropped.includes(seat) || !session.participants.includes(seat)) return false;
       if (objectionTo(game, copy, seat, command) !== undefined) return false;
       if (!isInterrupt(game, copy, intent)) return true;
     }
@@ -224,19 +226,12 @@ function checkParts(turn: TurnRecord): void {
 }
 
 /** `participants` are those who acted before the record. */
-function checkSeatLists(
-  { amended, interrupt, intents, defaulted, dropped }: TurnRecord,
-  participants: readonly string[],
-): void {
-  if (defaulted !== undefined) {
-    checkAmong(defaulted, 'defaulted', seatsOf(intents));
-    if (dropped !== undefined) checkAmong(dropped, 'dropped', defaulted);
-    return;
-  }
-  if (dropped !== undefined) checkAmong(dropped, 'dropped', participants);
-  const wereIn = (dropped?.length ?? 0) + ((amended ?? interrupt) ? intents.length : 0);
-  if (wereIn > 0 && wereIn >= participants.length) {
-    throw new Error('the record has an earlier intent from every seat, so the turn would have resolved before it');
+function checkSeatLists({ intents, defaulted, dropped }: TurnRecord, participants: readonly string[]): void {
+  if (defaulted !== undefined) checkAmong(defaulted, 'defaulted', seatsOf(intents));
+  if (dropped === undefined) return;
+  checkAmong(dropped, 'dropped', defaulted ?? participants);
+  if (defaulted === undefined && dropped.length === participants.length) {
+    throw new Error('dropped lists every seat that acts, but only a deadline drops a whole batch');
   }
 }
 
