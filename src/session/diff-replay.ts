@@ -125,14 +125,18 @@ function diffStretch(
   return undefined;
 }
 
-function* playStretch({ config, seed }: Replay, { amended, turns }: Stretch, game: AnyGame): Generator<Reached> {
+function* playStretch(
+  { config, seed, turns: [first] }: Replay,
+  { amended, turns }: Stretch,
+  game: AnyGame,
+): Generator<Reached> {
   const referee = refereeOf(game);
   let state: unknown;
   for (const turn of [undefined, ...turns]) {
     try {
       if (turn !== undefined) state = followRecord(game, state, turn, referee);
       else state = amended ? amendedState(amended) : createState(game, config, seed);
-      checkDigest(state, turn?.digest);
+      checkDigest(state, turn ? turn.digest : amended ? undefined : first?.firstDigest);
       yield { state, acting: readParticipants(game, cloneJson(state), undefined), turn };
     } catch (cause) {
       const revision = (turn ?? turns[0])?.revision ?? 0;

@@ -29,6 +29,7 @@ import {
   resolveInterruptState,
   resolveState,
 } from './rules.js';
+import { readScores } from './scores.js';
 import { changeSession, type Replay, type Session, type TurnRecord } from './session.js';
 import { startSession } from './start.js';
 import { checkState } from './step.js';
@@ -90,7 +91,7 @@ export function verifyReplay(
     }
     const { game, session } = verifier;
     const over = session.participants.length === 0;
-    const scores = over ? game.scores?.(cloneJson(session.state)) : undefined;
+    const scores = over ? readScores(game, cloneJson(session.state), []) : undefined;
     return { ok: true, turns: revision, state: session.state, over, ...(scores && { scores }) };
   } catch (error) {
     return { ok: false, revision, reason: describeFailure(error) };
@@ -139,6 +140,7 @@ class Verifier {
     if (amended === undefined) checkNotOver(participants);
     checkParts(turn);
     checkSeatLists(turn, participants);
+    checkDigest(state, turn.firstDigest);
 
     const changesState = (amended ?? interrupt) !== undefined;
     if (voided) this.moments = [];
@@ -213,13 +215,16 @@ const KINDS = [
 ] as const;
 
 function checkParts(turn: TurnRecord): void {
-  const { revision, voided, amended, intents } = turn;
+  const { revision, voided, amended, intents, firstDigest } = turn;
   if (voided !== undefined && voided !== true) throw new TypeError(mustBe('voided', 'true or absent', voided));
   const held = KINDS.filter(([part]) => (part === 'intents' ? intents.length > 0 : turn[part] !== undefined));
   if (held[0] === undefined) throw new Error('the record holds nothing');
   const [kind, allowed]: readonly [string, readonly string[]] = held[0];
   const extra = held.find(([part]) => part !== kind && !allowed.includes(part));
   if (extra !== undefined) throw new Error(`a session makes no record with both ${kind} and ${extra[0]}`);
+  if (firstDigest !== undefined && (revision > 0 || amended === undefined)) {
+    throw new Error('only a first record that is an amendment has firstDigest');
+  }
   if (amended?.rewindTo === undefined) return;
   checkCount(amended.rewindTo, 'amended.rewindTo', 0, revision);
   if (intents.length > 0) throw new Error('a rewind carries no intents over');

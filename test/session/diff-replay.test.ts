@@ -38,6 +38,8 @@ it('throws if the old rules are not those that made the replay, also in the reco
   table.amend({ playing: ['a', 'b'] });
   const capped = { ...afterTurn((state) => (state.cap = 5)), version: '1' };
   expect(() => diffReplay(table.replay(), capped, capped)).toThrow('the old rules cannot play revision 0');
+  const edited = { ...council, create: () => ({ ...council.create(), cap: 5 }) };
+  expect(() => diffReplay(table.replay(), edited, edited)).toThrow('the old rules cannot play revision 0');
 });
 
 it.each([

@@ -30,7 +30,7 @@ it.each([
   [(copy) => (copy.turns[1].intents = {}), 1, 'intents must be an array'],
   [(copy) => (copy.format = 0), 0, 'replay.format must be'],
   [(copy) => delete copy.turns, 0, 'replay.turns must be an array'],
-  [(copy) => (copy.format = 4), 0, 'upgrade quiesce'],
+  [(copy) => (copy.format = 5), 0, 'upgrade quiesce'],
   [(copy) => (copy.game = 'other'), 0, 'replay belongs to "other"'],
 ])('names the first turn that is wrong in case %#', (tamper, revision, reason) => {
   const copy = throughJson(replay);

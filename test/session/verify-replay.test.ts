@@ -60,6 +60,9 @@ it.each([
   [timed, [{ intents: batch(0, 1, 1), defaulted: ['a', 'z'] }], 'defaulted must list some of ["a","b","c"]'],
   [council, [{ dropped: ['z'] }], 'dropped must list some of ["a","b","c"]'],
   [council, [{ dropped: SEATS }], 'only a deadline drops a whole batch'],
+  [council, [{ amended, firstDigest: 'other' }], "the state's digest is"],
+  [council, [{ voided: true, firstDigest: 'any' }], 'only a first record that is an amendment has firstDigest'],
+  [council, [{ voided: true, digest: 'other' }], "the state's digest is"],
   [council, [{}], 'the record holds nothing'],
   [council, [{ voided: true, intents: batch(1, 1, 1) }], 'both voided and intents'],
   [council, [{ voided: 1, intents: batch(1, 1, 1) }], 'voided must be true or absent'],
@@ -256,7 +259,9 @@ it.each([fickle, { ...fickle, defaultCommand: () => 10 }])(
       for (const [at, change] of honest.turns.length > 0 ? changes : []) {
         const changed = structuredClone(honest.turns);
         change(changed, at % changed.length);
-        const turns = throughJson(changed.map((turn, revision) => ({ ...turn, revision, digest: undefined })));
+        const turns = throughJson(
+          changed.map((turn, revision) => ({ ...turn, revision, digest: undefined, firstDigest: undefined })),
+        );
         const expected = couldBeMade(game, turns);
         const { ok, reason } = verifyReplay(game, { ...honest, turns }, { amendments: true });
         expect(ok, `${reason} in ${JSON.stringify(turns)}`).toBe(expected);
