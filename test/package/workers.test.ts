@@ -1,5 +1,5 @@
 /** The example's Durable Object, and a plain Worker, under Cloudflare's own runtime. */
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -14,6 +14,8 @@ import { installRuntimes } from './runtimes.js';
 const scratch = mkdtempSync(join(tmpdir(), 'quiesce-workers-'));
 beforeAll(() => installRuntimes(scratch), 600_000);
 afterAll(() => rmSync(scratch, { recursive: true }));
+
+const [, OLDEST_DATE] = /`compatibility_date` to `(.*?)`/.exec(readFileSync('examples/worker/README.md', 'utf8'));
 
 const TABLES = `
   durableObjectNamespaces = [(className = "Table", uniqueKey = "tables", enableSql = true)],
@@ -34,7 +36,7 @@ async function serve(entry, settings = '') {
     const config :Workerd.Config = (
       services = [
         (name = "main", worker = (${settings}
-          modules = [(name = "worker", esModule = embed "worker.js")], compatibilityDate = "2026-12-01")),
+          modules = [(name = "worker", esModule = embed "worker.js")], compatibilityDate = "${OLDEST_DATE}")),
         (name = "disk", disk = (path = "disk", writable = true)),
         (name = "internet", network = (allow = [])),
       ],
@@ -54,10 +56,13 @@ async function serve(entry, settings = '') {
     expect(log.replace(/^Listening on .*\n/gm, '')).toBe('');
   });
   await start();
-  return { baseUrl, restart: () => kill().then(start) };
+  const databases = () => readdirSync(join(cwd, 'disk/tables')).filter((name) => /^[\da-f]{64}\.sqlite$/.test(name));
+  return { baseUrl, databases, restart: () => kill().then(start) };
 }
 
 describe('the Durable Object', () => {
+  const INSPECTED = 'test/package/inspected-worker.ts';
+
   async function serveDuel(entry = 'examples/worker/worker.ts') {
     const server = await serve(entry, TABLES);
     const { baseUrl } = server;
@@ -70,7 +75,8 @@ describe('the Durable Object', () => {
       WebSocket,
       ...more,
     });
-    return { ...server, seat };
+    const ask = async (path) => (await fetch(`${baseUrl}/v1/sessions/${sessionId}/${path}`)).json();
+    return { ...server, seat, ask };
   }
 
   it('plays a duel over a socket and over HTTP, through a SIGKILL, and keeps its history', async () => {
@@ -96,8 +102,7 @@ describe('the Durable Object', () => {
   });
 
   it('has a lawful store, which it does not poll while a read waits', async () => {
-    const { baseUrl, seat } = await serveDuel('test/package/inspected-worker.ts');
-    const ask = async (path) => (await fetch(`${baseUrl}/v1/sessions/${seat('north').sessionId}/${path}`)).text();
+    const { seat, ask } = await serveDuel(INSPECTED);
     const transport = socketTransport(seat('north'));
     const after = (await transport.read()).extensions.session.stamp;
     const before = await ask('loads');
@@ -116,6 +121,54 @@ describe('the Durable Object', () => {
     const socket = new WebSocket(`${baseUrl}/v1/sessions/${seat('north').sessionId}/socket`);
     socket.on('open', () => socket.close(1000));
     expect(await new Promise((resolve) => socket.on('close', resolve))).toBe(1000);
+  });
+
+  it('makes no object for a made-up id', async () => {
+    const { seat, databases } = await serveDuel();
+    const { sessionId } = seat('north');
+    const ids = ['other', '0'.repeat(64), sessionId.slice(0, -1) + (sessionId.endsWith('0') ? '1' : '0')];
+    for (const transport of [socketTransport, httpTransport]) {
+      for (const id of ids)
+        expect(await codeOf(transport(seat('north', { sessionId: id })).read())).toBe('unauthorized');
+    }
+    expect(databases()).toEqual([`${sessionId}.sqlite`]);
+  });
+
+  it('expires a turn that nobody watches, also after a SIGKILL, and then has no alarm', async () => {
+    const { seat, ask, restart } = await serveDuel(INSPECTED);
+    await ask('hurry');
+    const client = new TurnClient(httpTransport(seat('north')));
+    await client.submit('pass', await client.read());
+    await restart();
+    await vi.waitFor(async () => expect(await ask('stored')).toEqual({ commands: ['pass', 'flag'], alarm: null }), {
+      timeout: 20_000,
+    });
+  });
+
+  it('refuses a body or a frame that would not fit in memory once parsed, and plays on', async () => {
+    const { baseUrl, seat } = await serveDuel();
+    const { sessionId, token } = seat('north');
+    for (const transport of [socketTransport(seat('north')), httpTransport(seat('north'))]) {
+      const view = await transport.read();
+      const send = (length) =>
+        codeOf(transport.submit(createSubmission(view, 'north', 'n', Array(length).fill({ 16: 0 }))));
+      expect([await send(2000), await send(1500)]).toEqual(['too_large', 'illegal_command']);
+    }
+    const body = new Blob(['{}']).stream();
+    const chunked = { method: 'POST', body, duplex: 'half', headers: { authorization: `Bearer ${token}` } };
+    expect((await fetch(`${baseUrl}/v1/sessions/${sessionId}/actions`, chunked)).status).toBe(411);
+  });
+
+  it('refuses a turn whose state could not be stored, and takes a smaller one', async () => {
+    const { seat, ask } = await serveDuel(INSPECTED);
+    await ask('swell');
+    const client = new TurnClient(socketTransport(seat('north')));
+    const view = await client.read();
+    await expect(client.submit('pass', view)).rejects.toMatchObject({
+      code: 'resolution_failed',
+      message: expect.stringContaining('would outgrow the 1900000 bytes'),
+    });
+    expect((await client.submit(view.extensions.session.legalCommands[0], view)).revision).toBe(1);
   });
 });
 
