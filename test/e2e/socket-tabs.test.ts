@@ -1,9 +1,11 @@
-/** Tabs of one Chromium profile, which share its connections, cache and cookies. */
+/** Tabs of one Chromium profile, which share its connections, cache and cookies; and one of Firefox. */
+import { once } from 'node:events';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { at } from '../session/tally.js';
 import { serveTable } from './socket-support.js';
+import { openInFirefox } from './support/firefox.js';
 import { findChromium } from './support/playground.js';
 
 const { outputFiles } = await build({
@@ -23,7 +25,6 @@ afterAll(() => browser?.close());
 async function newProfile() {
   const profile = await browser.newContext();
   onTestFinished(() => profile.close());
-  await profile.addInitScript(`${outputFiles[0].text}; window.quiesce = quiesce;`);
   return profile;
 }
 
@@ -31,6 +32,11 @@ async function newProfile() {
 async function watchIn(profile, url, transport, seat) {
   const tab = await profile.newPage();
   await tab.goto(url);
+  return watchOn(tab, transport, seat);
+}
+
+async function watchOn(tab, transport, seat) {
+  await tab.evaluate(`${outputFiles[0].text}; window.quiesce = quiesce; undefined`);
   await tab.evaluate(
     ([transport, seat]) => {
       const heard = (window.heard = []);
@@ -104,4 +110,38 @@ it('holds the waiting reads of two tabs at once over HTTP, although they have on
   for (const seat of ['a', 'b']) await watchIn(profile, baseUrl, 'httpTransport', asSeat(seat));
   // The cache would let the second go after twenty seconds.
   await vi.waitFor(() => expect(waits).toEqual(['a', 'b']), { timeout: 15_000 });
+});
+
+it.each(['socketTransport', 'httpTransport'])('follows the browser offline and back, with %s', async (transport) => {
+  const { baseUrl, submit } = await serveTable({ page });
+  const profile = await newProfile();
+  // So long that only the browser's events can explain what is heard.
+  const tab = await watchIn(profile, baseUrl, transport, { ...asSeat('a'), timeoutMs: 600_000 });
+  await profile.setOffline(true);
+  await tab.waitForFunction('heard.includes("offline")', undefined, { timeout: 20_000 });
+  await submit(at(0, 'b'));
+  await profile.setOffline(false);
+  await eventually(async () =>
+    expect((await tab.evaluate('heard')).slice(1).sort()).toEqual(['0: a', 'offline', 'online']),
+  );
+});
+
+it('lets one socket fail while the server is down, since Firefox delays the next after each failure', async () => {
+  const { baseUrl, server, cutSockets } = await serveTable({ page });
+  const tab = await openInFirefox(baseUrl);
+  await tab.evaluate(`
+    window.made = { sockets: 0, probes: 0, answers: 0 };
+    window.WebSocket = class extends WebSocket { constructor(url) { super(url); made.sockets++; } };
+    const send = fetch;
+    window.fetch = (...request) => (made.probes++, send(...request).finally(() => made.answers++));
+    undefined`);
+  await watchOn(tab, 'socketTransport', asSeat('a'));
+  await tab.waitForFunction('made.answers === 1');
+  const { port } = server.address();
+  server.close().closeAllConnections();
+  cutSockets();
+  await tab.waitForFunction('made.probes > 3');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await tab.waitForFunction('heard.includes("online")');
+  expect(await tab.evaluate('[heard, made.sockets]')).toEqual([['0: a,b', 'offline', 'online'], 3]);
 });

@@ -8,12 +8,12 @@ import { at, tally } from '../session/tally.js';
 import { serveTable } from './socket-support.js';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
+const overWs = (seat) => socketTransport({ ...seat, WebSocket });
 const seatAt = (baseUrl, participantId, more) => ({
   baseUrl,
   sessionId: 's',
   participantId,
   token: participantId,
-  WebSocket,
   ...more,
 });
 
@@ -26,7 +26,7 @@ async function connect(baseUrl) {
 it('plays a game through, although every socket is cut at each turn', async () => {
   const { baseUrl, cutSockets } = await serveTable();
   async function play(name) {
-    const client = new TurnClient(socketTransport(seatAt(baseUrl, name)), { retries: Infinity, pollMs: 5 });
+    const client = new TurnClient(overWs(seatAt(baseUrl, name)), { retries: Infinity, pollMs: 5 });
     const totals = [];
     for await (const view of client.watch({ from: 0 })) {
       totals[view.revision] = view.turn.total;
@@ -42,7 +42,7 @@ it('plays a game through, although every socket is cut at each turn', async () =
 it('leaves a line that has gone silent, and goes on over a new one', async () => {
   const { baseUrl, sockets, submit } = await serveTable();
   const onConnection = vi.fn();
-  const watch = new TurnClient(socketTransport(seatAt(baseUrl, 'a', { timeoutMs: 500 })), { onConnection }).watch();
+  const watch = new TurnClient(overWs(seatAt(baseUrl, 'a', { timeoutMs: 500 })), { onConnection }).watch();
   await watch.next();
   for (const socket of sockets.clients) socket.pause();
   await submit(at(0, 'b'));
@@ -75,25 +75,22 @@ it.each([
   const socket = await connect(baseUrl);
   misbehave(socket);
   expect((await once(socket, 'close'))[0]).toBe(code);
-  expect((await socketTransport(seatAt(baseUrl, 'a')).read()).revision).toBe(0);
+  expect((await overWs(seatAt(baseUrl, 'a')).read()).revision).toBe(0);
 });
 
-it.each([httpTransport, socketTransport])(
-  'refuses 1 MB of whole-number keys in little memory: %o',
-  async (transport) => {
-    const { baseUrl } = await serveTable();
-    const command = JSON.parse(`[${Array(100_000).fill('{"999":0}')}]`);
-    const before = process.resourceUsage().maxRSS;
-    expect(await codeOf(transport(seatAt(baseUrl, 'a')).submit({ ...at(0, 'a'), command }))).toBe('illegal_command');
-    // In kB. A dense array for each object would take gigabytes.
-    expect(process.resourceUsage().maxRSS - before).toBeLessThan(500_000);
-  },
-);
+it.each([httpTransport, overWs])('refuses 1 MB of whole-number keys in little memory: %o', async (transport) => {
+  const { baseUrl } = await serveTable();
+  const command = JSON.parse(`[${Array(100_000).fill('{"999":0}')}]`);
+  const before = process.resourceUsage().maxRSS;
+  expect(await codeOf(transport(seatAt(baseUrl, 'a')).submit({ ...at(0, 'a'), command }))).toBe('illegal_command');
+  // In kB. A dense array for each object would take gigabytes.
+  expect(process.resourceUsage().maxRSS - before).toBeLessThan(500_000);
+});
 
 it('takes a server that is not there for a lost reply', async () => {
   const { baseUrl, server } = await serveTable();
   await once(server.close(), 'close');
-  const read = socketTransport(seatAt(baseUrl, 'a')).read();
+  const read = overWs(seatAt(baseUrl, 'a')).read();
   await expect(read).rejects.toMatchObject({
     message: expect.stringContaining('failed'),
     cause: { code: 'ECONNREFUSED' },
@@ -102,7 +99,7 @@ it('takes a server that is not there for a lost reply', async () => {
 
 it('closes its socket once a watch has ended', async () => {
   const { baseUrl, sockets } = await serveTable();
-  const watch = new TurnClient(socketTransport(seatAt(baseUrl, 'a'))).watch();
+  const watch = new TurnClient(overWs(seatAt(baseUrl, 'a'))).watch();
   await watch.next();
   void watch.next();
   expect(sockets.clients.size).toBe(1);

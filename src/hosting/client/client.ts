@@ -63,8 +63,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
   }
 
   /** This seat's view now. */
-  async read(): Promise<SessionResult<Observation, Command, LegalCommand>> {
-    await this.#line.read(this.#retries);
+  async read(options: Abortable = {}): Promise<SessionResult<Observation, Command, LegalCommand>> {
+    await this.#line.read(this.#retries, signalOf(options, 'read'));
     return this.#show();
   }
 

@@ -1,13 +1,15 @@
 import { isCount } from '../../base/guards.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import type { SessionResult } from '../../session/view.js';
-import { fieldsOf, isBareNotFound, isHostFailure, isRefusal } from './refusal.js';
-import { type Signal, sleep, untilAborted } from '../../base/signal.js';
-import { MAX_WAIT_MS, type Transport, type Wait } from './transport.js';
-import { checkReply, isOlder, statusOf } from './views.js';
+import { fieldsOf, isBareNotFound, isHostFailure, isRefusal, rolledBack } from './refusal.js';
+import { pause, type Signal, sleep, untilAborted } from '../../base/signal.js';
+import { MAX_WAIT_MS, onNetworkChange, type Transport, type Wait } from './transport.js';
+import { checkReply, differInDeadline, isNews, isOlder, statusOf } from './views.js';
 
 const FIRST_BACK_OFF_MS = 250;
 const MAX_BACK_OFF_MS = 5000;
+/** The longest pause while a clock runs, since the player is charged from when the host is back. */
+const HURRIED_MS = 800;
 const MAX_RETRY_AFTER_MS = 300_000;
 const HISTORY_PAGE = 100;
 /** A player who has clicked is told of trouble by then, whatever the transport's own timeout. */
@@ -23,7 +25,7 @@ export interface Persistence {
   /** How many times the request goes again after a lost reply. */
   retries: number;
   /** Whether an error is an answer rather than a lost reply. */
-  isFinal: (error: unknown, losses: number) => boolean;
+  isFinal: (error: unknown, isRetry: boolean) => boolean;
   signal?: Signal | undefined;
 }
 
@@ -34,6 +36,8 @@ export class Line {
   readonly #onConnection: OnConnection | undefined;
   readonly #listeners = new Set<() => void>();
   #isUp = true;
+  /** Set for good once the host has lost something that it had shown. */
+  #rolledBack: Error | undefined;
   newest: SessionResult | undefined;
 
   constructor(transport: Transport, pollMs: number, onConnection: OnConnection | undefined) {
@@ -43,7 +47,12 @@ export class Line {
   }
 
   read(retries: number, signal?: Signal): Promise<SessionResult> {
-    return this.#fetch(() => this.#read(signal && { signal }), retries, signal);
+    return this.#fetch(
+      () => this.#read(signal && { signal }),
+      retries,
+      signal,
+      (error) => this.#lacksVersion(error),
+    );
   }
 
   /** Resolves with a view that is newer than `seen`, however long that takes and whatever is lost on the way. */
@@ -52,7 +61,7 @@ export class Line {
     let wake!: () => void;
     // The reply to a submission may bring the change first. The waiting read then has its answer on the way.
     await new Promise<void>((resolve, reject) => {
-      wake = () => isOlder(seen, this.newest!) && resolve();
+      wake = () => isNews(this.newest!, seen) && resolve();
       this.#listeners.add(wake);
       this.#readPast(seen, signal).then(resolve, reject);
     }).finally(() => this.#listeners.delete(wake));
@@ -83,9 +92,9 @@ export class Line {
 
   /** Sends an intent, an interrupt or a draft. */
   async post(send: Attempt, persistence: Persistence): Promise<void> {
-    const attempt = async (): Promise<SessionResult> => this.#hear(await send(this.#transport));
-    const isFinal = (error: unknown, losses: number): boolean => {
-      const isOver = persistence.isFinal(error, losses);
+    const attempt = (): Promise<SessionResult> => this.#ask(send, false);
+    const isFinal = (error: unknown, isRetry: boolean): boolean => {
+      const isOver = !this.#lacksVersion(error) && persistence.isFinal(error, isRetry);
       if (!isHostFailure(error)) this.#report(isOver, error);
       return isOver;
     };
@@ -96,14 +105,14 @@ export class Line {
     } finally {
       clearTimeout(slow);
       // A read that is waiting would not show for half a minute that the line is up.
-      if (!this.#isUp && this.#listeners.size > 0 && !persistence.signal?.aborted) this.read(0).catch(() => {});
+      if (!this.#isUp && this.#listeners.size > 0 && !persistence.signal?.aborted) this.#refresh();
     }
   }
 
   async #readPast(seen: SessionResult, signal: Signal | undefined): Promise<void> {
     const after = statusOf(seen)?.stamp;
     const wait = after === undefined ? undefined : { after, waitMs: MAX_WAIT_MS, signal };
-    const hasChanged = (): boolean => isOlder(seen, this.newest!);
+    const hasChanged = (): boolean => isNews(this.newest!, seen);
     const read = async (): Promise<void> => {
       if (hasChanged()) return;
       try {
@@ -115,19 +124,20 @@ export class Line {
     };
     while (!hasChanged()) {
       const start = performance.now();
-      await this.#fetch(read, Infinity, signal, true);
-      if (!hasChanged()) await sleep(remaining(this.#pollMs, start), signal);
+      await this.#fetch(read, Infinity, signal, (error) => isBareNotFound(error) || this.#lacksVersion(error));
+      if (!hasChanged()) await sleep(until(start + this.#pollMs), signal);
     }
   }
 
+  /** `mayPass` picks the refusals that count as lost replies. */
   async #fetch<Reply>(
     send: () => Promise<Reply>,
     retries: number,
     signal: Signal | undefined,
-    routeExists: boolean = false,
+    mayPass?: (error: unknown) => boolean,
   ): Promise<Reply> {
-    const isFinal = (error: unknown, losses: number): boolean => {
-      if (isRefusal(error) && !(isBareNotFound(error) && (routeExists || losses > 0))) return true;
+    const isFinal = (error: unknown, isRetry: boolean): boolean => {
+      if (isRefusal(error) && !(isRetry && isBareNotFound(error)) && !mayPass?.(error)) return true;
       this.#report(false, error);
       return false;
     };
@@ -136,50 +146,87 @@ export class Line {
     return reply;
   }
 
+  /** Some host has shown the game, so this one is only behind, as in a rolling deploy. */
+  #lacksVersion(error: unknown): boolean {
+    return this.newest !== undefined && fieldsOf(error).code === 'unknown_game';
+  }
+
   #report(isUp: boolean, error?: unknown): void {
     if (isUp === this.#isUp) return;
     this.#isUp = isUp;
     this.#onConnection?.(isUp, isUp ? undefined : error);
   }
 
-  async #read(wait?: Wait): Promise<SessionResult> {
-    return this.#hear(await this.#transport.read(wait));
+  #read(wait?: Wait): Promise<SessionResult> {
+    return this.#ask((transport) => transport.read(wait), true);
   }
 
-  #hear(view: SessionResult): SessionResult {
+  /** A reply was made after every view that had been heard when it was asked for. Only stamps order it among the rest. */
+  async #ask(send: Attempt, isRead: boolean): Promise<SessionResult> {
+    if (this.#rolledBack) throw this.#rolledBack;
+    const known = this.newest;
+    const view = await send(this.#transport);
     checkReply(view);
-    if (this.newest === undefined || !isOlder(view, this.newest)) this.newest = view;
+    if (isRead && known && statusOf(view)?.stamp !== undefined && isOlder(view, known)) {
+      this.#rolledBack ??= rolledBack(known.revision, view.revision);
+    }
+    if (this.#rolledBack) throw this.#rolledBack;
+    const { newest = view } = this;
+    if (isOlder(view, newest)) return newest;
+    if (newest === known || newest === view || isOlder(newest, view)) this.newest = view;
+    else if (differInDeadline(view, newest)) this.#refresh();
     for (const listener of this.#listeners) listener();
-    return this.newest;
+    return this.newest!;
+  }
+
+  #refresh(): void {
+    this.read(0).catch(() => {});
   }
 
   async #persist<Reply>(send: () => Promise<Reply>, { retries, isFinal, signal }: Persistence): Promise<Reply> {
-    for (let losses = 0; ; losses++) {
+    /** When the next retry is due. A try that is made sooner is extra, and uses none of `retries`. */
+    let dueAt = 0;
+    for (let losses = 0, isExtra = false; ;) {
       signal?.throwIfAborted();
       const start = performance.now();
       try {
         return await untilAborted(send(), signal);
       } catch (error) {
         signal?.throwIfAborted();
-        if (isFinal(error, losses) || losses === retries) throw error;
+        if (isFinal(error, losses > 0) || (!isExtra && losses === retries)) throw error;
         // Counted from the start, so that a proxy that cuts quiet connections leaves a watcher no blind spell.
-        await sleep(Math.max(remaining(this.#backOff(losses), start), retryAfter(error)), signal);
+        if (!isExtra) dueAt = start + this.#backOff(losses++);
+        const { retryAfterMs } = fieldsOf(error);
+        if (isCount(retryAfterMs)) await sleep(Math.min(retryAfterMs, MAX_RETRY_AFTER_MS), signal);
+        const isTimed = statusOf(this.newest)?.deadline !== undefined;
+        const nextAt = isTimed ? Math.min(dueAt, start + jitter(HURRIED_MS)) : dueAt;
+        const isCutShort = await pauseOnThisNetwork(until(nextAt), signal);
+        isExtra = (isCutShort || nextAt < dueAt) && until(dueAt) > 0;
       }
     }
   }
 
-  /** Doubles with each loss. The random part keeps clients that lost one server from all returning at once. */
   #backOff(losses: number): number {
     const first = Math.max(1, Math.min(this.#pollMs, FIRST_BACK_OFF_MS));
-    return (Math.min(first * 2 ** losses, MAX_BACK_OFF_MS) * (1 + Math.random())) / 2;
+    return jitter(Math.min(first * 2 ** losses, MAX_BACK_OFF_MS));
   }
 }
 
-function remaining(milliseconds: number, since: number): number {
-  return Math.max(0, Math.ceil(milliseconds - (performance.now() - since)));
+/** Keeps clients that lost one server from all returning at once. */
+function jitter(mostMs: number): number {
+  return (mostMs * (1 + Math.random())) / 2;
 }
 
-function retryAfter(error: unknown): number {
-  const { retryAfterMs } = fieldsOf(error);
-  return isCount(retryAfterMs) ? Math.min(retryAfterMs, MAX_RETRY_AFTER_MS) : 0;
+function until(time: number): number {
+  return Math.max(0, Math.ceil(time - performance.now()));
+}
+
+/** Whether it ended early, since the browser's network changed. */
+async function pauseOnThisNetwork(milliseconds: number, signal: Signal | undefined): Promise<boolean> {
+  let hasChanged = false;
+  let unlisten!: () => void;
+  const changed = new Promise((resolve) => (unlisten = onNetworkChange(() => resolve((hasChanged = true)))));
+  await pause(milliseconds, signal, changed);
+  unlisten();
+  return hasChanged;
 }

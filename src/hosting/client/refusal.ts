@@ -3,7 +3,7 @@ import type { IntentErrorCode } from '../../protocol/errors.js';
 import type { SessionErrorCode } from '../../session/error.js';
 
 // Listed, because sockets and database drivers put codes of their own on errors after which anything may have happened.
-const REFUSALS: Record<Exclude<IntentErrorCode | SessionErrorCode, 'busy'>, true> = {
+const REFUSALS: Record<Exclude<IntentErrorCode | SessionErrorCode, 'busy'> | 'rolled_back', true> = {
   invalid_protocol: true,
   wrong_session: true,
   stale_turn: true,
@@ -19,6 +19,7 @@ const REFUSALS: Record<Exclude<IntentErrorCode | SessionErrorCode, 'busy'>, true
   session_exists: true,
   invalid_config: true,
   forbidden: true,
+  rolled_back: true,
 };
 
 /** What the client reads of an error, which may be anything. */
@@ -38,10 +39,10 @@ export function isHostRefusal(error: unknown): boolean {
   return isRefusal(error) && typeof fieldsOf(error).code === 'string';
 }
 
-/** `authenticate` answers before the session is read, so this too says nothing of an earlier attempt. */
+/** These come before the host looks at a submission, so they too say nothing of an earlier attempt. */
 export function isLockedOut(error: unknown): boolean {
   const { code } = fieldsOf(error);
-  return code === 'unauthorized' || code === 'forbidden';
+  return code === 'unauthorized' || code === 'forbidden' || code === 'unknown_game' || code === 'rolled_back';
 }
 
 /** How some proxies answer while the host restarts. */
@@ -59,4 +60,9 @@ export function isHostFailure(error: unknown): boolean {
 export function unconfirmed(cause: unknown): Error {
   const message = `the host did not confirm the command, which may still be played and is not sent again: ${describeError(cause)}`;
   return Object.assign(new Error(message, { cause }), { code: 'unconfirmed' });
+}
+
+export function rolledBack(seen: number, revision: number): Error {
+  const message = `the host has lost what it showed of revision ${seen} and is at revision ${revision}, as after a backup is restored; start a new client`;
+  return Object.assign(new Error(message), { code: 'rolled_back' });
 }

@@ -40,3 +40,16 @@ export interface Transport<Observation = unknown, Command = unknown, LegalComman
     options?: Abortable,
   ): Promise<SessionResult<Observation, Command, LegalCommand>[]>;
 }
+
+/**
+ * Listens until the result is called. Whenever a browser goes offline or online, its connections may have died without
+ * a word. `change` says so, for the message of an error.
+ */
+export function onNetworkChange(listener: (change: string) => void): () => void {
+  const page: Partial<EventTarget> = globalThis;
+  const hear = ({ type }: Event): void => listener(`was given up, since the browser went ${type}`);
+  for (const type of ['offline', 'online']) page.addEventListener?.(type, hear);
+  return () => {
+    for (const type of ['offline', 'online']) page.removeEventListener?.(type, hear);
+  };
+}

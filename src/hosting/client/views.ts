@@ -1,4 +1,5 @@
 import { describeError } from '../../base/describe.js';
+import { equalJson } from '../../base/json/equal.js';
 import { assertCursor, type SessionCursor } from '../../protocol/cursor.js';
 import { envelope } from '../../protocol/envelope.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
@@ -15,9 +16,19 @@ export function isOlder(a: SessionResult, b: SessionResult): boolean {
   if (a.revision !== b.revision) return a.revision < b.revision;
   const ofA = statusOf(a);
   const ofB = statusOf(b);
-  if (ofA?.stamp === undefined || ofB?.stamp === undefined) return progress(a) < progress(b);
-  // An outage puts a deadline off without a commit.
-  return ofA.stamp === ofB.stamp ? (ofA.deadline ?? 0) < (ofB.deadline ?? 0) : ofA.stamp < ofB.stamp;
+  return ofA?.stamp === undefined || ofB?.stamp === undefined ? progress(a) < progress(b) : ofA.stamp < ofB.stamp;
+}
+
+/** Of two views that neither is older than. An outage moves a deadline without a commit, and either way. */
+export function differInDeadline(a: SessionResult, b: SessionResult): boolean {
+  return statusOf(a)?.deadline !== statusOf(b)?.deadline;
+}
+
+/** Whether `newest` is worth showing after `seen`. A store that was restored may give a stamp again, to another state. */
+export function isNews(newest: SessionResult, seen: SessionResult): boolean {
+  if (newest === seen) return false;
+  if (isOlder(seen, newest) || differInDeadline(seen, newest)) return true;
+  return statusOf(seen)?.stamp !== undefined && !equalJson(seen.turn, newest.turn);
 }
 
 function progress(view: SessionResult): number {

@@ -18,6 +18,10 @@ export function createHandler(
   return async (request) => {
     const { method } = request;
     const { pathname: path, search: query } = new URL(request.url);
+    // A page asks this before it opens a socket again. The answer tells no site anything but that the server is up.
+    if (method === 'HEAD' && path.endsWith('/socket')) {
+      return new Response(null, { status: 204, headers: { 'access-control-allow-origin': '*' } });
+    }
     const { status, json, headers } = await route({
       method,
       path,

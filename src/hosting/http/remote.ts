@@ -1,6 +1,6 @@
 /** The client's end of the routes, for HTTP and for sockets. */
 import { describeValue } from '../../base/describe.js';
-import { checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
+import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { isRecord } from '../../base/json/value.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { parseTurnResult } from '../../protocol/parse.js';
@@ -17,7 +17,7 @@ export interface RemoteSeatOptions {
   participantId: string;
   /** What `authenticate` sees as `Authorization: Bearer`. */
   token?: string | undefined;
-  /** Milliseconds until a call, with its reply, counts as lost. Default 10,000. A waiting read adds its `waitMs`. */
+  /** Milliseconds of silence after which a call, or the line, counts as lost. Default 10,000. */
   timeoutMs?: number | undefined;
 }
 
@@ -33,15 +33,26 @@ export interface Outgoing extends Abortable {
   path: string;
   /** A call that has one is a POST. */
   body: string | undefined;
-  limitMs: number;
+  /** How long the host may hold it before it answers. */
+  waitMs: number;
 }
 
-/** Makes one call, and gives the JSON of its reply. */
-export type Exchange = (call: Outgoing) => Promise<unknown>;
+/** How a transport carries calls. */
+export interface Carrier {
+  /** Makes one call, and gives the JSON of its reply. */
+  exchange(this: void, call: Outgoing): Promise<unknown>;
+  maxWaitMs?: number;
+}
+
+/** `own` is the one option that only this transport has, which replaces a function of the platform's. */
+export function checkOptions<Options>(options: Options, caller: string, own: keyof Options & string): void {
+  assertKnownOptions(options, caller, ['baseUrl', 'sessionId', 'participantId', 'token', 'timeoutMs', own]);
+  if (options[own] !== undefined) assertFunction(options[own], own);
+}
 
 export function remoteSeat<Observation, Command, LegalCommand>(
   options: RemoteSeatOptions,
-  connect: (address: Address) => Exchange,
+  connect: (address: Address) => Carrier,
 ): Required<Transport<Observation, Command, LegalCommand>> {
   type View = SessionResult<Observation, Command, LegalCommand>;
   const { sessionId, participantId } = options;
@@ -50,11 +61,11 @@ export function remoteSeat<Observation, Command, LegalCommand>(
   if (!isParticipantId(participantId)) {
     throw new TypeError(`participantId must match ${PARTICIPANT_ID_PATTERN}, but is ${describeValue(participantId)}`);
   }
-  const exchange = connect({ url, token: readToken(options.token), timeoutMs });
+  const { exchange, maxWaitMs = Infinity } = connect({ url, token: readToken(options.token), timeoutMs });
 
   function call(path: string, { signal }: Abortable = {}, body?: string, waitMs: number = 0): Promise<unknown> {
     signal?.throwIfAborted();
-    return exchange({ path, body, limitMs: Math.min(timeoutMs + waitMs, MAX_DELAY_MS), signal });
+    return exchange({ path, body, waitMs, signal });
   }
 
   function toView(body: unknown): View {
@@ -67,7 +78,7 @@ export function remoteSeat<Observation, Command, LegalCommand>(
     participantId,
     async read(wait = {}) {
       if (wait.after === undefined) return toView(await call('turn', wait));
-      const waitMs = Math.min(checkCount(wait.waitMs ?? 0, 'waitMs'), MAX_WAIT_MS);
+      const waitMs = Math.min(checkCount(wait.waitMs ?? 0, 'waitMs'), maxWaitMs, MAX_WAIT_MS);
       return toView(
         await call(`turn?after=${checkCount(wait.after, 'after')}&waitMs=${waitMs}`, wait, undefined, waitMs),
       );

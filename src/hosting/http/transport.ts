@@ -1,6 +1,7 @@
 import { type Signal, untilAborted } from '../../base/signal.js';
-import type { Transport } from '../client/transport.js';
-import { type Address, type Outgoing, remoteSeat, type RemoteSeatOptions, timedOut } from './remote.js';
+import { onNetworkChange, type Transport } from '../client/transport.js';
+import { wholeUrl } from './address.js';
+import { type Address, checkOptions, type Outgoing, remoteSeat, type RemoteSeatOptions, timedOut } from './remote.js';
 import { type FetchResponse, readBody } from './response.js';
 
 /** The part of `fetch` that the transport uses. */
@@ -19,12 +20,18 @@ export interface HttpTransportOptions extends RemoteSeatOptions {
 export function httpTransport<Observation = unknown, Command = unknown, LegalCommand = Command>(
   options: HttpTransportOptions,
 ): Required<Transport<Observation, Command, LegalCommand>> {
+  checkOptions(options, 'httpTransport', 'fetch');
   const { fetch: send } = options;
-  return remoteSeat(options, (address) => (call) => request(send ?? fetch, address, call));
+  return remoteSeat(options, (address) => ({
+    exchange: (call) => request(send, address, call),
+    // HTTP has no ping, so only a reply shows that the line is alive.
+    maxWaitMs: Math.floor(address.timeoutMs / 2),
+  }));
 }
 
-async function request(send: Fetch, address: Address, { path, body, limitMs, signal }: Outgoing): Promise<unknown> {
-  const url = `${address.url}/${path}`;
+async function request(send: Fetch | undefined, address: Address, { path, body, signal }: Outgoing): Promise<unknown> {
+  const { timeoutMs } = address;
+  const url = `${send ? address.url : wholeUrl(address.url)}/${path}`;
   const method = body === undefined ? 'GET' : 'POST';
   const controller = new AbortController();
   // Past Chromium's cache, which holds a request back while another tab waits on the same URL.
@@ -36,11 +43,12 @@ async function request(send: Fetch, address: Address, { path, body, limitMs, sig
   }
 
   async function exchange(): Promise<unknown> {
-    const response = await send(url, init);
+    const response = await (send ?? fetch)(url, init);
     return readBody(response, await response.text(), `${method} ${url}`);
   }
 
-  const timer = setTimeout(() => controller.abort(timedOut(`${method} ${url}`, limitMs)), limitMs);
+  const timer = setTimeout(() => controller.abort(timedOut(`${method} ${url}`, timeoutMs)), timeoutMs);
+  const unlisten = onNetworkChange((change) => controller.abort(new Error(`${method} ${url} ${change}`)));
   const cancel = (): void => controller.abort(signal!.reason);
   signal?.addEventListener('abort', cancel);
   try {
@@ -48,6 +56,7 @@ async function request(send: Fetch, address: Address, { path, body, limitMs, sig
     return await untilAborted(exchange(), controller.signal);
   } finally {
     clearTimeout(timer);
+    unlisten();
     signal?.removeEventListener('abort', cancel);
   }
 }

@@ -1,7 +1,8 @@
 /** The client's end of one socket, from opening it until it is lost or idle. A loss rejects every call in hand. */
 import { describeValue } from '../../base/describe.js';
-import { isCount } from '../../base/guards.js';
+import { isCount, MAX_DELAY_MS } from '../../base/guards.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
+import { onNetworkChange } from '../client/transport.js';
 import { type Address, type Outgoing, timedOut } from '../http/remote.js';
 import { PING, PONG, readFrame, writeFrame } from './frames.js';
 
@@ -18,30 +19,48 @@ export interface Answer {
 }
 
 interface InHand {
-  frame: string;
+  readonly call: Outgoing;
+  /** By `performance.now()`, as every time here. */
+  readonly madeAt: number;
+  readonly abort: () => void;
   resolve(answer: Answer): void;
   reject(error: unknown): void;
 }
 
 /** Long enough to span the gaps between a client's calls, and short enough for a finished script to exit. */
 const IDLE_MS = 2000;
+/** Shares of `timeoutMs`: the quiet before a ping, and the wait for its answer. The rest is room for late timers. */
+const QUIET_SHARE = 0.4;
+const PING_SHARE = 0.5;
 
 export class Connection {
+  readonly url: string;
+  /** It has `failed` if it ended without having opened. */
+  state: 'opening' | 'open' | 'closed' | 'failed' = 'opening';
+  /** Whether the host has accepted this socket's credentials. */
+  hasWorked = false;
   readonly #socket: ClientSocket;
   readonly #address: Address;
   readonly #inHand = new Map<number, InHand>();
-  #state: 'opening' | 'open' | 'closed' = 'opening';
+  readonly #unlisten = onNetworkChange((change) => this.#lose(change));
   #lastId = 0;
-  #framesHeard = 0;
-  /** Runs until the line counts as idle, quiet or lost. */
+  /** Since the last frame or ping, or since the line fell idle or ceased to be. */
+  #quietSince = 0;
+  #isPinging = false;
+  /** One timer serves every limit, and is moved only to an earlier time, so most calls set none. */
   #timer: ReturnType<typeof setTimeout> | undefined;
-  /** Whether the host has accepted this socket's credentials. */
-  hasWorked = false;
+  #looksAt = Infinity;
 
-  constructor(socket: ClientSocket, address: Address) {
+  constructor(socket: ClientSocket, address: Address, onOpen: () => void) {
+    this.url = address.url;
     this.#socket = socket;
     this.#address = address;
-    socket.addEventListener('open', () => this.#open());
+    socket.addEventListener('open', () => {
+      if (this.state !== 'opening') return;
+      this.state = 'open';
+      for (const [id, { call }] of this.#inHand) this.#sendCall(id, call);
+      onOpen();
+    });
     socket.addEventListener('message', ({ data }: { data?: unknown }) => this.#receive(data));
     socket.addEventListener('error', ({ error }: { error?: unknown }) => this.#lose('failed', error));
     socket.addEventListener('close', ({ code, reason }: { code?: number; reason?: string }) =>
@@ -49,74 +68,89 @@ export class Connection {
     );
   }
 
-  get isClosed(): boolean {
-    return this.#state === 'closed';
-  }
-
-  async call({ path, body, limitMs, signal }: Outgoing): Promise<Answer> {
-    const id = ++this.#lastId;
-    const frame = writeFrame({ id, path, token: this.#address.token }, body);
-    const answer = new Promise<Answer>((resolve, reject) => this.#inHand.set(id, { frame, resolve, reject }));
-    const heardBefore = this.#framesHeard;
-    const timer = setTimeout(() => {
-      const error = timedOut(`${path} on ${this.#address.url}`, limitMs);
-      // After silence, the retry has a better chance on a new socket.
-      if (this.#framesHeard === heardBefore) this.#close(error);
-      else this.#giveUp(id, error);
-    }, limitMs);
-    const abort = (): void => this.#giveUp(id, signal!.reason);
-    signal?.addEventListener('abort', abort);
-    if (this.#inHand.size === 1) this.#restartTimer();
-    try {
-      if (this.#state === 'open') this.#send(frame);
-      return await answer;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
-    }
-  }
-
-  #open(): void {
-    if (this.isClosed) return;
-    this.#state = 'open';
-    for (const { frame } of this.#inHand.values()) this.#send(frame);
+  call(call: Outgoing): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      const id = ++this.#lastId;
+      const madeAt = performance.now();
+      const abort = (): void => this.#giveUp(id, call.signal!.reason);
+      call.signal?.addEventListener('abort', abort);
+      this.#inHand.set(id, { call, madeAt, abort, resolve, reject });
+      if (this.#inHand.size === 1) this.#startQuiet(madeAt);
+      this.#lookBy(madeAt + this.#limitOf(call));
+      if (this.state === 'open') this.#sendCall(id, call);
+    });
   }
 
   #receive(data: unknown): void {
-    if (this.isClosed) return;
-    this.#framesHeard++;
+    if (this.#hasEnded()) return;
     if (data !== PONG) {
       const { head, body: text = '' } = readFrame(data);
       const { id, status } = head;
       if (!isCount(id) || !isCount(status)) {
-        return this.#close(new ProtocolMismatchError(`${this.#address.url} sent ${describeValue(data)}, not a reply`));
+        return this.#close(new ProtocolMismatchError(`${this.url} sent ${describeValue(data)}, not a reply`));
       }
       this.hasWorked ||= status !== 401;
-      this.#inHand.get(id)?.resolve({ status, text });
-      this.#inHand.delete(id);
+      this.#take(id)?.resolve({ status, text });
     }
-    this.#restartTimer();
+    this.#startQuiet(performance.now());
+  }
+
+  #take(id: number): InHand | undefined {
+    const inHand = this.#inHand.get(id);
+    this.#inHand.delete(id);
+    inHand?.call.signal?.removeEventListener('abort', inHand.abort);
+    return inHand;
   }
 
   #giveUp(id: number, reason: unknown): void {
-    this.#inHand.get(id)?.reject(reason);
-    if (!this.#inHand.delete(id)) return;
-    if (this.#inHand.size === 0) this.#restartTimer();
-    if (this.#state === 'open') this.#send(writeFrame({ cancel: id }));
+    this.#take(id)!.reject(reason);
+    if (this.#inHand.size === 0) this.#startQuiet(performance.now());
+    if (this.state === 'open') this.#send(writeFrame({ cancel: id }));
   }
 
-  #restartTimer(): void {
+  #limitOf({ waitMs }: Outgoing): number {
+    return Math.min(this.#address.timeoutMs + waitMs, MAX_DELAY_MS);
+  }
+
+  #startQuiet(time: number, isPinging: boolean = false): void {
+    this.#quietSince = time;
+    this.#isPinging = isPinging;
+    this.#lookBy(this.#quietEndsAt());
+  }
+
+  #quietEndsAt(): number {
+    if (this.#inHand.size === 0) return this.#quietSince + IDLE_MS;
+    return this.#quietSince + this.#address.timeoutMs * (this.#isPinging ? PING_SHARE : QUIET_SHARE);
+  }
+
+  #lookBy(time: number): void {
+    if (time >= this.#looksAt || this.#hasEnded()) return;
     clearTimeout(this.#timer);
-    if (this.#inHand.size === 0) this.#timer = setTimeout(() => this.#close(), IDLE_MS);
-    else this.#timer = setTimeout(() => this.#ping(), this.#address.timeoutMs);
+    this.#looksAt = time;
+    this.#timer = setTimeout(() => this.#look(), Math.ceil(time - performance.now()));
   }
 
-  /** A network that has gone silent closes nothing, and a waiting read would not notice it for half a minute. */
-  #ping(): void {
-    const { url, timeoutMs } = this.#address;
-    if (this.#state === 'opening') return this.#close(timedOut(`connecting to ${url}`, timeoutMs));
-    this.#timer = setTimeout(() => this.#close(timedOut(`a ping to ${url}`, timeoutMs)), timeoutMs);
-    this.#send(PING);
+  #look(): void {
+    const time = performance.now();
+    this.#looksAt = Infinity;
+    for (const [id, { call, madeAt }] of this.#inHand) {
+      const limitMs = this.#limitOf(call);
+      if (time < madeAt + limitMs) this.#lookBy(madeAt + limitMs);
+      else this.#giveUp(id, timedOut(`${call.path} on ${this.url}`, limitMs));
+    }
+    if (time < this.#quietEndsAt()) return this.#lookBy(this.#quietEndsAt());
+    if (this.#inHand.size === 0) return this.#close();
+    if (this.#isPinging) {
+      const silentMs = Math.floor(this.#address.timeoutMs * (QUIET_SHARE + PING_SHARE));
+      return this.#close(timedOut(`${this.state === 'open' ? 'hearing from' : 'connecting to'} ${this.url}`, silentMs));
+    }
+    // A network that has gone silent closes nothing, and a waiting read would not notice it for half a minute.
+    this.#startQuiet(time, true);
+    if (this.state === 'open') this.#send(PING);
+  }
+
+  #sendCall(id: number, { path, body }: Outgoing): void {
+    this.#send(writeFrame({ id, path, token: this.#address.token }, body));
   }
 
   #send(frame: string): void {
@@ -128,15 +162,19 @@ export class Connection {
   }
 
   #lose(how: string, cause?: unknown): void {
-    this.#close(new Error(`the socket to ${this.#address.url} ${how}`, { cause }));
+    this.#close(new Error(`the socket to ${this.url} ${how}`, { cause }));
+  }
+
+  #hasEnded(): boolean {
+    return this.state === 'closed' || this.state === 'failed';
   }
 
   #close(error?: Error): void {
-    if (this.isClosed) return;
-    this.#state = 'closed';
+    if (this.#hasEnded()) return;
+    this.state = this.state === 'open' ? 'closed' : 'failed';
     clearTimeout(this.#timer);
-    for (const call of this.#inHand.values()) call.reject(error);
-    this.#inHand.clear();
+    this.#unlisten();
+    for (const id of this.#inHand.keys()) this.#take(id)!.reject(error);
     this.#socket.close();
   }
 }

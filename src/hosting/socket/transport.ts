@@ -1,9 +1,16 @@
-import { assertFunction, mustBe } from '../../base/guards.js';
+import { untilAborted } from '../../base/signal.js';
 import type { Transport } from '../client/transport.js';
-import { HttpError } from '../http/error.js';
-import { type Address, type Exchange, remoteSeat, type RemoteSeatOptions } from '../http/remote.js';
+import { pageUrl, unusable, wholeUrl } from '../http/address.js';
+import {
+  type Address,
+  type Carrier,
+  checkOptions,
+  type Outgoing,
+  remoteSeat,
+  type RemoteSeatOptions,
+} from '../http/remote.js';
 import { isTooLarge, tooLarge } from '../http/request.js';
-import { readBody } from '../http/response.js';
+import { HttpError, readBody } from '../http/response.js';
 import { type ClientSocket, Connection } from './connection.js';
 
 type SocketClass = new (url: string) => ClientSocket;
@@ -18,38 +25,55 @@ export interface SocketTransportOptions extends RemoteSeatOptions {
 export function socketTransport<Observation = unknown, Command = unknown, LegalCommand = Command>(
   options: SocketTransportOptions,
 ): Required<Transport<Observation, Command, LegalCommand>> {
-  const { baseUrl, WebSocket = globalThis.WebSocket } = options;
-  assertFunction(WebSocket, 'WebSocket', 'where the platform has none, pass that of the package "ws"');
+  checkOptions(options, 'socketTransport', 'WebSocket');
+  const { baseUrl, WebSocket } = options;
   const overHttp = typeof baseUrl === 'string' ? baseUrl.replace(/^ws(?=s?:)/i, 'http') : baseUrl;
   return remoteSeat({ ...options, baseUrl: overHttp }, (address) => connect(WebSocket, address));
 }
 
-function connect(WebSocket: SocketClass, { url: base, ...rest }: Address): Exchange {
-  const url = socketUrl(base);
+/**
+ * Browsers hold a new socket back once several have failed, Firefox for up to a minute. So after one failure, a page
+ * opens no more until the server answers over HTTP.
+ */
+function connect(OwnSocket: SocketClass | undefined, address: Address): Carrier {
   let current: Connection | undefined;
+  /** Found out while the server is up, since a page's policy or a proxy may let only sockets through. */
+  let canProbe = false;
 
-  return async function exchange(call, isRetry: boolean = false): Promise<unknown> {
+  function open(): Connection {
+    const WebSocket = OwnSocket ?? (globalThis.WebSocket as SocketClass | undefined);
+    const url = `${wholeUrl(address.url).replace(/^http/, 'ws')}/socket`;
+    if (WebSocket === undefined) throw unusable('this platform has no WebSocket; pass that of the package "ws"');
+    return new Connection(new WebSocket(url), { ...address, url }, () => {
+      if (!canProbe && pageUrl() !== undefined) void answersOverHttp(address).then((answers) => (canProbe = answers));
+    });
+  }
+
+  async function exchange(call: Outgoing, isRetry: boolean = false): Promise<unknown> {
     // A server closes a socket whose frame is too large, which would look like a loss.
     if (call.body !== undefined && isTooLarge(call.body)) throw new HttpError(413, tooLarge().message, 'too_large');
-    if (current === undefined || current.isClosed) current = new Connection(new WebSocket(url), { url, ...rest });
+    if (canProbe && current?.state === 'failed' && !(await untilAborted(answersOverHttp(address), call.signal))) {
+      throw new Error(`the server of ${address.url} does not answer`);
+    }
+    if (current?.state !== 'opening' && current?.state !== 'open') current = open();
     const connection = current;
     const answer = await connection.call(call);
-    if (answer.status === 401) {
-      // A socket keeps the cookies that it was opened with, and they may have been renewed since.
-      if (current === connection) current = undefined;
+    // A socket keeps the cookies that it was opened with, and its host, which may lack the game's version.
+    if ((answer.status === 401 || answer.status === 404) && current === connection) current = undefined;
+    if (answer.status === 401 && connection.hasWorked && !isRetry) {
       call.signal?.throwIfAborted();
-      if (connection.hasWorked && !isRetry) return exchange(call, true);
+      return exchange(call, true);
     }
-    return readBody(answer, answer.text, `${call.path} on ${url}`);
-  };
+    return readBody(answer, answer.text, `${call.path} on ${connection.url}`);
+  }
+
+  return { exchange };
 }
 
-function socketUrl(sessionUrl: string): string {
-  const page = (globalThis as { location?: { href: string } }).location?.href;
-  if (page === undefined && sessionUrl.startsWith('/')) {
-    throw new TypeError(
-      mustBe('baseUrl', 'a whole URL outside a page', sessionUrl.replace(/\/v1\/sessions\/[^/]+$/, '')),
-    );
-  }
-  return new URL(`${sessionUrl}/socket`, page).href.replace(/^http/, 'ws');
+/** A proxy answers 502 or the like for a server that is down. */
+function answersOverHttp({ url, timeoutMs }: Address): Promise<boolean> {
+  return fetch(`${url}/socket`, { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(timeoutMs) }).then(
+    ({ status }) => status < 500,
+    () => false,
+  );
 }

@@ -33,7 +33,8 @@ export async function openInFirefox(url: string, viewport: Viewport = { width: 1
   });
   const page = await browser.newPage();
   page.setDefaultTimeout(60_000);
-  page.on('pageerror', (error) => problems.push(error));
+  // It reports a socket that failed as if the page had thrown.
+  page.on('pageerror', (error) => /establish a connection/.test(String(error)) || problems.push(error));
   await page.goto(url);
   return page;
 }

@@ -1,10 +1,23 @@
 import { TurnClient } from 'quiesce';
-import { afterEach, beforeEach, vi } from 'vitest';
+import { afterEach, beforeEach, onTestFinished, vi } from 'vitest';
 import { table } from '../host/table.js';
 
 export function useFakeTimers() {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
+}
+
+/** Gives this test a browser's events, and a `fetch` that reaches nothing. `listeners` shows what still listens. */
+export function inPage(url = 'https://page.test/') {
+  const listeners = { online: new Set(), offline: new Set() };
+  const fetch = vi.fn(async () => ({ status: 204 }));
+  vi.stubGlobal('location', new URL(url));
+  vi.stubGlobal('fetch', fetch);
+  vi.stubGlobal('addEventListener', (type, listener) => listeners[type].add(listener));
+  vi.stubGlobal('removeEventListener', (type, listener) => listeners[type].delete(listener));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const go = (type) => [...listeners[type]].forEach((listener) => listener({ type }));
+  return { fetch, go, listeners: () => [...listeners.online, ...listeners.offline] };
 }
 
 export const fail = (fields) => () => Promise.reject(Object.assign(new Error('failed'), fields));

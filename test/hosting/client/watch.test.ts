@@ -184,17 +184,17 @@ it('yields the reply to a submission without waiting for its own read', async ()
   expect(await client.submit({ add: 1 }, view)).toEqual((await next).value);
 });
 
-it('yields a deadline that an outage has put off, but not the passing of time, nor the old deadline', async () => {
-  const deadlines = [5000, 5000, 9000, 5000, 9000];
+it('yields a deadline that an outage has moved either way, but not the passing of time', async () => {
+  const deadlines = [5000, 5000, 9000, 9000];
   const read = async () => {
-    const session = { stamp: 1, deadline: deadlines.shift() ?? 9000, now: Date.now() };
+    const session = { stamp: 1, deadline: deadlines.shift() ?? 6000, now: Date.now() };
     return { ...turnEnvelope('s', 0, {}), extensions: { session } };
   };
   const { views, ended } = follow(new TurnClient({ participantId: 'a', read, submit() {} }), {
     signal: abortedAfter(2000),
   });
   await expect(ended).rejects.toBe('enough');
-  expect(views.map(({ extensions }) => extensions.session.deadline)).toEqual([5000, 9000]);
+  expect(views.map(({ extensions }) => extensions.session.deadline)).toEqual([5000, 9000, 6000]);
 });
 
 it.each([

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { createSubmission, HttpError, httpTransport, ProtocolMismatchError, turnEnvelope } from 'quiesce';
+import { createSubmission, HttpError, httpTransport, ProtocolMismatchError, TurnClient, turnEnvelope } from 'quiesce';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { inPage } from '../client/line.js';
 
 const seat = { baseUrl: 'http://127.0.0.1', sessionId: 's', participantId: 'a' };
 const answering = (body, status = 200) => httpTransport({ ...seat, fetch: async () => new Response(body, { status }) });
@@ -55,7 +56,7 @@ it('asks for a waiting read and for history', async () => {
     [view],
   ]);
   expect(fetch.mock.calls.map(([url]) => url.replace('/v1/sessions/s/', ''))).toEqual([
-    'turn?after=0&waitMs=25000',
+    'turn?after=0&waitMs=5000',
     'history?from=3',
     'history?from=3&limit=1',
   ]);
@@ -64,11 +65,11 @@ it('asks for a waiting read and for history', async () => {
   await expect(transport.history({ from: '0&x' })).rejects.toThrow('from must be a safe integer');
 });
 
-it('adds the wait to the timeout, passes an abort on, and leaves no timer', async () => {
+it('gives a waiting read up within the timeout, passes an abort on, and leaves no timer', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const fetch = vi.fn(() => new Promise(() => {}));
-  const transport = httpTransport({ ...seat, timeoutMs: 100, fetch });
+  const transport = httpTransport({ ...seat, timeoutMs: 1000, fetch });
   const controller = new AbortController();
   const reads = [undefined, controller.signal].map((signal) => transport.read({ after: 1, waitMs: 900, signal }));
   const outcomes = Promise.allSettled(reads);
@@ -157,7 +158,23 @@ it.each([
   [{ sessionId: ' ' }, 'sessionId must be a non-blank string'],
   [{ participantId: 'no spaces' }, 'participantId must match'],
   [{ token: 'Bearer secret' }, /^token must be (?!.*secret)/],
+  [{ timeout: 5 }, 'httpTransport has no option "timeout"'],
+  [{ fetch: 1 }, 'fetch must be a function'],
   [{ timeoutMs: 0 }, 'timeoutMs must be an integer from 1'],
 ])('refuses %o at once', (options, message) => {
   expect(() => httpTransport({ ...seat, ...options })).toThrow(message);
+});
+
+it.each(['offline', 'online'])('gives a request up when the browser goes %s', async (type) => {
+  const { go, fetch, listeners } = inPage();
+  fetch.mockReturnValue(new Promise(() => {}));
+  const read = httpTransport({ ...seat, baseUrl: '' }).read();
+  go(type);
+  await expect(read).rejects.toThrow(`the browser went ${type}`);
+  expect([fetch.mock.calls[0][1].signal.aborted, listeners()]).toEqual([true, []]);
+});
+
+it('ends a watch whose baseUrl is a path, outside a page', async () => {
+  const watch = new TurnClient(httpTransport({ ...seat, baseUrl: '/games' })).watch();
+  await expect(watch.next()).rejects.toThrow('baseUrl must be a whole URL outside a page, but is "/games"');
 });

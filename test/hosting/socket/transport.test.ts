@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { HttpError, ProtocolMismatchError, socketTransport, TurnClient } from 'quiesce';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { HttpError, ProtocolMismatchError, SessionError, socketTransport, TurnClient } from 'quiesce';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { at } from '../../session/tally.js';
-import { abortedAfter, afterWaits, useFakeTimers } from '../client/line.js';
+import { abortedAfter, afterWaits, inPage, useFakeTimers } from '../client/line.js';
 import { codeOf } from '../host/table.js';
 import { wire } from './wire.js';
 
@@ -49,16 +49,16 @@ it('rejects every call in hand when the line breaks, and connects again', async 
 it('pings a quiet line, and keeps it while the pings are answered', async () => {
   const { seat, sockets } = await wire();
   expect((await afterWaits(seat('a').read(WAIT))).revision).toBe(0);
-  expect(sockets.map(({ sent }) => sent.slice(1))).toEqual([['ping', 'ping']]);
+  expect(sockets.map(({ sent }) => sent.slice(1))).toEqual([Array(6).fill('ping')]);
 });
 
 it.each([
-  ['a ping', true, WAIT, 2000],
-  ['a call', true, undefined, 1000],
-  ['the upgrade', false, WAIT, 1000],
+  ['a ping', true, WAIT, 9000],
+  ['a call', true, undefined, 9000],
+  ['the upgrade', false, WAIT, 9000],
 ])('gives a silent socket up when %s is not answered', async (_, opens, wait, milliseconds) => {
   const { seat, sockets, network } = await wire();
-  const transport = seat('a', { timeoutMs: 1000 });
+  const transport = seat('a');
   if (opens) await afterWaits(transport.read());
   if (opens) sockets[0].isSilent = true;
   else network.isSilent = true;
@@ -154,19 +154,104 @@ it.each([
   ['/games', 'wss://page.test/games'],
   ['//games.test', 'wss://games.test'],
 ])('takes the base %j, in a page', async (baseUrl, start) => {
-  vi.stubGlobal('location', new URL('https://page.test/lobby/?a#token'));
-  onTestFinished(() => void vi.unstubAllGlobals());
+  inPage('https://page.test/lobby/?a#token');
   const { seat, sockets } = await wire();
   await errorOf(seat('a', { baseUrl, sessionId: 'a/é' }).read());
   expect(sockets[0].url).toBe(`${start}/v1/sessions/a%2F%C3%A9/socket`);
 });
 
 it.each([
-  [{ baseUrl: '/games' }, 'baseUrl must be a whole URL outside a page, but is "/games"'],
+  [{ websocket: class {} }, 'socketTransport has no option "websocket"'],
   [{ baseUrl: 'ws://me:secret@games.test' }, 'baseUrl must have no user name or password'],
-  [{ WebSocket: null }, 'pass that of the package "ws"'],
+  [{ WebSocket: null }, 'WebSocket must be a function'],
   [{ token: 'Bearer secret' }, /^token must be (?!.*secret)/],
 ])('refuses %o at once', (options, message) => {
   const seat = { baseUrl: 'http://games.test', sessionId: 's', participantId: 'a', WebSocket: class {} };
   expect(() => socketTransport({ ...seat, ...options })).toThrow(message);
+});
+
+it.each([
+  [{ baseUrl: '/games' }, 'baseUrl must be a whole URL outside a page, but is "/games"'],
+  [{ WebSocket: undefined }, 'pass that of the package "ws"'],
+])('is made with %o, as on a server that renders, and then ends a watch', async (options, message) => {
+  vi.stubGlobal('WebSocket', undefined);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const transport = (await wire()).seat('a', options);
+  await expect(new TurnClient(transport).watch().next()).rejects.toThrow(message);
+});
+
+it('leaves a host that lacks the game’s version, so that the next call may reach another', async () => {
+  const authenticate = vi.fn(() => 'a').mockRejectedValueOnce(new SessionError('unknown_game', 'not here'));
+  const { seat, sockets } = await wire({ authenticate });
+  const transport = seat('a');
+  const codes = [await afterWaits(codeOf(transport.read())), await afterWaits(codeOf(transport.read()))];
+  expect([codes, sockets.length]).toEqual([['unknown_game', 'accepted'], 2]);
+});
+
+describe('in a page', () => {
+  async function watching(prepare = () => {}) {
+    const page = inPage();
+    prepare(page);
+    const kit = await wire();
+    const heard = [];
+    const watch = new TurnClient(kit.seat('a'), { onConnection: (isUp) => heard.push(isUp) }).watch();
+    await afterWaits(watch.next());
+    const next = watch.next();
+    await vi.advanceTimersByTimeAsync(1000);
+    return { ...page, ...kit, heard, watch, next };
+  }
+
+  it('says at once that the browser is offline, and is back at once when it is online', async () => {
+    const { go, network, heard, watch, listeners } = await watching();
+    network.isDown = true;
+    go('offline');
+    await vi.advanceTimersByTimeAsync(0);
+    expect(heard).toEqual([false]);
+    await vi.advanceTimersByTimeAsync(60_000);
+    network.isDown = false;
+    go('online');
+    await vi.advanceTimersByTimeAsync(10);
+    expect(heard).toEqual([false, true]);
+    await watch.return();
+    await vi.advanceTimersByTimeAsync(3000);
+    expect(listeners()).toEqual([]);
+  });
+
+  it('takes a new socket on a new network', async () => {
+    const { go, sockets, submit, next } = await watching();
+    sockets[0].isSilent = true;
+    await submit(at(0, 'b'));
+    const start = Date.now();
+    go('online');
+    expect((await afterWaits(next)).value.extensions.session.awaiting).toEqual(['a']);
+    expect(Date.now() - start).toBeLessThan(10);
+  });
+
+  it.each([
+    ['does not answer', () => Promise.reject(new TypeError('failed'))],
+    ['is answered for by a proxy', async () => ({ status: 502 })],
+  ])('fails with one socket only, while the server %s', async (_, answer) => {
+    const { fetch, network, sockets, heard } = await watching();
+    network.isDown = true;
+    fetch.mockImplementation(answer);
+    sockets[0].cut();
+    await vi.advanceTimersByTimeAsync(100_000);
+    network.isDown = false;
+    fetch.mockResolvedValue({ status: 404 });
+    await vi.advanceTimersByTimeAsync(5010);
+    expect([sockets.length, heard]).toEqual([3, [false, true]]);
+    expect(fetch.mock.lastCall).toMatchObject(['https://games.test/any/v1/sessions/s/socket', { method: 'HEAD' }]);
+  });
+
+  it('does not wait for HTTP where only sockets get through', async () => {
+    const { network, sockets, heard } = await watching(({ fetch }) =>
+      fetch.mockRejectedValue(new TypeError('blocked')),
+    );
+    network.isDown = true;
+    sockets[0].cut();
+    await vi.advanceTimersByTimeAsync(20_000);
+    network.isDown = false;
+    await vi.advanceTimersByTimeAsync(5010);
+    expect(heard).toEqual([false, true]);
+  });
 });

@@ -6,13 +6,13 @@ export const byToken = ({ headers }) => headers.get('authorization')?.slice('Bea
 
 /**
  * Session "s" behind sockets in memory. Each end delivers in a later task, as a network would. `network.headers` go with
- * each new upgrade, and a socket's `isSilent` loses everything from then on.
+ * each new upgrade, which fails while `network.isDown`, and a socket's `isSilent` loses everything from then on.
  */
 export async function wire({ authenticate = byToken, origins, ...options } = {}) {
   const kit = await table(options);
   const onError = vi.fn();
   const accept = createSocketHandler(kit.host, { authenticate, onError, origins });
-  const network = { headers: {}, isSilent: false };
+  const network = { headers: {}, isSilent: false, isDown: false };
   const sockets = [];
 
   class WebSocket extends EventTarget {
@@ -30,7 +30,8 @@ export async function wire({ authenticate = byToken, origins, ...options } = {})
         close: (code, reason) => this.cut({ code, reason }),
       };
       this.listeners = accept(this.server, new Request(url, { headers: network.headers }));
-      this.#later(() => this.#emit('open'));
+      if (network.isDown) this.cut();
+      else this.#later(() => this.#emit('open'));
     }
 
     send(text) {
