@@ -39,7 +39,10 @@ it('plays with site storage blocked, and copies the friend’s link at any time,
   const north = await site.open(site.url, { ...PHONE, prepare });
   await click(north, 'Play a friend');
   const link = await invitation(north);
-  await expectReadable(north);
+  for (const viewport of [{ width: 640, height: 360 }, PHONE.viewport]) {
+    await north.setViewportSize(viewport);
+    await expectReadable(north);
+  }
   const south = await site.open(link, { prepare });
   await play(north, 'pass');
   await play(south, 'pass');
@@ -51,6 +54,27 @@ it('plays with site storage blocked, and copies the friend’s link at any time,
   await click(later, 'Copy');
   expect(await texts(later, '.invite button')).toEqual(['Copied']);
   expect(await later.evaluate(() => navigator.clipboard.readText())).toBe(link);
+});
+
+it('opens a link with what a chat leaves after it', async () => {
+  const page = await site.open();
+  await click(page, 'Play a friend');
+  const [south, north] = [await invitation(page), page.url()];
+  for (const tail of ['.', ')', '/', '%20', '/).', '_', '%20see%20you']) {
+    await status(await site.open(south + tail)).toContain('North is to move');
+  }
+  expect(await invitation(await site.open(`${north}.`))).toBe(south);
+  await alert(await site.open(`${south}x.`)).toContain('That link is not whole');
+});
+
+it('says in words why no game was started', async () => {
+  const page = await site.open();
+  await page.route('**/v1/sessions', (route) => route.fulfill({ body: '<h1>Sign in</h1>' }), { times: 1 });
+  await click(page, 'Play a friend');
+  await alert(page).toContain('something other than the server answered');
+  await site.kill();
+  await click(page, 'Play a friend');
+  await alert(page).toBe('The game could not be started: the server is down, or you are offline. Try again.');
 });
 
 it('names what is wrong with a link, and mends it where it can', async () => {

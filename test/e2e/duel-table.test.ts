@@ -89,6 +89,21 @@ describe('one press is one action', () => {
     await expectStillAsked(page, game);
   });
 
+  it('scrolls for Space after a move by mouse, also one that follows the keyboard', async () => {
+    const game = await site.deal();
+    const page = await site.open(game.links.north, { viewport: { width: 400, height: 600 } });
+    await handCard(page, 'card').click({ trial: true });
+    await page.locator('.pass').focus();
+    await play(page, (await game.read()).extensions.session.legalCommands[0]);
+    await status(page).toContain('South is to move');
+    await game.play({ participantId: 'south', command: 'pass' });
+    await handCard(page, 'card').click({ trial: true });
+    for (const key of ['Space', 'Space']) await page.keyboard.press(key);
+    expect(await texts(page, '.status strong')).toEqual(['Your turn: pick a card, or pass.']);
+    await page.waitForFunction(() => scrollY > 0);
+    expect((await game.read()).revision).toBe(2);
+  });
+
   it('picks a card for an Enter that is held, and then plays it without answering the witch', async () => {
     const game = await dealBeforeCurse();
     const page = await site.open(game.links.north);
@@ -141,7 +156,7 @@ it.each([
   await expectReadable(...pages);
 });
 
-it('fits wounded creatures with the longest names and texts, and the hand, on every width', async () => {
+it('fits wounded creatures with the longest names and texts, and the hand, on every screen', async () => {
   const isHurt = ({ events, sides }, card) =>
     events.some((event) => event.kind === 'damage' && sides[event.seat].lanes[event.lane]?.card === card);
   const crowded = findGame(
@@ -155,8 +170,33 @@ it('fits wounded creatures with the longest names and texts, and the hand, on ev
   await status(page).toContain(QUESTION);
   expect(await page.locator('.archer .loss').count()).toBeGreaterThan(0);
   await expectReadable(page);
-  for (const width of [360, 559, 560, 895, 896]) {
-    await page.setViewportSize({ width, height: 800 });
+  const tall = [360, 559, 560, 895, 896].map((width) => [width, 800]);
+  // A phone on its side, 1280 by 720 at 200%, a laptop, and each side of where the layout changes.
+  const low = [
+    [667, 375],
+    [568, 320],
+    [640, 360],
+    [1366, 650],
+    [560, 567],
+    [560, 568],
+    [896, 783],
+    [896, 784],
+  ];
+  for (const [width, height] of [...tall, ...low]) {
+    await page.setViewportSize({ width, height });
     await expectReadable(page);
   }
+});
+
+it('outlines the cards, the choices and the running clock in forced colours', async () => {
+  const game = await site.deal({
+    intents: ['north', 'south'].map((participantId) => ({ participantId, command: 'pass' })),
+  });
+  const page = await site.open(game.links.north, { forcedColors: 'active' });
+  await status(page).toContain('Your turn');
+  const count = (selector, line) =>
+    page.$$eval(selector, (all, line) => all.filter((each) => getComputedStyle(each)[line] !== 'none').length, line);
+  expect([await count('.card', 'borderTopStyle'), await count('.clock', 'borderTopStyle')]).toEqual([9, 1]);
+  await handCard(page, 'card').click();
+  expect([await count('.hand .card', 'outlineStyle'), await count('.lanes .card', 'outlineStyle')]).toEqual([1, 3]);
 });

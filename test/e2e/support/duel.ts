@@ -54,8 +54,10 @@ function badlyPlaced() {
       if (isOn && other.node !== node) faults.push(`${node.data} lies on ${other.node.data}`);
     }
   }
-  const buttons = document.querySelector('.board .buttons')?.getBoundingClientRect();
-  if (buttons?.bottom + scrollY > innerHeight) faults.push(`the board ends at ${buttons.bottom + scrollY} px`);
+  const end = Math.max(
+    ...[...document.querySelectorAll('.board > *')].map((part) => part.getBoundingClientRect().bottom),
+  );
+  if (end + scrollY > innerHeight) faults.push(`the board ends at ${end + scrollY} px of ${innerHeight}`);
   if (document.documentElement.scrollWidth > document.documentElement.clientWidth) faults.push('it scrolls sideways');
   return faults;
 }

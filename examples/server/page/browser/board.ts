@@ -77,7 +77,7 @@ function lanes({ me, foe, view, picked, may, play }: Scene, seat: Seat): Templat
     return html`<button class=${style} aria-disabled=${!may(move)} @click=${() => play(move)}>${face}</button>`;
   });
   const label = seat === me ? 'Your lanes' : `${foe}’s lanes`;
-  return html`<div class="row lanes" role="group" aria-label=${label}>${places}</div>`;
+  return html`<div class="row lanes ${seat === me ? 'near' : 'far'}" role="group" aria-label=${label}>${places}</div>`;
 }
 
 function handCard({ picked, pick, may }: Scene, card: Card, place: number): TemplateResult {

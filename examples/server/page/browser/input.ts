@@ -11,6 +11,15 @@ export function ignoreRepeats(): void {
   addEventListener('keydown', (event) => event.repeat && event.key === 'Enter' && ignore(event), { capture: true });
 }
 
+/** Only a keyboard puts the focus on a button. After a click, Space is meant to scroll, and would play a card. */
+export function keepFocusForKeyboards(): void {
+  addEventListener('mousedown', (event) => {
+    if (!(event.target instanceof Element && event.target.closest('button, summary'))) return;
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+}
+
 const QUESTION = 'Leave this game? It goes on without you, and only your link leads back to it.';
 
 /** Follows a change of link by loading the page again. While a game is in play, every way out asks first. */

@@ -9,7 +9,8 @@ export interface Link {
   friendToken?: string | undefined;
 }
 
-const LINK = /^([\w-]+)\/(\w+)\/([\w-]{43})(?:\/([\w-]{43}))?$/;
+/** Whatever follows a mark is ignored, since a chat leaves the end of a sentence on a link. */
+const LINK = /^([\w-]+)\/(\w+)\/([\w-]{43})(?:\/([\w-]{43}))?(?!\/?[a-z\d])/i;
 
 export function writeLink({ sessionId, seat, token, friendToken }: Link): string {
   return `${location.origin}/#${[sessionId, seat, token, friendToken].filter(Boolean).join('/')}`;

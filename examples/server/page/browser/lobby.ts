@@ -9,6 +9,13 @@ type Game = 'duel' | 'duel-bot';
 
 const PATIENCE_MS = 20_000;
 
+/** By the name of what `fetch` and `json` throw, since each browser has its own words for it. */
+const CAUSES: Record<string, string> = {
+  TypeError: 'the server is down, or you are offline',
+  TimeoutError: 'the server did not answer in time',
+  SyntaxError: 'something other than the server answered, such as a network’s sign-in page',
+};
+
 async function createGame(game: Game): Promise<Link> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const response = await fetch('/v1/sessions', { method: 'POST', body: JSON.stringify({ game }), signal });
@@ -25,7 +32,7 @@ function start(game: Game): void {
   addEventListener('pageshow', () => showLobby(''), { once: true });
   createGame(game).then(
     (link) => location.assign(writeLink(link)),
-    (error: Error) => showLobby(`The game could not be started: ${error.message}. Try again.`),
+    (error: Error) => showLobby(`The game could not be started: ${CAUSES[error.name] ?? error.message}. Try again.`),
   );
 }
 

@@ -1,4 +1,4 @@
-import { askBeforeLeaving, ignoreRepeats } from './input.js';
+import { askBeforeLeaving, ignoreRepeats, keepFocusForKeyboards } from './input.js';
 import { readLink } from './link.js';
 import { showLobby } from './lobby.js';
 import { mendedLink, type Notice } from './notice.js';
@@ -15,6 +15,7 @@ function faultOfAddress({ pathname, hash }: Location): Notice {
 
 document.body.replaceChildren();
 ignoreRepeats();
+keepFocusForKeyboards();
 const link = readLink(location.hash.slice(1));
 const table = link && new Table(link);
 if (!table) showLobby(faultOfAddress(location));
