@@ -142,6 +142,72 @@ it('warns within ten seconds of a move to a frozen server, and plays it once aft
   expect((await game.read()).revision).toBe(1);
 });
 
+it('says at once that it is offline, stands the clocks, and shows the missed move on its return', async () => {
+  const game = await site.deal({ intents: passes('north', 'south') });
+  const page = await site.open(game.links.south, { prepare: stopTime });
+  await eventually(page, '.theirs .clock.running').toMatch(/^\d:\d\d$/);
+  await page.context().setOffline(true);
+  await alert(page).toMatch(/^Reconnecting… The clocks/);
+  await game.play({ participantId: 'north', command: 'pass' });
+  expect(await texts(page, '.running')).toEqual([]);
+  await page.context().setOffline(false);
+  await page.clock.resume();
+  await status(page).toContain('North passed. Your turn');
+  await alert(page).toBe('');
+});
+
+it('warns a player who only waits within ten seconds of a freeze', async () => {
+  const page = await site.open((await site.deal()).links.south, { prepare: stopTime });
+  await status(page).toContain('North is to move');
+  site.freeze();
+  await page.clock.runFor(9999);
+  await alert(page).toMatch(/^Reconnecting… The clocks/);
+});
+
+it('shows the other’s move within a second of a change of network that left its socket dead', async () => {
+  const game = await site.deal();
+  let network = 0;
+  const carry = (socket) => {
+    const openedOn = network;
+    socket.connectToServer().onMessage((frame) => openedOn === network && socket.send(frame));
+  };
+  const prepare = (page) => page.routeWebSocket('**/socket', carry).then(() => stopTime(page));
+  const page = await site.open(game.links.south, { prepare });
+  await status(page).toContain('North is to move');
+  network++;
+  await game.play({ participantId: 'north', command: 'pass' });
+  await page.evaluate(() => dispatchEvent(new Event('online')));
+  await page.clock.runFor(1000);
+  await status(page).toContain('North passed. Your turn');
+});
+
+it('says that WebSockets are blocked, but not when the server is down, and plays once they pass', async () => {
+  const line = { isCut: true };
+  const page = await site.open((await site.deal()).links.north, { prepare: (page) => tapLine(page, line) });
+  await alert(page).toContain('WebSockets are blocked');
+  await site.kill();
+  await alert(page).toMatch(/^Reconnecting… The clocks/);
+  line.isCut = false;
+  await site.start();
+  await status(page).toContain('Your turn');
+  await alert(page).toBe('');
+});
+
+it('asks for a reload once the server has lost a move that it showed', async () => {
+  const game = await site.deal();
+  const first = await game.read();
+  await game.play({ participantId: 'north', command: 'pass' });
+  const views = [await game.read()];
+  const answer = (socket) =>
+    socket.onMessage((frame) => {
+      const { id, path } = JSON.parse(frame);
+      const body = path.startsWith('history') ? { turns: [first] } : (views.pop() ?? first);
+      socket.send(`{"id":${id},"status":200}\n${JSON.stringify(body)}`);
+    });
+  const page = await site.open(game.links.north, { prepare: (page) => page.routeWebSocket('**/socket', answer) });
+  await alert(page).toBe('The server has lost the last moves. Reload the page.');
+});
+
 it('lets a player resign out of turn, although a move crosses the resignation', async () => {
   const game = await site.deal();
   const line = {};

@@ -4,6 +4,15 @@ import type { Link } from './link.js';
 
 export type SeatView = SessionResult<View, Move>;
 
+const PROBE_MS = 2000;
+
+function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if ('code' in error && error.code === 'rolled_back') return 'The server has lost the last moves. Reload the page.';
+  const isBadLink = error instanceof HttpError && [401, 403, 404].includes(error.status);
+  return isBadLink ? 'This link opens no game here. Check that it was copied whole.' : error.message;
+}
+
 /** One seat's line to the server. It calls `onChange` whenever a field has changed. */
 export class Connection {
   /** By revision, from the first: history fills in what a reload or an outage has missed. */
@@ -14,15 +23,20 @@ export class Connection {
 
   readonly #client: TurnClient<View, Move>;
   readonly #onChange: () => void;
-  #watching = new AbortController();
   #clockOffset = 0;
   #lostAt: number | undefined;
+  /** How many reads in a row lost their socket, though the server then answered over HTTP. */
+  #refusedSockets = 0;
 
   constructor({ sessionId, seat: participantId, token }: Link, onChange: () => void) {
     const transport = socketTransport<View, Move>({ baseUrl: '', sessionId, participantId, token });
     // From every reply, also one that shows no change: the page's own clock stands while the device sleeps.
     const read: typeof transport.read = async (wait) => {
-      const view = await transport.read(wait);
+      const view = await transport.read(wait).catch((error: unknown) => {
+        if (!(error instanceof HttpError)) void this.#probe();
+        throw error;
+      });
+      this.#refusedSockets = 0;
       this.#clockOffset = view.extensions.session.now! - performance.now();
       return view;
     };
@@ -32,8 +46,6 @@ export class Connection {
     };
     this.#client = new TurnClient({ ...transport, read }, { retries: Infinity, onConnection });
     this.#onChange = onChange;
-    // A read that was waiting on the old network may hang until it times out.
-    for (const type of ['online', 'offline']) addEventListener(type, () => void this.#watch());
     void this.#watch();
   }
 
@@ -44,6 +56,11 @@ export class Connection {
 
   get isOffline(): boolean {
     return this.#lostAt !== undefined;
+  }
+
+  /** A loss or two is no sign, since the server or the network may have come back just after them. */
+  get areSocketsBlocked(): boolean {
+    return this.#refusedSockets > 2;
   }
 
   async send(move: Move, view: SeatView): Promise<void> {
@@ -60,22 +77,24 @@ export class Connection {
   }
 
   async #watch(): Promise<void> {
-    this.#watching.abort();
-    const { signal } = (this.#watching = new AbortController());
     try {
-      for await (const view of this.#client.watch({ from: Math.max(0, this.views.length - 1), signal })) {
+      for await (const view of this.#client.watch({ from: 0 })) {
         this.views[view.revision] = view;
         this.#onChange();
       }
     } catch (error) {
-      if (!signal.aborted) this.#fail(error);
+      this.#fail(error);
     }
   }
 
+  async #probe(): Promise<void> {
+    const signal = AbortSignal.timeout(PROBE_MS);
+    const response = await fetch('/', { method: 'HEAD', cache: 'no-store', signal }).catch(() => undefined);
+    this.#refusedSockets = response?.ok && this.isOffline ? this.#refusedSockets + 1 : 0;
+  }
+
   #fail(error: unknown): void {
-    const isBadLink = error instanceof HttpError && [401, 403, 404].includes(error.status);
-    const message = error instanceof Error ? error.message : String(error);
-    this.#set({ problem: isBadLink ? 'This link opens no game here. Check that it was copied whole.' : message });
+    this.#set({ problem: explain(error) });
   }
 
   #set(fields: Partial<Pick<Connection, 'sentOn' | 'problem'>>): void {

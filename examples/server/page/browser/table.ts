@@ -16,6 +16,7 @@ const REST_MS = 500;
 
 // The page cannot tell the server's outage from its own.
 const OFFLINE = 'Reconnecting… The clocks stand if the server is down, but not if you are offline.';
+const BLOCKED = 'Reconnecting… The server is up, but WebSockets are blocked. Try another network or browser.';
 
 export class Table {
   readonly #link: Link;
@@ -90,8 +91,8 @@ export class Table {
 
   #draw(): void {
     const [view, link] = [this.#view, this.#link];
-    const { isOffline, problem } = this.#connection;
-    let notice: Notice = problem || (isOffline ? OFFLINE : '');
+    const { isOffline, areSocketsBlocked, problem } = this.#connection;
+    let notice: Notice = problem || (areSocketsBlocked ? BLOCKED : isOffline ? OFFLINE : '');
     let content: TemplateResult | typeof nothing = nothing;
     if (view === undefined) {
       if (!notice) content = html`<p class="status" role="status">Connecting…</p>`;
