@@ -1,6 +1,7 @@
 /** The routes over HTTP: from a `Request` to a call, and from its reply to a `Response`. */
 import { assertKnownOptions, mustBe } from '../../base/guards.js';
 import type { Host } from '../host/types.js';
+import type { Hold } from './bodies.js';
 import { RequestError } from './replies.js';
 import { MAX_BODY_BYTES, tooLarge } from './request.js';
 import { createRouter, type HandlerOptions, type WebRequest } from './routes.js';
@@ -26,7 +27,7 @@ export function createHandler(
       method,
       path,
       query,
-      body: () => readText(request),
+      body: (hold) => readText(request, hold),
       request: () => request,
       signal: () => request.signal,
     });
@@ -38,13 +39,16 @@ export function createHandler(
 }
 
 /** A server holds a body to its stated length, and reads it without the cost of a stream. Any other may be endless. */
-async function readText(request: Request): Promise<string> {
+async function readText(request: Request, hold: Hold): Promise<string> {
   const { headers } = request;
   checkBodyType(headers);
   if (request.bodyUsed) throw new TypeError('the body has been read, by authenticate or before; read a clone instead');
   const length = headers.get('content-length');
   if (Number(length) > MAX_BODY_BYTES) throw tooLarge();
-  if (length !== null && !headers.has('transfer-encoding')) return request.text().catch(refuseCutBody);
+  if (length !== null && !headers.has('transfer-encoding')) {
+    hold(Number(length) || 0);
+    return request.text().catch(refuseCutBody);
+  }
   if (request.body === null) return '';
   const reader = request.body.getReader();
   const decoder = new TextDecoder();
@@ -54,6 +58,7 @@ async function readText(request: Request): Promise<string> {
     if (done) return text + decoder.decode();
     size += value.length;
     if (size > MAX_BODY_BYTES) throw tooLarge();
+    hold(value.length);
     text += decoder.decode(value, { stream: true });
   }
 }

@@ -52,6 +52,7 @@ const HEADERS: Partial<Record<Code, Record<string, string>>> = {
 export interface Reply {
   status: number;
   json: string;
+  isView?: true;
   headers?: Record<string, string> | undefined;
 }
 

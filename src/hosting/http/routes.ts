@@ -9,6 +9,7 @@ import { MAX_WAIT_MS } from '../client/transport.js';
 import { MAX_HISTORY_LIMIT } from '../host/history.js';
 import { readAsText } from '../host/seat.js';
 import type { Host, HostedSeat } from '../host/types.js';
+import { type Hold, WaitingBodies } from './bodies.js';
 import { errorReply, isPublic, type Reply, RequestError } from './replies.js';
 import { readCount, readJson, readSessionId } from './request.js';
 
@@ -28,7 +29,9 @@ export interface Call {
   method: string;
   path: string;
   query: string;
-  body(): string | Promise<string>;
+  body(hold: Hold): string | Promise<string>;
+  /** Told once `authenticate` has given a seat. */
+  onSeat?(seat: string): void;
   /** What `authenticate` and `onError` are shown. */
   request(): Request;
   /** Aborts when the caller has gone. */
@@ -37,7 +40,7 @@ export interface Call {
 
 interface Route {
   methods: readonly string[];
-  serve(seat: HostedSeat, call: Call): Promise<Reply>;
+  serve(seat: HostedSeat, call: Call, body?: CommandSubmission): Promise<Reply>;
 }
 
 const PATH = /\/v1\/sessions\/([^/]+)\/(turn|actions|drafts|history)$/;
@@ -50,18 +53,18 @@ const ROUTES: Record<string, Route> = {
       const after = readCount(query, 'after');
       const waitMs = Math.min(readCount(query, 'waitMs') ?? 0, MAX_WAIT_MS);
       const wait = after === undefined ? undefined : { after, waitMs, signal: call.signal() };
-      return { status: 200, json: await readAsText(seat, wait) };
+      return { status: 200, json: await readAsText(seat, wait), isView: true };
     },
   },
 
   actions: {
     methods: ['POST'],
-    serve: async (seat, call) => viewReply(await seat.submit(readJson(await call.body()) as CommandSubmission)),
+    serve: (seat, _, body) => seat.submit(body!).then(viewReply),
   },
 
   drafts: {
     methods: ['POST'],
-    serve: async (seat, call) => viewReply(await seat.draft(readJson(await call.body()) as CommandSubmission)),
+    serve: (seat, _, body) => seat.draft(body!).then(viewReply),
   },
 
   history: {
@@ -82,6 +85,7 @@ export function createRouter(host: Pick<Host, 'seat'>, options: HandlerOptions):
   const { authenticate, onError = logError } = options;
   assertFunction(authenticate, 'authenticate', 'it returns the seat that a request may act as');
   assertFunction(onError, 'onError');
+  const bodies = new WaitingBodies();
 
   return async (call) => {
     const [, id, name] = PATH.exec(call.path) ?? [];
@@ -99,7 +103,12 @@ export function createRouter(host: Pick<Host, 'seat'>, options: HandlerOptions):
       }
       if (typeof seat !== 'string')
         throw new TypeError(mustBe('what authenticate returns', 'a seat or undefined', seat));
-      return await route.serve(host.seat(sessionId, seat), call);
+      call.onSeat?.(seat);
+      const hosted = host.seat(sessionId, seat);
+      if (call.method !== 'POST') return await route.serve(hosted, call);
+      return await bodies.during(sessionId, seat, async (hold) =>
+        route.serve(hosted, call, readJson(await call.body(hold)) as CommandSubmission),
+      );
     } catch (error) {
       if (isPublic(error)) return errorReply(error.code, error.message);
       // A player who closes the page is no fault.
@@ -112,7 +121,7 @@ export function createRouter(host: Pick<Host, 'seat'>, options: HandlerOptions):
 }
 
 function viewReply(view: SessionResult): Reply {
-  return { status: view.kind === 'pending' ? 202 : 200, json: JSON.stringify(view) };
+  return { status: view.kind === 'pending' ? 202 : 200, json: JSON.stringify(view), isView: true };
 }
 
 function logError(error: unknown, { method, url }: Request): void {

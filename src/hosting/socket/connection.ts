@@ -4,6 +4,7 @@ import { isCount, MAX_DELAY_MS } from '../../base/guards.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { onNetworkChange } from '../client/transport.js';
 import { type Address, type Outgoing, timedOut } from '../http/remote.js';
+import { checksum, readDelta } from './delta.js';
 import { PING, PONG, readFrame, writeFrame } from './frames.js';
 
 /** The part of a `WebSocket` that the transport uses. */
@@ -44,6 +45,8 @@ export class Connection {
   readonly #inHand = new Map<number, InHand>();
   readonly #unlisten = onNetworkChange((change) => this.#lose(change));
   #lastId = 0;
+  /** The text that the next delta is of. */
+  #base = '';
   /** Since the last frame or ping, or since the line fell idle or ceased to be. */
   #quietSince = 0;
   #isPinging = false;
@@ -84,11 +87,16 @@ export class Connection {
   #receive(data: unknown): void {
     if (this.#hasEnded()) return;
     if (data !== PONG) {
-      const { head, body: text = '' } = readFrame(data);
-      const { id, status } = head;
+      const { head, body = '' } = readFrame(data);
+      const { id, status, base, delta } = head;
       if (!isCount(id) || !isCount(status)) {
         return this.#close(new ProtocolMismatchError(`${this.url} sent ${describeValue(data)}, not a reply`));
       }
+      // Also for a call that was given up, since the server has made this its base.
+      const text = delta === undefined ? body : readDelta(this.#base, body);
+      if (text === undefined || (delta !== undefined && delta !== checksum(text)))
+        return this.#lose('had a damaged delta');
+      if (base === true || delta !== undefined) this.#base = text;
       this.hasWorked ||= status !== 401;
       this.#take(id)?.resolve({ status, text });
     }
@@ -150,7 +158,7 @@ export class Connection {
   }
 
   #sendCall(id: number, { path, body }: Outgoing): void {
-    this.#send(writeFrame({ id, path, token: this.#address.token }, body));
+    this.#send(writeFrame({ id, path, token: this.#address.token, delta: true }, body));
   }
 
   #send(frame: string): void {

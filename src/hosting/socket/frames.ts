@@ -6,6 +6,9 @@
  *     → {"id":2,"path":"actions","token":"…"}⏎{"protocol":…}         ← {"id":2,"status":202}⏎{"protocol":…}
  *     → {"cancel":1}
  *     → ping                                                         ← pong
+ *
+ * To a call with `"delta":true`, a large view comes marked as the socket's next base: whole, with `"base":true`, or as a
+ * delta of the last base, with its checksum as `"delta"`.
  */
 import { isRecord } from '../../base/json/value.js';
 import { parseJson } from '../http/response.js';

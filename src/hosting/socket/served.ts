@@ -2,7 +2,9 @@
 import { isCount } from '../../base/guards.js';
 import { isToken } from '../http/address.js';
 import { errorReply, type Reply } from '../http/replies.js';
+import { MAX_BODY_BYTES, tooLarge } from '../http/request.js';
 import type { Call } from '../http/routes.js';
+import { checksum, writeDelta } from './delta.js';
 import { PING, PONG, readFrame, writeFrame } from './frames.js';
 import type { Upgrade } from './upgrade.js';
 
@@ -25,18 +27,39 @@ const LAST_LOOK_MS = 1000;
 /** The standard API closes only with 1000, or with an application's code like this one. */
 const BAD_CLIENT = 4400;
 
+const NORMAL = 1000;
+/** How long a socket stays open while no seat has a call on it. */
+const UNUSED_MS = 30_000;
+/** A smaller view fits in one packet anyway. */
+const MIN_BASE_LENGTH = 1024;
+
 const CALL_PATH = /^([a-z]+)(\?.*)?$/;
+
+interface InHand {
+  readonly takesDelta: boolean;
+  /** Known once the call is authorized. */
+  seat: string | undefined;
+  /** Made only for a call that waits or is cancelled. */
+  controller: AbortController | undefined;
+}
 
 export class ServedSocket {
   readonly #socket: ServerSocket;
   readonly #route: (call: Call) => Promise<Reply>;
   /** There is none once the socket has ended. */
   #upgrade: Upgrade | undefined;
-  /** By id, until the reply is sent. A controller makes its signal only when asked. */
-  readonly #inHand = new Map<number, AbortController>();
+  /** By id, until the reply is sent. */
+  readonly #inHand = new Map<number, InHand>();
   /** The replies that wait for the buffer to drain. */
   readonly #held = new Map<number, Reply>();
   #nextLook: ReturnType<typeof setTimeout> | undefined;
+  /** When a seat's call last ended, by `performance.now()`. */
+  #usedAt = performance.now();
+  #expiry = setTimeout(() => this.#closeIfUnused(), UNUSED_MS);
+  /** What the next delta is of. Calls with other tokens may share the socket, and none gets a delta of another's view. */
+  #base: { seat: string | undefined; text: string } | undefined;
+  /** That of an earlier call, which was not aborted. A signal is slow to make. */
+  #spare: AbortController | undefined;
 
   constructor(socket: ServerSocket, upgrade: Upgrade, route: (call: Call) => Promise<Reply>) {
     this.#upgrade = upgrade;
@@ -50,27 +73,33 @@ export class ServedSocket {
     // A client whose buffer is full has other frames coming to show that the line is up.
     if (data === PING) return this.#isFull() ? undefined : this.#send(PONG);
     const { head, body } = readFrame(data);
-    const { id, path, token, cancel } = head;
-    if (isCount(cancel)) return this.#inHand.get(cancel)?.abort();
+    const { id, path, token, cancel, delta } = head;
+    if (isCount(cancel)) return this.#abort(this.#inHand.get(cancel));
     const [, name, query = ''] = (typeof path === 'string' && CALL_PATH.exec(path)) || [];
     if (!isCount(id) || this.#inHand.has(id) || name === undefined || !(token === undefined || isToken(token))) {
       return this.#close(typeof data === 'string' ? 'a frame is not a call' : 'message() takes a string');
     }
     if (this.#inHand.size === MAX_CALLS_IN_HAND) {
       if (this.#isFull()) return this.#close('the replies are not being read');
-      return this.#sendReply(id, errorReply('busy', `this socket has ${MAX_CALLS_IN_HAND} calls in hand; try again`));
+      const { status, json } = errorReply('busy', `this socket has ${MAX_CALLS_IN_HAND} calls in hand; try again`);
+      return this.#send(writeFrame({ id, status }, json));
     }
 
     const method = body === undefined ? 'GET' : 'POST';
-    const controller = new AbortController();
-    this.#inHand.set(id, controller);
+    const call: InHand = { takesDelta: delta === true, seat: undefined, controller: undefined };
+    this.#inHand.set(id, call);
     this.#route({
       method,
       path: upgrade.prefix + name,
       query,
-      body: () => body!,
+      body(hold) {
+        if (body!.length > MAX_BODY_BYTES) throw tooLarge();
+        hold(body!.length);
+        return body!;
+      },
+      onSeat: (seat) => (call.seat = seat),
       request: () => upgrade.requestFor(method, name, token),
-      signal: () => controller.signal,
+      signal: () => this.#controllerOf(call).signal,
     }).then(
       (reply) => this.#answer(id, reply),
       () => this.#close('the server failed'),
@@ -80,13 +109,34 @@ export class ServedSocket {
   end(): void {
     this.#upgrade = undefined;
     clearTimeout(this.#nextLook);
-    for (const controller of this.#inHand.values()) controller.abort();
+    clearTimeout(this.#expiry);
+    this.#base = undefined;
+    for (const call of this.#inHand.values()) this.#abort(call);
     this.#inHand.clear();
     this.#held.clear();
   }
 
+  #controllerOf(call: InHand): AbortController {
+    if (call.controller === undefined)
+      [call.controller, this.#spare] = [this.#spare ?? new AbortController(), undefined];
+    return call.controller;
+  }
+
+  #abort(call: InHand | undefined): void {
+    if (call !== undefined) this.#controllerOf(call).abort();
+  }
+
+  /** A call whose reply is ready does not count, or a client that never read could stay for ever. */
+  #closeIfUnused(): void {
+    const isUsed = [...this.#inHand].some(([id, { seat }]) => seat !== undefined && !this.#held.has(id));
+    const leftMs = isUsed ? UNUSED_MS : Math.ceil(this.#usedAt + UNUSED_MS - performance.now());
+    if (leftMs > 0) this.#expiry = setTimeout(() => this.#closeIfUnused(), leftMs);
+    else this.#close(`no authorized call in ${UNUSED_MS} ms`, NORMAL);
+  }
+
   #answer(id: number, reply: Reply): void {
     if (this.#upgrade === undefined) return;
+    if (this.#inHand.get(id)!.seat !== undefined) this.#usedAt = performance.now();
     this.#held.set(id, reply);
     if (this.#held.size === 1) this.#flush(FIRST_LOOK_MS);
   }
@@ -98,9 +148,11 @@ export class ServedSocket {
         return;
       }
       lookMs = FIRST_LOOK_MS;
+      const call = this.#inHand.get(id)!;
       this.#held.delete(id);
       this.#inHand.delete(id);
-      this.#sendReply(id, reply);
+      if (call.controller?.signal.aborted === false) this.#spare = call.controller;
+      this.#send(this.#frameOf(id, call, reply));
     }
   }
 
@@ -108,8 +160,14 @@ export class ServedSocket {
     return (this.#socket.bufferedAmount ?? this.#socket.getBufferedAmount?.() ?? 0) > MAX_BUFFERED_BYTES;
   }
 
-  #sendReply(id: number, { status, json }: Reply): void {
-    this.#send(writeFrame({ id, status }, json));
+  /** Made only as it is sent, so that both ends see the bases in one order. */
+  #frameOf(id: number, { takesDelta, seat }: InHand, { status, json, isView }: Reply): string {
+    if (!takesDelta || !isView || json.length < MIN_BASE_LENGTH) return writeFrame({ id, status }, json);
+    const last = this.#base;
+    this.#base = { seat, text: json };
+    const delta = last !== undefined && last.seat === seat ? writeDelta(last.text, json) : undefined;
+    if (delta === undefined) return writeFrame({ id, status, base: true }, json);
+    return writeFrame({ id, status, delta: checksum(json) }, delta);
   }
 
   /** Some runtimes throw for a socket that is closing, before they say that it has closed. */
@@ -121,10 +179,10 @@ export class ServedSocket {
     }
   }
 
-  #close(reason: string): void {
+  #close(reason: string, code: number = BAD_CLIENT): void {
     this.end();
     try {
-      this.#socket.close(BAD_CLIENT, reason);
+      this.#socket.close(code, reason);
     } catch {
       // It had closed already.
     }

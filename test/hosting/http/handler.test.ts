@@ -229,3 +229,10 @@ it('refuses to be made without a host or authenticate', async () => {
   expect(() => createHandler(host, {})).toThrow('authenticate must be a function');
   expect(() => createHandler(host, { auth: bySeatHeader })).toThrow('createHandler has no option "auth"');
 });
+
+it('tells any page that it is up, without asking who wants to know', async () => {
+  const authenticate = vi.fn();
+  const { handler } = await served({ authenticate });
+  const { status, headers } = await handler(new Request('http://games.test/v1/sessions/s/socket', { method: 'HEAD' }));
+  expect([status, headers.get('access-control-allow-origin'), authenticate.mock.calls]).toEqual([204, '*', []]);
+});

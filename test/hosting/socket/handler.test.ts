@@ -144,11 +144,11 @@ describe('a client that does not read', () => {
     const socket = (await wire()).raw();
     socket.server.bufferedAmount = 2 ** 20;
     for (const frame of [call(1), 'ping', call(2)]) socket.send(frame);
-    await vi.advanceTimersByTimeAsync(60_000);
+    await vi.advanceTimersByTimeAsync(20_000);
     expect(socket.replies).toEqual([]);
     socket.server.bufferedAmount = 0;
     await vi.advanceTimersByTimeAsync(1005);
-    expect([heads(socket).map(({ id }) => id), vi.getTimerCount()]).toEqual([[1, 2], 0]);
+    expect(heads(socket).map(({ id }) => id)).toEqual([1, 2]);
   });
 
   it('costs 32 calls, and is then closed', async () => {
@@ -165,6 +165,32 @@ describe('a client that does not read', () => {
       true,
       0,
     ]);
+  });
+});
+
+describe('a socket without an authorized call in hand', () => {
+  const unauthorized = (id) => JSON.stringify({ id, path: 'turn' });
+
+  it.each([
+    ['that never speaks', () => {}, 30],
+    ['that only pings', (socket) => socket.send('ping'), 30],
+    ['that is unauthorized', (socket, second) => socket.send(unauthorized(second)), 30],
+    ['whose last call was at 10 s', (socket, second) => second === 10 && socket.send(call(1)), 40],
+    ['whose read waited from 20 s to 45 s', (socket, second) => second === 20 && socket.send(call(1, WAIT)), 75],
+    [
+      'that never reads its reply',
+      (socket, second) => second === 10 && ((socket.server.bufferedAmount = 2 ** 20), socket.send(call(1))),
+      40,
+    ],
+  ])('is closed after 30 s: one %s', async (_, act, closedAt) => {
+    const socket = (await wire()).raw();
+    let second = 0;
+    for (await settle(); !socket.isClosed && second < 100; second++) {
+      act(socket, second);
+      await vi.advanceTimersByTimeAsync(1000);
+    }
+    await settle();
+    expect([second, vi.getTimerCount()]).toEqual([closedAt, 0]);
   });
 });
 

@@ -87,7 +87,7 @@ it('drops an aborted call that has not left, and ends an aborted wait on the hos
   await expect(transport.read({ ...WAIT, signal: abortedAfter(10) })).rejects.toBe('enough');
   await vi.advanceTimersByTimeAsync(10);
   expect(sockets[0].sent.map((text) => JSON.parse(text))).toMatchObject([{ id: 2 }, { cancel: 2 }]);
-  expect(vi.getTimerCount()).toBe(1);
+  expect(sockets[0].replies).toEqual([expect.stringContaining('abandoned')]);
 });
 
 it('connects afresh, once, when cookies that had worked are refused', async () => {
