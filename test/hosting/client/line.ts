@@ -38,7 +38,7 @@ export function heldReply() {
  * In the default game, turns go to a and b, to a, then to both.
  */
 export async function line({ game, canWait = true, ...options } = {}) {
-  const kit = await table({ game });
+  const kit = await table({ game, sole: true });
   const seat = kit.host.seat('s', 'a');
   const script = [];
   const sent = [];
