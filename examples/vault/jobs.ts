@@ -1,8 +1,9 @@
 // Every kind of job in the cascade, with its key, its place within a wave and its policy.
 import type { SettlementContext, SettlementPolicy } from 'quiesce';
 import type { Direction, Tile } from './board.js';
+import type { Belts } from './rules/belts.js';
 import type { Move } from './rules/movement.js';
-import type { Item, ItemKind, Scene, Unit, World } from './world.js';
+import type { ItemKind, Scene, Unit, World } from './world.js';
 
 const RANKS = {
   // Things get to where they are going.
@@ -22,13 +23,13 @@ const RANKS = {
   hurt: { priority: 7, policy: 'repeat' },
   defeat: { priority: 8, policy: 'once' },
   // Belts move last: through whatever has opened, and only once plates and beams have seen where the riders are.
-  belts: { priority: 9, policy: 'coalesce' },
+  ride: { priority: 9, policy: 'repeat' },
   win: { priority: 10, policy: 'once' },
 } as const;
 
 type Kind = keyof typeof RANKS;
 
-/** `key` is a cell's name or a unit's id. `cell` is where it happens. */
+/** `key` is a cell's name, a unit's id, or for a ride both its piece and its cell. `cell` is where it happens. */
 interface JobOf<K extends Kind> {
   kind: K;
   key: string;
@@ -39,13 +40,15 @@ interface JobOf<K extends Kind> {
 
 export type DeviceJob = JobOf<'switch' | 'plate' | 'eye' | 'gate' | 'door' | 'beam'>;
 export type UnitJob = JobOf<'burn' | 'blast' | 'defeat'>;
-export type BoardJob = JobOf<'belts' | 'win'>;
+export type WinJob = JobOf<'win'>;
 export type FlyJob = JobOf<'fly'> & { item: ItemKind; direction: Direction };
 export type FuseJob = JobOf<'fuse'> & { turns: number };
 export type HurtJob = JobOf<'hurt'> & { by: 'guard' | 'laser' | 'blast' | ItemKind };
 /** `piece` is a unit's id or an item's kind. */
 export type ArriveJob = JobOf<'arrive'> & { piece: string; from: number; by: 'step' | 'belt' | 'throw' | 'teleport' };
-export type Job = DeviceJob | UnitJob | BoardJob | FlyJob | FuseJob | HurtJob | ArriveJob;
+/** `pass` is the wave at whose end the belts move it. */
+export type RideJob = JobOf<'ride'> & { piece: string; pass: number };
+export type Job = DeviceJob | UnitJob | WinJob | FlyJob | FuseJob | HurtJob | ArriveJob | RideJob;
 
 /** Called once before the first job, and then after each. It may read the world, not change it. */
 export type Observer = () => void;
@@ -59,8 +62,7 @@ export interface Turn extends Scene {
   staggers: { seat: string; direction: Direction }[];
   /** The first wave of the cascade. */
   seeds: Job[];
-  /** A piece appears once for each cell that belts have carried it. */
-  carried: (Unit | Item)[];
+  belts: Belts;
   /** Set when a person is to look at the turn, which then gets a full trace. */
   observer: Observer | undefined;
 }

@@ -65,7 +65,8 @@ export function playTurn(world: World, orders: readonly Order[], observer?: Obse
 }
 
 function beginTurn(world: World, observer?: Observer): Turn {
-  return { world, board: boardOf(world), moves: [], staggers: [], seeds: [], carried: [], observer };
+  const belts = { pass: undefined, made: [], waiting: [], carried: [] };
+  return { world, board: boardOf(world), moves: [], staggers: [], seeds: [], belts, observer };
 }
 
 function actionOf(actor: Thief, command: Command): ScheduleAction<typeof verbs> {

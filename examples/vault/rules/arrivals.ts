@@ -3,6 +3,7 @@ import { resolveArrival, type ArrivalRule } from 'quiesce';
 import { otherPad, tileAt, type Tile } from '../board.js';
 import { arrival, job, type ArriveJob, type Context, type Job } from '../jobs.js';
 import { include, unitAt, type Item, type ItemKind, type Thief, type Unit, type View } from '../world.js';
+import { boardBelt } from './belts.js';
 import { setSource } from './circuits.js';
 import { disturb } from './disturb.js';
 import { deliverRelic, isExitFor, tryToWin } from './goal.js';
@@ -83,6 +84,7 @@ export function arrive({ cell, from, piece, by }: ArriveJob, context: Context): 
   const jobs: Job[] = [];
   resolveArrival(context, { tile: tileAt(board, cell), by, unit, thief }, rules, jobs);
   for (const next of jobs) context.enqueue(next);
+  boardBelt(context.state, piece, cell);
   disturb(context, from);
   disturb(context, cell);
 }

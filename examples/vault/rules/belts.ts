@@ -1,49 +1,114 @@
-// One job moves every rider one cell, all together; a job for each rider would hand every clash to whoever sorts first.
-// The arrivals ask for the next pass. Nothing rides more than BELT_REACH cells a turn, so a closed loop comes to rest.
+// A pass moves every rider one cell, all together, or each clash would go to whoever sorts first. It comes at the end
+// of a wave. But each rider has a job of its own, asked for by whatever let it move, so that the cause of a ride is
+// true: the first job of a pass makes all its moves, and each job hands over its own rider's arrival.
+// Nothing rides more than BELT_REACH cells a turn, so a closed loop comes to rest.
 import { neighbour, tileAt } from '../board.js';
-import { arrival, job, type BoardJob, type Context, type Turn } from '../jobs.js';
-import { isFloor, type Item, type Unit } from '../world.js';
-import { moveTogether, type Move } from './movement.js';
+import { arrival, job, type Context, type RideJob, type Turn } from '../jobs.js';
+import { include, isFloor, type Item, type Unit } from '../world.js';
+import { settleClashes, type Move } from './movement.js';
 
 const BELT_REACH = 4;
 
-/** The job for another pass, if anything has somewhere to ride to. */
-export function nextPass(turn: Turn): BoardJob | undefined {
-  const rider = firstRider(turn, turn.world.units) ?? firstRider(turn, turn.world.items);
-  return rider && job('belts', 'all', rider.cell);
+type Piece = Unit | Item;
+
+/** What the belts remember within a turn. */
+export interface Belts {
+  /** The wave that the latest pass ends, or is to end. */
+  pass: number | undefined;
+  /** By pass, the moves whose arrivals have yet to be handed over. */
+  made: Move<Piece>[][];
+  /** The riders that have arrived, and have no job. */
+  waiting: Piece[];
+  /** A piece appears once for each cell that it has been carried. */
+  carried: Piece[];
 }
 
-export function runBelts({ state: turn, enqueue }: Context): void {
-  const { units, items } = turn.world;
-  for (const { unit, from, to } of moveTogether(units, ridesOf(turn, units)).moved) {
-    turn.carried.push(unit);
-    enqueue(arrival(unit.id, from, tileAt(turn.board, to), 'belt'));
+/** Seeds the rides of what is on a belt already. One that has just stepped there is left to its arrival. */
+export function startBelts(turn: Turn): void {
+  const { belts, seeds } = turn;
+  const hasStepped = (rider: Piece): boolean =>
+    seeds.some((seed) => seed.kind === 'arrive' && seed.piece === nameOf(rider));
+  belts.waiting = ridersOf(turn).filter((rider) => !hasStepped(rider));
+  if (ridesOf(turn).length === 0) return;
+  belts.pass = 0;
+  seeds.push(...releaseRiders(turn, 0));
+}
+
+/** A piece has come to this cell. If that is a belt, it waits there for `wakeRiders`. */
+export function boardBelt(turn: Turn, piece: string, cell: number): void {
+  if (tileAt(turn.board, cell).belt === undefined) return;
+  for (const rider of ridersOf(turn)) {
+    if (rider.cell === cell && nameOf(rider) === piece) include(turn.belts.waiting, rider, true);
   }
-  // Items take up no room, so they never clash.
-  for (const { unit: item, from, to } of ridesOf(turn, items)) {
-    item.cell = to;
-    turn.carried.push(item);
-    enqueue(arrival(item.kind, from, tileAt(turn.board, to), 'belt'));
+}
+
+/** After any change: asks for the rides that it has made possible. */
+export function wakeRiders({ state: turn, wave, enqueue }: Context): void {
+  const { belts } = turn;
+  if (ridesOf(turn).length === 0) return;
+  if (belts.pass !== wave) belts.pass = wave + 1;
+  // The nearest that a job can get to the end of this very wave is the start of the next.
+  for (const ride of releaseRiders(turn, belts.pass)) enqueue(ride.pass === wave ? { ...ride, priority: 0 } : ride);
+}
+
+export function ride({ piece, cell, pass }: RideJob, { state: turn, wave, enqueue, nest }: Context): void {
+  const made = (turn.belts.made[pass] ??= runPass(turn));
+  const move = made.find(({ unit, from }) => from === cell && nameOf(unit) === piece);
+  if (move === undefined) return;
+  include(made, move, false);
+  // Either way it arrives in the wave after the pass.
+  (pass === wave ? enqueue : nest)(arrival(piece, cell, tileAt(turn.board, move.to), 'belt'));
+}
+
+/** Jobs for those of the waiting riders that could move now. */
+function releaseRiders(turn: Turn, pass: number): RideJob[] {
+  if (turn.belts.waiting.length === 0) return [];
+  const jobs: RideJob[] = [];
+  for (const { unit: rider, from } of clearRides(turn)) {
+    if (!include(turn.belts.waiting, rider, false)) continue;
+    const piece = nameOf(rider);
+    jobs.push({ ...job('ride', `${piece} ${tileAt(turn.board, from).name}`, from), piece, pass });
   }
+  return jobs;
 }
 
-function firstRider(turn: Turn, pieces: readonly (Unit | Item)[]): Unit | Item | undefined {
-  return pieces.find((piece) => destination(turn, piece) !== undefined);
-}
-
-function ridesOf<Piece extends Unit | Item>(turn: Turn, pieces: readonly Piece[]): Move<Piece>[] {
-  const rides: Move<Piece>[] = [];
-  for (const piece of pieces) {
-    const to = destination(turn, piece);
-    if (to !== undefined) rides.push({ unit: piece, from: piece.cell, to });
+function runPass(turn: Turn): Move<Piece>[] {
+  const moves = clearRides(turn);
+  turn.belts.waiting = ridersOf(turn).filter((rider) => !moves.some(({ unit }) => unit === rider));
+  for (const { unit: rider, to } of moves) {
+    rider.cell = to;
+    turn.belts.carried.push(rider);
   }
-  return rides;
+  return moves;
 }
 
-function destination(turn: Turn, piece: Unit | Item): number | undefined {
-  const { belt } = tileAt(turn.board, piece.cell);
-  if (belt === undefined || turn.carried.reduce((cells, other) => cells + Number(other === piece), 0) >= BELT_REACH)
-    return undefined;
-  const to = neighbour(turn.board, piece.cell, belt);
-  return isFloor(turn, to) ? to : undefined;
+/** The rides that no unit is in the way of. Items take up no room, so they never clash. */
+function clearRides(turn: Turn): Move<Piece>[] {
+  const rides = ridesOf(turn);
+  const ofUnits = rides.filter((move): move is Move => isUnit(move.unit));
+  return [...settleClashes(turn.world.units, ofUnits).moved, ...rides.filter(({ unit }) => !isUnit(unit))];
+}
+
+/** The rides that no wall, gate or door is in the way of. */
+function ridesOf(turn: Turn): Move<Piece>[] {
+  const { board } = turn;
+  return ridersOf(turn)
+    .map((unit) => ({ unit, from: unit.cell, to: neighbour(board, unit.cell, tileAt(board, unit.cell).belt!) }))
+    .filter(({ to }) => isFloor(turn, to));
+}
+
+/** What is on a belt, and may still ride this turn. */
+function ridersOf({ world, board, belts }: Turn): Piece[] {
+  const mayRide = (piece: Piece): boolean =>
+    tileAt(board, piece.cell).belt !== undefined &&
+    belts.carried.filter((other) => other === piece).length < BELT_REACH;
+  return [...world.units.filter(mayRide), ...world.items.filter(mayRide)];
+}
+
+function isUnit(piece: Piece): piece is Unit {
+  return 'id' in piece;
+}
+
+function nameOf(piece: Piece): string {
+  return isUnit(piece) ? piece.id : piece.kind;
 }

@@ -2,14 +2,14 @@
 import { tileAt } from '../board.js';
 import { job, type Context } from '../jobs.js';
 import { isPowered } from '../world.js';
-import { nextPass } from './belts.js';
+import { wakeRiders } from './belts.js';
 
-export function disturb({ state: turn, enqueue }: Context, cell: number): void {
+export function disturb(context: Context, cell: number): void {
+  const { state: turn, enqueue } = context;
   const { world, board } = turn;
   const { kind, name, tag, lasers } = tileAt(board, cell);
   if (kind === 'plate') enqueue(job('plate', name, cell));
   if (kind === 'gate' && world.open.includes(cell) && !isPowered(turn, tag)) enqueue(job('gate', name, cell));
   for (const laser of lasers) enqueue(job('beam', tileAt(board, laser.cell).name, laser.cell));
-  const pass = nextPass(turn);
-  if (pass) enqueue(pass);
+  wakeRiders(context);
 }

@@ -16,8 +16,20 @@ export interface Blocked extends Move<string> {
   by: string;
 }
 
-/** Makes the moves that succeed. `units` is everything that takes up a cell, moving or not. */
-export function moveTogether(units: readonly Unit[], moves: readonly Move[]): { moved: Move[]; blocked: Blocked[] } {
+interface Outcome {
+  moved: Move[];
+  blocked: Blocked[];
+}
+
+/** Makes the moves that succeed. */
+export function moveTogether(units: readonly Unit[], moves: readonly Move[]): Outcome {
+  const outcome = settleClashes(units, moves);
+  for (const { unit, to } of outcome.moved) unit.cell = to;
+  return outcome;
+}
+
+/** Which moves succeed; it makes none. `units` is everything that takes up a cell, moving or not. */
+export function settleClashes(units: readonly Unit[], moves: readonly Move[]): Outcome {
   const blocked: Blocked[] = [];
   if (moves.length === 0) return { moved: [], blocked };
   const movers = [];
@@ -34,7 +46,6 @@ export function moveTogether(units: readonly Unit[], moves: readonly Move[]): { 
   }
 
   const outcome = resolveMovement(movers);
-  for (const { unit, to } of outcome.moved) unit.cell = to;
   for (const { mover, reason, by } of outcome.blocked) {
     blocked.push({ unit: mover.id, from: mover.from, to: mover.to, reason, by: by.id });
   }

@@ -3,7 +3,7 @@ import { runSettlementCascade, type SettlementTraceEntry } from 'quiesce';
 import type { Context, FuseJob, Job, Turn } from '../jobs.js';
 import { arrive } from './arrivals.js';
 import { blast, burnFuse, recheckFuse } from './barrels.js';
-import { nextPass, runBelts } from './belts.js';
+import { ride, startBelts } from './belts.js';
 import { flipSwitch, weighPlate, workGate } from './circuits.js';
 import { defeat, hurt } from './damage.js';
 import { openDoor, win } from './goal.js';
@@ -18,7 +18,7 @@ export function settle(turn: Turn): readonly SettlementTraceEntry<Job>[] {
   // What goes on even when nobody moves.
   for (const fuse of world.fuses) seed(seeds, recheckFuse(world, fuse));
   for (const laser of board.lasers) seed(seeds, burnBy(turn, laser));
-  seed(seeds, nextPass(turn));
+  startBelts(turn);
 
   observer?.();
   const { trace, deferred } = runSettlementCascade(
@@ -55,7 +55,7 @@ function resolve(job: Job, context: Context): void {
     case 'blast':  return blast(job, context);
     case 'hurt':   return hurt(job, context);
     case 'defeat': return defeat(job, context);
-    case 'belts':  return runBelts(context);
+    case 'ride':   return ride(job, context);
     case 'win':    return win(context);
   }
 }

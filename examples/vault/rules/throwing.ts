@@ -3,8 +3,10 @@
 import { neighbour, tileAt } from '../board.js';
 import { arrival, job, wound, type Context, type FlyJob } from '../jobs.js';
 import { isFloor, isSolid, unitAt } from '../world.js';
+import { boardBelt, wakeRiders } from './belts.js';
 
-export function fly({ cell: from, item, direction }: FlyJob, { state: turn, enqueue }: Context): void {
+export function fly({ cell: from, item, direction }: FlyJob, context: Context): void {
+  const { state: turn, wave, enqueue } = context;
   const { world, board } = turn;
   let landing = from;
   for (let cell = neighbour(board, from, direction); !isSolid(turn, cell); cell = neighbour(board, cell, direction)) {
@@ -16,4 +18,8 @@ export function fly({ cell: from, item, direction }: FlyJob, { state: turn, enqu
   }
   world.items.push({ kind: item, cell: landing });
   enqueue(arrival(item, from, tileAt(board, landing), 'throw'));
+  if (turn.belts.pass !== wave) return;
+  // The belts are about to move, and take it along before it has arrived.
+  boardBelt(turn, item, landing);
+  wakeRiders(context);
 }

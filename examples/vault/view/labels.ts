@@ -63,8 +63,8 @@ function describeJob(job: Job, before: View, after: View): string {
       return `${who} is hurt by the ${job.by}`;
     case 'defeat':
       return `${who} is ${/^(thief|guard)/.test(job.key) ? 'defeated' : 'destroyed'}`;
-    case 'belts':
-      return 'the belts move';
+    case 'ride':
+      return `the belt at ${at} pulls ${nameOf(before, job.piece)}`;
     case 'win':
       return 'everyone is out: the game is won';
   }

@@ -49,5 +49,5 @@ function isNews({ trace, start, frames }: Recording, step: number): boolean {
   }
   if (job.kind === 'burn') return job.key.startsWith('barrel');
   if (job.kind === 'defeat' || job.kind === 'win') return true;
-  return changed.length > 0 && !['plate', 'eye', 'belts'].includes(job.kind);
+  return changed.length > 0 && !['plate', 'eye', 'ride'].includes(job.kind);
 }

@@ -60,9 +60,19 @@ function framesOf(trace: Trace, start: View, views: readonly View[]): Frame[] {
     // The world stores its fuses only as the turn ends, but a person should see each from the job that deferred it.
     const others = before.fuses.filter(({ key }) => job.kind !== 'fuse' || key !== job.key);
     view.fuses = [...others, ...(deferred as FuseJob[])];
-    const changed = [...new Set([...cellsOnlyIn(before, view), ...cellsOnlyIn(view, before)])];
+    const changed =
+      job.kind === 'ride'
+        ? cellsRidden(trace, step)
+        : [...new Set([...cellsOnlyIn(before, view), ...cellsOnlyIn(view, before)])];
     return { view, cells: [...new Set([...reachOf(job, before, view), ...changed])], changed };
   });
+}
+
+/** The first ride of a pass moves every rider, but each answers only for its own. */
+function cellsRidden(trace: Trace, step: number): number[] {
+  return trace.flatMap(({ job, parentStep }) =>
+    parentStep === step && job.kind === 'arrive' ? [job.from, job.cell] : [],
+  );
 }
 
 function reachOf(job: Job, before: View, after: View): number[] {

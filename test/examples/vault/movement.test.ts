@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { explainStep } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { levels, vault } from '../../../examples/vault/game.js';
 import { createWorld, playTurn } from '../../../examples/vault/turn.js';
@@ -48,6 +49,41 @@ describe('belts', () => {
     ['wait at a gate, and go on when it opens', '@1 >> Ga .. /a @2', ['e.', '.w'], '.. >> .a @1 @2 ..'],
     ['carry a thrown item', '@1 $$ .. << <<', ['eE'], '.. @1 $$ << <<'],
   ])('%s', (_, map, lines, after) => expect(play(map, ...lines).board).toEqual(rows(after)));
+
+  /** For each ride, the wave of its arrival and all that led to it, but for earlier rides and arrivals by belt. */
+  function causesOfRides({ trace }) {
+    const isByBelt = ({ job }) => job.by === 'belt';
+    return trace.filter(isByBelt).map(({ step, wave, job }) => {
+      const causes = explainStep(trace, step).filter((entry) => !isByBelt(entry) && entry.job.kind !== 'ride');
+      return `${wave} ${job.piece} to ${job.key}: ${causes.map(({ job }) => `${job.kind}:${job.key}`).join(' ')}`;
+    });
+  }
+
+  // The waves are rules too: stored games depend on whether a beam or a blast finds a rider.
+  it.each([
+    ['a step', '@1 >> >> ..', ['e'], ['1 thief1 to d2: arrive:c2', '3 thief1 to e2: arrive:c2']],
+    ['a throw', '@1 $$ .. <<', ['eE'], ['3 relic to d2: fly:c2 arrive:e2']],
+    ['a throw, and no guard', '@1 $$ .. << ## g> .. .. ..', ['eE'], ['2 relic to d2: fly:c2 arrive:e2']],
+    [
+      "each rider's own step",
+      '@1 >> .. .. << @2',
+      ['e', 'w'],
+      ['1 thief1 to d2: arrive:c2', '1 thief2 to e2: arrive:f2'],
+    ],
+    [
+      'a throw, and no rider',
+      '@1 $$ .. << ## .. << @2',
+      ['eE', '.w'],
+      ['1 relic to d2: fly:c2', '1 thief2 to g2: arrive:h2'],
+    ],
+    ['a gate', '@1 >> Ga ## /a @2', ['e.', '.w'], ['4 thief1 to d2: arrive:f2 switch:f2 gate:d2']],
+    [
+      'a step, and no earlier rider',
+      '@1 >> >> >> >> >> .. ## .. << @2',
+      ['e.', '.w'],
+      ['1 thief2 to j2: arrive:k2', '1 thief1 to h2: '],
+    ],
+  ])('trace a ride back to %s', (_, map, lines, causes) => expect(causesOfRides(play(map, ...lines))).toEqual(causes));
 
   it('come to rest on a closed loop, and go on next turn', () => {
     const loop = '@1 >> >> vv\n.. ^^ << <<';

@@ -119,6 +119,6 @@ describe('a vanished barrel', () => {
     const [thief] = world.units;
     thief.holding = 'relic';
     world.units.push({ id: 'barrel1', kind: 'barrel', cell: thief.cell + 2 });
-    expect(changesAt(record(world, 'E'), 'e2')).toEqual(['the belts move', 'barrel1 explodes at e2']);
+    expect(changesAt(record(world, 'E'), 'e2')).toEqual(['the belt at d2 pulls barrel1', 'barrel1 explodes at e2']);
   });
 });
