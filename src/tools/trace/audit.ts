@@ -8,7 +8,7 @@ import { originOf } from './label.js';
 import { checkTrace, isNested, type Trace } from './structure.js';
 
 /** Something in a trace that the kernel allows, but that is usually a mistake in the rules. */
-export interface TraceFinding {
+export interface TraceFinding<Job extends SettlementJob = SettlementJob> {
   /**
    * - `order_tie`: enqueued jobs of one wave tie on priority, kind and key but differ in payload, so input order decided.
    * - `lost_duplicate`: a rejected job differed in payload or priority from the one that ran, so input order decided.
@@ -20,7 +20,11 @@ export interface TraceFinding {
   message: string;
   /** The steps of the jobs concerned, rising. A rejected or waiting job has none. */
   steps: number[];
+  /** In the audit of a pause, any waiting jobs concerned, numbered as they will run if nothing more is handed over. */
+  waiting?: SettlementTraceEntry<Job>[];
 }
+
+type Finding = Omit<TraceFinding, 'waiting'>;
 
 /**
  * Looks for fragile rules in a trace. Findings come in order of their first step; a sound trace has none. Given a
@@ -28,16 +32,8 @@ export interface TraceFinding {
  */
 export function auditTrace<Job extends SettlementJob>(
   source: readonly SettlementTraceEntry<Job>[] | PausedSettlement<Job>,
-): TraceFinding[] {
-  const { trace, firstWaiting } = isPause(source) ? withWaitingJobs(source) : { trace: source, firstWaiting: Infinity };
-  const causes = checkTrace(trace);
-  return [
-    ...findOrderTies(trace, causes),
-    ...findLostDuplicates(trace, firstWaiting),
-    ...findMixedPolicies(trace, firstWaiting),
-  ]
-    .sort((a, b) => a.steps[0]! - b.steps[0]!)
-    .map((finding) => ({ ...finding, steps: finding.steps.filter((step) => step < firstWaiting) }));
+): TraceFinding<Job>[] {
+  return isPause(source) ? auditPause(source) : auditEntries(source);
 }
 
 function isPause(source: Trace | PausedSettlement): source is PausedSettlement {
@@ -45,15 +41,24 @@ function isPause(source: Trace | PausedSettlement): source is PausedSettlement {
 }
 
 /** Resumed under rules that do nothing, a cascade lists its waiting jobs in their order, with their duplicates. */
-function withWaitingJobs(paused: PausedSettlement): { trace: Trace; firstWaiting: number } {
+function auditPause<Job extends SettlementJob>(paused: PausedSettlement<Job>): TraceFinding<Job>[] {
   if (paused.tracing === false) throw new TypeError('a pause cannot be audited when its cascade has trace: false');
   const { trace } = resumeSettlementCascade(null, paused, () => {}, { maxSteps: Number.MAX_SAFE_INTEGER });
-  return { trace, firstWaiting: paused.steps };
+  return auditEntries(trace).map((finding) => {
+    const steps = finding.steps.filter((step) => step < paused.steps);
+    const waiting = finding.steps.slice(steps.length).map((step) => trace[step]!);
+    return waiting.length > 0 ? { ...finding, steps, waiting } : finding;
+  });
+}
+
+function auditEntries(trace: Trace): Finding[] {
+  const ties = findOrderTies(trace, checkTrace(trace));
+  return [...ties, ...findLostDuplicates(trace), ...findMixedPolicies(trace)].sort((a, b) => a.steps[0]! - b.steps[0]!);
 }
 
 /** The enqueued jobs of a wave run in sorted order, so those that tie have only nested jobs between them. */
-function findOrderTies(trace: Trace, causes: readonly number[]): TraceFinding[] {
-  const findings: TraceFinding[] = [];
+function findOrderTies(trace: Trace, causes: readonly number[]): Finding[] {
+  const findings: Finding[] = [];
   const payloads = new PayloadComparer();
   for (let start = 0, end = 1; start < trace.length; start = end++) {
     const { job, wave } = trace[start]!;
@@ -76,18 +81,17 @@ function findOrderTies(trace: Trace, causes: readonly number[]): TraceFinding[] 
   return findings;
 }
 
-function findLostDuplicates(trace: Trace, firstWaiting: number): TraceFinding[] {
-  const findings: TraceFinding[] = [];
+function findLostDuplicates(trace: Trace): Finding[] {
+  const findings: Finding[] = [];
   const payloads = new PayloadComparer();
-  for (const { step, job, duplicates } of trace) {
+  for (const { step, wave, job, duplicates } of trace) {
     for (const duplicate of duplicates ?? []) {
       const field = samePriority(job, duplicate.job) ? payloads.difference(job, duplicate.job) : ['priority'];
       if (field === undefined) continue;
-      const fate = step < firstWaiting ? `ran as #${step}` : 'is waiting';
       findings.push({
         code: 'lost_duplicate',
         message:
-          `${describeJob(job)} ${fate}, and a duplicate from ${originOf(duplicate)} was rejected though ` +
+          `${describeJob(job)} was accepted for wave ${wave}, and a duplicate from ${originOf(duplicate)} was rejected though ` +
           `it differs at ${describePath('job', field)}, so whichever came first decided; ` +
           'put the difference in the key, or read it from the state',
         steps: [step],
@@ -98,7 +102,7 @@ function findLostDuplicates(trace: Trace, firstWaiting: number): TraceFinding[] 
   return findings;
 }
 
-function findMixedPolicies(trace: Trace, firstWaiting: number): TraceFinding[] {
+function findMixedPolicies(trace: Trace): Finding[] {
   // Most kinds keep to one policy, and then their many keys need no table.
   const policyByKind = new Map<string, string>();
   const suspects = new Map<string, Map<string, Trace[number][]>>();
@@ -116,17 +120,16 @@ function findMixedPolicies(trace: Trace, firstWaiting: number): TraceFinding[] {
     else byKey?.set(entry.job.key, [entry]);
   }
 
-  const findings: TraceFinding[] = [];
+  const findings: Finding[] = [];
   for (const byKey of suspects.values()) {
     for (const entries of byKey.values()) {
       const first = entries[0]!.job;
       if (entries.every(({ job }) => policyOf(job) === policyOf(first))) continue;
       const policies = [...new Set(entries.map(({ job }) => describeValue(policyOf(job))))];
-      const fate = entries.at(-1)!.step < firstWaiting ? 'ran' : 'was accepted';
       findings.push({
         code: 'mixed_policy',
         message:
-          `${describeJob(first)} ${fate} under the policies ${policies.join(' and ')}, ` +
+          `${describeJob(first)} was accepted under the policies ${policies.join(' and ')}, ` +
           'and a job is compared only with others of its own policy; use one policy, or different keys',
         steps: entries.map(({ step }) => step),
       });

@@ -51,8 +51,16 @@ describe('a pause', () => {
     expect(auditTrace(paused.trace)).toEqual([]);
     expect(auditTrace(paused).map(({ code, message, steps }) => [code, message.split(/,| and /)[0], steps])).toEqual([
       ['mixed_policy', 'hit:orc was accepted under the policies "once"', [0]],
-      ['lost_duplicate', 'switch:plate is waiting', []],
+      ['lost_duplicate', 'switch:plate was accepted for wave 0', []],
       ['order_tie', '2 hit:elf jobs in wave 1 tie on priority but differ in payload', []],
+    ]);
+  });
+
+  it('lists the waiting jobs of each finding, with their causes', () => {
+    expect(auditTrace(pausedWith('full')).map(({ waiting }) => waiting)).toMatchObject([
+      [{ step: 1, wave: 0, job: hit('orc') }],
+      [{ step: 2, wave: 0, job: plate('knight') }],
+      [1, 2].map((n) => ({ step: 2 + n, wave: 1, job: hit('elf', { n }), parentStep: 0 })),
     ]);
   });
 
@@ -77,7 +85,7 @@ it('reports a rejected job that differed from the one that ran', () => {
     {
       code: 'lost_duplicate',
       message:
-        'switch:plate ran as #3, and a duplicate from #1 was rejected though it differs at job.by, so whichever came ' +
+        'switch:plate was accepted for wave 1, and a duplicate from #1 was rejected though it differs at job.by, so whichever came ' +
         'first decided; put the difference in the key, or read it from the state',
       steps: [3],
     },
@@ -111,7 +119,7 @@ it('reports one identity under two policies', () => {
     {
       code: 'mixed_policy',
       message:
-        'gate:east ran under the policies "once" and "repeat", and a job is compared only with others of its own ' +
+        'gate:east was accepted under the policies "once" and "repeat", and a job is compared only with others of its own ' +
         'policy; use one policy, or different keys',
       steps: [0, 1],
     },

@@ -1,4 +1,12 @@
-import { diffTraces, explainStep, formatTrace, observeTrace, traceToMermaid, type SettlementTraceEntry } from 'quiesce';
+import {
+  auditTrace,
+  diffTraces,
+  explainStep,
+  formatTrace,
+  observeTrace,
+  traceToMermaid,
+  type SettlementTraceEntry,
+} from 'quiesce';
 import { expectTypeOf, it } from 'vitest';
 
 interface Hit {
@@ -12,6 +20,7 @@ declare const trace: readonly SettlementTraceEntry<Job>[];
 it("keeps the user's job type", () => {
   expectTypeOf(explainStep(trace, 0)).toEqualTypeOf<SettlementTraceEntry<Job>[]>();
   expectTypeOf(diffTraces(trace, trace)?.b?.job).toEqualTypeOf<Job | undefined>();
+  expectTypeOf(auditTrace(trace)[0]!.waiting).toEqualTypeOf<SettlementTraceEntry<Job>[] | undefined>();
   formatTrace(trace, { label: (job) => (job.kind === 'hit' ? job.damage.toFixed() : job.key) });
   // @ts-expect-error A fall has no damage.
   traceToMermaid(trace, { label: (job) => String(job.damage) });
