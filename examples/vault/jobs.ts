@@ -79,6 +79,11 @@ export function arrival(piece: string, from: number, to: Tile, by: ArriveJob['by
   return { kind: 'arrive', key: to.name, cell: to.cell, priority, policy, piece, from, by };
 }
 
+export function rideOf(piece: string, from: Tile, pass: number): RideJob {
+  const { priority, policy } = RANKS.ride;
+  return { kind: 'ride', key: `${piece} ${from.name}`, cell: from.cell, priority, policy, piece, pass };
+}
+
 export function wound(unit: Unit, by: HurtJob['by']): HurtJob {
   return { ...job('hurt', unit.id, unit.cell), by };
 }

@@ -65,7 +65,7 @@ export function playTurn(world: World, orders: readonly Order[], observer?: Obse
 }
 
 function beginTurn(world: World, observer?: Observer): Turn {
-  const belts = { pass: undefined, made: [], waiting: [], carried: [] };
+  const belts = { pass: -1, made: [], waiting: [], carried: [] };
   return { world, board: boardOf(world), moves: [], staggers: [], seeds: [], belts, observer };
 }
 

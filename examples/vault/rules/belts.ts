@@ -3,7 +3,7 @@
 // true: the first job of a pass makes all its moves, and each job hands over its own rider's arrival.
 // Nothing rides more than BELT_REACH cells a turn, so a closed loop comes to rest.
 import { neighbour, tileAt } from '../board.js';
-import { arrival, job, type Context, type RideJob, type Turn } from '../jobs.js';
+import { arrival, rideOf, type Context, type RideJob, type Turn } from '../jobs.js';
 import { include, isFloor, type Item, type Unit } from '../world.js';
 import { settleClashes, type Move } from './movement.js';
 
@@ -13,8 +13,8 @@ type Piece = Unit | Item;
 
 /** What the belts remember within a turn. */
 export interface Belts {
-  /** The wave that the latest pass ends, or is to end. */
-  pass: number | undefined;
+  /** The wave that the latest pass ends, or is to end; -1 before the first. */
+  pass: number;
   /** By pass, the moves whose arrivals have yet to be handed over. */
   made: Move<Piece>[][];
   /** The riders that have arrived, and have no job. */
@@ -31,7 +31,7 @@ export function startBelts(turn: Turn): void {
   belts.waiting = ridersOf(turn).filter((rider) => !hasStepped(rider));
   if (ridesOf(turn).length === 0) return;
   belts.pass = 0;
-  seeds.push(...releaseRiders(turn, 0));
+  seeds.push(...releaseRiders(turn));
 }
 
 /** A piece has come to this cell. If that is a belt, it waits there for `wakeRiders`. */
@@ -45,10 +45,13 @@ export function boardBelt(turn: Turn, piece: string, cell: number): void {
 /** After any change: asks for the rides that it has made possible. */
 export function wakeRiders({ state: turn, wave, enqueue }: Context): void {
   const { belts } = turn;
-  if (ridesOf(turn).length === 0) return;
-  if (belts.pass !== wave) belts.pass = wave + 1;
-  // The nearest that a job can get to the end of this very wave is the start of the next.
-  for (const ride of releaseRiders(turn, belts.pass)) enqueue(ride.pass === wave ? { ...ride, priority: 0 } : ride);
+  if (belts.pass < wave && ridesOf(turn).length > 0) belts.pass = wave + 1;
+  if (belts.pass < wave) return;
+  for (const ride of releaseRiders(turn)) {
+    // The nearest that a job can get to the end of this very wave is the start of the next.
+    if (belts.pass === wave) ride.priority = 0;
+    enqueue(ride);
+  }
 }
 
 export function ride({ piece, cell, pass }: RideJob, { state: turn, wave, enqueue, nest }: Context): void {
@@ -61,15 +64,12 @@ export function ride({ piece, cell, pass }: RideJob, { state: turn, wave, enqueu
 }
 
 /** Jobs for those of the waiting riders that could move now. */
-function releaseRiders(turn: Turn, pass: number): RideJob[] {
-  if (turn.belts.waiting.length === 0) return [];
-  const jobs: RideJob[] = [];
-  for (const { unit: rider, from } of clearRides(turn)) {
-    if (!include(turn.belts.waiting, rider, false)) continue;
-    const piece = nameOf(rider);
-    jobs.push({ ...job('ride', `${piece} ${tileAt(turn.board, from).name}`, from), piece, pass });
-  }
-  return jobs;
+function releaseRiders(turn: Turn): RideJob[] {
+  const { waiting, pass } = turn.belts;
+  if (waiting.length === 0) return [];
+  return clearRides(turn)
+    .filter(({ unit: rider }) => include(waiting, rider, false))
+    .map(({ unit: rider, from }) => rideOf(nameOf(rider), tileAt(turn.board, from), pass));
 }
 
 function runPass(turn: Turn): Move<Piece>[] {
@@ -99,10 +99,14 @@ function ridesOf(turn: Turn): Move<Piece>[] {
 
 /** What is on a belt, and may still ride this turn. */
 function ridersOf({ world, board, belts }: Turn): Piece[] {
-  const mayRide = (piece: Piece): boolean =>
-    tileAt(board, piece.cell).belt !== undefined &&
-    belts.carried.filter((other) => other === piece).length < BELT_REACH;
-  return [...world.units.filter(mayRide), ...world.items.filter(mayRide)];
+  const riders: Piece[] = [];
+  for (const pieces of [world.units, world.items]) {
+    for (const piece of pieces) {
+      if (tileAt(board, piece.cell).belt === undefined) continue;
+      if (belts.carried.reduce((cells, other) => cells + Number(other === piece), 0) < BELT_REACH) riders.push(piece);
+    }
+  }
+  return riders;
 }
 
 function isUnit(piece: Piece): piece is Unit {

@@ -6,7 +6,7 @@ import { readConfig } from '../config.js';
 import { levels, vault, type Command, type View, type World } from '../game.js';
 import type { Order } from '../turn.js';
 import { labelsOf } from './labels.js';
-import { newsOf } from './news.js';
+import { hintsOf, newsOf } from './news.js';
 import { recordTurn, type Recording } from './record.js';
 import { drawLegend, drawView, type Paint } from './text.js';
 
@@ -23,7 +23,6 @@ const HELP_FOR_TWO = [
   'blue: arrows move and push, Enter then an arrow throws, . waits',
 ];
 const ENDINGS = {
-  playing: '',
   won: 'You got away with it! Press n for the next level.',
   lost: 'The heist is over. Press u to undo, or r to start again.',
 };
@@ -95,7 +94,7 @@ export class Hotseat {
       '? why   u undo   r restart   n next level   q quit',
       '',
       [...this.#news, ...waiting].join('; '),
-      ENDINGS[world.status],
+      world.status === 'playing' ? hintsOf(world).join(' ') : ENDINGS[world.status],
     ].join('\n');
   }
 

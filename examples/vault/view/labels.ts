@@ -77,7 +77,7 @@ export function outcomeOfArrival(cell: number, before: View, after: View): strin
   const now = thievesOf(after).find((thief) => thief.id === was?.id);
   if (was === undefined || now === undefined) return '';
   if (now.holding !== was.holding) return `: ${now.seat} takes the ${now.holding}`;
-  return now.dizzy > was.dizzy ? ': gas!' : '';
+  return now.dizzy > was.dizzy ? `: gas makes ${now.seat} dizzy` : '';
 }
 
 export function nameOf(view: View, piece: string): string {

@@ -2,9 +2,11 @@
 import { boardOf, tileAt } from '../board.js';
 import type { HurtJob } from '../jobs.js';
 import type { Blocked } from '../rules/movement.js';
-import { unitNamed, type View } from '../world.js';
+import { isExitFor } from '../rules/goal.js';
+import { thievesOf, unitNamed, type View } from '../world.js';
 import { describeRefusal, labelsOf, nameOf, outcomeOfArrival } from './labels.js';
 import type { Recording } from './record.js';
+import { isStuck } from './stuck.js';
 
 /** Leaves out plain walking, and jobs that only pass a change on. A turn that hit the limit names its loop. */
 export function newsOf(turn: Recording): string[] {
@@ -16,6 +18,18 @@ export function newsOf(turn: Recording): string[] {
     ...describeBlocked(turn.blocked, turn.start),
     ...turn.trace.filter(({ step }) => isNews(turn, step)).map(({ job }) => label(job)),
   ];
+}
+
+/** What a player may not have noticed about a position, in whole sentences. */
+export function hintsOf(world: View): string[] {
+  if (world.status !== 'playing') return [];
+  if (isStuck(world)) return ['A relic is out of reach for good: turn back, or restart.'];
+  const scene = { world, board: boardOf(world) };
+  return thievesOf(world).flatMap((thief) => {
+    if (tileAt(scene.board, thief.cell).kind !== 'exit' || isExitFor(scene, thief, thief.cell)) return [];
+    const own = scene.board.tiles.find(({ cell }) => isExitFor(scene, thief, cell));
+    return own ? `That is the wrong exit for ${thief.seat}, whose own is at ${own.name}.` : [];
+  });
 }
 
 /** Why the game was lost in this turn. */

@@ -2,9 +2,9 @@
 import { SettlementLimitError } from 'quiesce';
 import { around, boardOf, neighbour } from '../board.js';
 import { vault } from '../game.js';
-import type { FuseJob, Job } from '../jobs.js';
+import type { FlyJob, FuseJob, Job } from '../jobs.js';
 import { playTurn, type Order, type TurnReport } from '../turn.js';
-import { copyView, unitNamed, type View, type World } from '../world.js';
+import { copyView, thievesOf, unitNamed, type View, type World } from '../world.js';
 
 type Trace = TurnReport['trace'];
 
@@ -35,6 +35,7 @@ export function recordTurn(before: World, orders: readonly Order[]): Recording {
   const world = vault.clone(before);
   const views: View[] = [];
   const film = (trace: Trace): Pick<Recording, 'start' | 'frames'> => {
+    for (const { job, step } of trace) if (job.kind === 'fly') keepInHand(job, views.slice(0, step + 1));
     const [start = copyView(before), ...afterJobs] = views;
     return { start, frames: framesOf(trace, start, afterJobs) };
   };
@@ -52,6 +53,11 @@ export function recordTurn(before: World, orders: readonly Order[]): Recording {
 /** Where a job happened. A belt may carry a barrel on after it is set off, and it explodes where it has got to. */
 export function placeOf(job: Job, before: View): number {
   return (job.kind === 'blast' ? unitNamed(before, job.key)?.cell : undefined) ?? job.cell;
+}
+
+/** A throw leaves the hand as the turn begins, but a person should see the item there until it flies. */
+function keepInHand({ cell, item }: FlyJob, views: readonly View[]): void {
+  for (const view of views) thievesOf(view).find((thief) => thief.cell === cell)!.holding = item;
 }
 
 function framesOf(trace: Trace, start: View, views: readonly View[]): Frame[] {

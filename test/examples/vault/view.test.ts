@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { boardOf } from '../../../examples/vault/board.js';
-import { vault } from '../../../examples/vault/game.js';
+import { levels, vault } from '../../../examples/vault/game.js';
 import { solutions } from '../../../examples/vault/solutions.js';
 import { labelsOf } from '../../../examples/vault/view/labels.js';
-import { describeLoss, newsOf } from '../../../examples/vault/view/news.js';
+import { describeLoss, hintsOf, newsOf } from '../../../examples/vault/view/news.js';
 import { drawCells } from '../../../examples/vault/view/text.js';
 import { play, record, worldOf } from './helpers.js';
 
@@ -68,6 +68,48 @@ it.each([
   ['.. v!\n@1 ..', 2, ['e.'], 'time ran out after 2 turns'],
 ])('tells why a game was lost on %j, with %i turns', (map, limit, lines, cause) => {
   expect(describeLoss(record({ ...worldOf(map), limit }, ...lines))).toBe(cause);
+});
+
+describe('a hint', () => {
+  const STUCK = 'A relic is out of reach for good: turn back, or restart.';
+  const start = (level, lines) => vault.create({ level, seats: ['red', 'blue'].slice(0, lines.length) }, 1);
+
+  it.each([
+    ['a crate that cannot get to the plate', 'foyer', ['see'], [STUCK]],
+    ['the same, from the plate', 'foyer', ['seess'], [STUCK]],
+    ['the same, with a friend to stand there', 'foyer', ['see', '...'], []],
+    ['a barrel in a corner, far from the rubble', 'powder', ['ssseeenww'], [STUCK]],
+  ])('knows %s', (_, level, lines, hints) => expect(hintsOf(play(start(level, lines), ...lines).world)).toEqual(hints));
+
+  it.each([
+    ['behind bars', '@1 $$ || ..', [STUCK]],
+    ['on a belt that brings it back', '@1 $$ || vv\n.. << << <<', []],
+  ])('knows a relic thrown %s', (_, map, hints) => expect(hintsOf(play(map, 'eE').world)).toEqual(hints));
+
+  it.each(levels)('never gives up on a winning line of $id', ({ id }) => {
+    for (const lines of Object.values(solutions[id])) {
+      const world = start(id, lines);
+      for (let turn = 0; turn < lines[0].length; turn++) {
+        expect(hintsOf(play(world, ...lines.map((line) => line[turn])).world)).not.toContain(STUCK);
+      }
+    }
+  });
+
+  it('tells a thief on the wrong exit where their own is', () => {
+    expect(hintsOf(play('@1 X2 X1 @2 $$', 'e.', '..').world)).toEqual([
+      'That is the wrong exit for red, whose own is at d2.',
+    ]);
+  });
+});
+
+it('keeps each thrown item in its hand until it flies', () => {
+  const { start, frames } = record('@1 $$ .. ..\n@2 ++ .. ..', 'eE', 'eE');
+  const held = [start, frames[0].view, frames[1].view].map(({ units }) => units.map(({ holding }) => holding));
+  expect(held).toEqual([
+    ['relic', 'battery'],
+    [null, 'battery'],
+    [null, null],
+  ]);
 });
 
 describe('a fuse', () => {
