@@ -27,8 +27,8 @@ document.addEventListener('keydown', (event) => {
   if (event.defaultPrevented || isShortcut(event)) return;
   if (isIn(event, '[type=search], .paste') || (isIn(event, '[type=range]') && event.key.startsWith('Arrow'))) return;
   const { inspector } = currentPage();
-  if ((inspector && stepByKey(inspector, event.key)) || (isPlaying() && playByKey(table, event)))
-    event.preventDefault();
+  // Moves come first: on some layouts, their keys type the characters that step through a trace.
+  if ((isPlaying() && playByKey(table, event)) || (inspector && stepByKey(inspector, event))) event.preventDefault();
 });
 
 document.addEventListener('paste', (event) => {

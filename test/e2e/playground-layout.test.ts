@@ -56,12 +56,14 @@ it.each([
 
 it.each([
   [320, 640],
+  [390, 720],
   [720, 390],
-])('makes every control 40 px high, and nothing wider than the screen, at %ix%i', async (width, height) => {
+])('makes every control 40 px each way, and nothing wider than the screen, at %ix%i', async (width, height) => {
   const page = await open('', { ...PHONE, viewport: { width, height } });
   // The cells of the board are left out: they are as large as the board allows.
   const controls = page.locator('a, button, .button, input:not(.unseen), .job');
-  const tooLow = (all) => all.filter((each) => each.offsetHeight < 40).map((each) => each.outerHTML);
+  const tooSmall = (all) =>
+    all.filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 40).map((each) => each.outerHTML);
   for (const scene of [
     () => playIntoLoop(page),
     () => click(page, 'powder').then(() => press(page, 'ddddee')),
@@ -72,7 +74,7 @@ it.each([
     () => page.getByLabel('Find a job').fill('damage'),
   ]) {
     await scene();
-    expect(await controls.evaluateAll(tooLow)).toEqual([]);
+    expect(await controls.evaluateAll(tooSmall)).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
   }
 });

@@ -232,16 +232,15 @@ it('gives a fuse one number, from the job that lit it, and tells where a dizzy s
   expect(await status(page)).toBe('No turn spent: red staggered west into the wall.');
 });
 
-it("answers a barrel's cell with its own blast, and finds the jobs that were rejected", async () => {
+it("answers a barrel's cell with its own blast, and finds a job that did not run", async () => {
   const page = await open();
   await click(page, 'Show me a chain reaction');
   for (const [cell, barrel] of Object.entries({ f4: 'barrel2', g5: 'barrel3', f6: 'barrel4' })) {
     await click(page, `Explain floor ${cell}`);
     expect((await chain(page)).at(-1)).toBe(`blast:${barrel}`);
   }
-  await page.getByLabel('Find a job').pressSequentially('belts:all');
-  await click(page, 'Previous match');
-  expect(await texts(page, '.why h2')).toEqual(['Why belts:all did not run']);
+  await page.getByLabel('Find a job').pressSequentially('fuse:barrel1');
+  expect(await texts(page, '.why h2')).toEqual(['Why fuse:barrel1 did not run']);
 });
 
 it('opens the rest of what happened', async () => {
@@ -286,7 +285,7 @@ it('takes back only the pending move, on the first turn too', async () => {
 it('names a crate that cannot be pushed', async () => {
   const page = await open();
   await type(page, 'seee');
-  expect(await status(page)).toBe('Refused: red cannot push the crate into the wall.');
+  expect(await status(page)).toMatch(/^Refused: red cannot push the crate into the wall\./);
 });
 
 it.each([
@@ -442,7 +441,7 @@ it('refuses a replay that does not verify, and keeps the game in play', async ()
   const replay = JSON.parse(await saveReplay(page));
   replay.turns[1].intents[0].command.direction = 'south';
   await chooseFile(page, 'edited.json', JSON.stringify(replay));
-  await eventually(page, '[role=status]').toMatch(/^edited.json did not open: at turn 2, the record may be damaged/);
+  await eventually(page, '[role=status]').toMatch(/^edited.json did not open: at turn 2, .*the record may be damaged/);
   await click(page, 'Turn back');
   expect(await status(page)).toMatch(/^Turn 1:/);
   await click(page, 'Turn forward');
@@ -468,11 +467,91 @@ it('says that a turn is missing or doubled, until the next action', async () => 
     [missing, () => page.keyboard.press('.')],
   ]) {
     await chooseFile(page, 'cut.json', JSON.stringify({ ...replay, turns }));
-    await eventually(page, '[role=status]').toBe('cut.json did not open: at turn 4, a turn is missing or doubled.');
+    await eventually(page, '[role=status]').toMatch(
+      /^cut.json did not open: at turn 4, .*a turn is missing or doubled\.$/,
+    );
     await page.click('[role=status]', { clickCount: 3 });
     await page.keyboard.press('ControlOrMeta+c');
     expect(await status(page)).toMatch(/^cut.json/);
     await action();
     expect(await status(page)).toContain('red moves to');
   }
+});
+
+it('says which field a damaged replay lacks', async () => {
+  const page = await open();
+  await type(page, 'ees');
+  const replay = JSON.parse(await saveReplay(page));
+  delete replay.turns[2].intents[0].command;
+  await chooseFile(page, 'cut.json', JSON.stringify(replay));
+  await eventually(page, '[role=status]').toBe('cut.json did not open: at turn 3, intents[0].command is missing.');
+});
+
+it('traces a ride back to the throw or the step that began it, whoever else moves', async () => {
+  const page = await begin('carousel', 'Alone');
+  await type(page, 'eeews.nssN');
+  await click(page, 'Explain belt f2');
+  expect((await chain(page)).slice(0, 2)).toEqual(['fly:f6', 'arrive:f4']);
+  // The battery is still going round.
+  await type(page, 'nn');
+  await page.getByLabel('Find a job').fill('ride:thief1');
+  expect(await status(page)).toBe('the belt at f4 pulls red, because red moves to f4.');
+});
+
+it("keeps a seat's throw aimed while the other seat moves, aims or is refused", async () => {
+  const page = await begin('chain', 'Two seats');
+  await type(page, 'se', '..');
+  for (const blue of ['w', 'e']) {
+    if (blue === 'w') await click(page, 'Throw');
+    await page.keyboard.press(BLUE[blue]);
+    expect(await texts(page, '.thief1 [aria-pressed=true]')).toEqual(['Throw']);
+  }
+  await type(page, 'w');
+  expect(await status(page)).toMatch(/^Turn 3: the battery flies west from c6/);
+  expect(await texts(page, '.pad [aria-pressed=true]')).toEqual([]);
+});
+
+it('takes a move by its position, whatever its key types, and still steps through a turn', async () => {
+  const page = await begin('foyer', 'Two seats');
+  const press = (code, key) => page.dispatchEvent('main', 'keydown', { code, key });
+  await type(page, 's', '.');
+  // North on Dvorak, and wait on a Russian layout.
+  await press('KeyW', ',');
+  await press('Slash', '.');
+  expect(await status(page)).toBe('Turn 2: red moves to b2.');
+  await press('Period', 'ю');
+  expect(await texts(page, '.stepper output')).toEqual(['after #0']);
+  await press('Comma', 'б');
+  expect(await texts(page, '.stepper output')).toEqual(['start']);
+});
+
+it('says when a level can no longer be won, and that an exit is the wrong one', async () => {
+  const page = await open();
+  await type(page, 'see');
+  expect(await status(page)).toBe('Turn 3: red moves to d3. A relic is out of reach for good: turn back, or restart.');
+  await click(page, 'Restart');
+  await type(page, `${solutions.foyer.solo[0].slice(0, -1)}e.`);
+  expect(await status(page)).toMatch(/\. That is the wrong exit for red, whose own is at b8\.$/);
+});
+
+it('shows the board and the status of the start of a turn that won', async () => {
+  const page = await begin('chain', 'Alone');
+  await type(page, ...solutions.chain.solo);
+  await click(page, 'To the start');
+  expect(await texts(page, '.status')).toEqual(['The start of the turn: the moves are made, and no job has run.']);
+  expect(await page.locator('.piece .relic').count()).toBe(1);
+  await click(page, 'To the end');
+  expect([await status(page), await page.locator('.piece .relic').count()]).toEqual(['Won in 12 turns.', 0]);
+});
+
+it('offers no next level after the miswired one', async () => {
+  const page = await begin('miswired', 'Alone');
+  await type(page, 'seeeeeneswssw');
+  expect(await texts(page, '.status')).toEqual([expect.stringMatching(/^Won in \d+ turns\.$/)]);
+});
+
+it('ends the news of gas with one full stop', async () => {
+  const page = await begin('powder', 'Alone');
+  await type(page, 'sseeeeennses.eene');
+  expect(await status(page)).toMatch(/: gas makes red dizzy\.$/);
 });

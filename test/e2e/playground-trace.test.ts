@@ -1,6 +1,6 @@
-import { runSettlementCascade } from 'quiesce';
+import { explainStep, observeTrace, runSettlementCascade } from 'quiesce';
 import { expect, it } from 'vitest';
-import { chainOf, job, traceOf, turn } from '../tools/trace/traces.js';
+import { chainOf, fullTurn, job, traceOf, turn } from '../tools/trace/traces.js';
 import { chooseFile, click, eventually, isInView, PHONE, texts, usePlayground } from './support/playground.js';
 
 const { open } = usePlayground();
@@ -147,11 +147,10 @@ it('names what is wrong with a bad file, and keeps what was open', async () => {
     [Buffer.from(json(traceOf(job('porte:entrée'))), 'latin1'), 'it is not UTF-8 text'],
     ['null', 'it is neither a list of trace entries nor'],
     [json({ format: 1, turns: [] }), 'it is a replay'],
-    [json({ trace: [], paused: { job: turn[0].job, thisWave: [{}] } }), 'paused.thisWave[0].job must be a job'],
+    [json({ trace: [], paused: { job: turn[0].job, thisWave: [{}] } }), 'paused.format must be'],
     [json([{ ...turn[0], duplicates: [7] }]), 'trace[0].duplicates[0]'],
     [json(turn.slice(1)), 'trace[2].parentStep is 0, but that step is missing'],
     [json({ trace: turn, deferred: [7] }), 'deferred[0] must be a job'],
-    [json(Array(100_001).fill(0)), 'it has 100001 steps'],
   ]) {
     await chooseFile(page, 'bad.json', content);
     await eventually(page, '[role=alert]').toContain(`bad.json did not open: ${cause}`);
@@ -188,7 +187,8 @@ it('finds a job by an item of a list, by a path, and by its step with its name',
   const others = Array.from({ length: 8 }, (_, n) => job(`aim:${n}`, { hp: 3, fire: true }));
   const page = await show(traceOf(...others, keg));
   const queries = ['tags:fire', 'unit.hp:3', '#8 blast:keg', 'crew.id:ann', 'at.910:1', 'kind:blast', '{"id": "ann"}'];
-  for (const query of [...queries, 'ｋｅｇ']) {
+  const lists = ['tags:["fire"]', '"tags": ["big", "fire"]', 'tags:["fi', 'crew:[{"id":"ann"}]'];
+  for (const query of [...queries, ...lists, 'ｋｅｇ']) {
     await find(page, query);
     expect([query, await selected(page), ...(await texts(page, '.search output'))]).toEqual([
       query,
@@ -256,7 +256,9 @@ it('says that the audit needs a full trace for lost duplicates, and finds one th
   await chooseFile(page, 'full.json', JSON.stringify(pausedHits('full')));
   await title(page).toMatch(/^full.json/);
   const findings = await texts(page, '.audit p');
-  expect(findings).toEqual([expect.stringMatching(/^hit:orc is waiting, and a duplicate from #0 .* job.damage/)]);
+  expect(findings).toEqual([
+    expect.stringMatching(/^hit:orc was accepted for wave 1, and a duplicate from #0 .* job.damage/),
+  ]);
   for (const query of ['damage:1', 'damage:2']) {
     await find(page, query);
     expect(await texts(page, '.why .findings p')).toEqual(findings);
@@ -284,7 +286,7 @@ it('tells twenty rejected jobs of one name apart, and finds fault only with the 
   const origins = seeds.slice(1).map(({ key }) => `from step:${key} #${key}, lost to #21`);
   expect(await texts(page, '.duplicates span small')).toEqual(origins);
   await find(page, 'hard:true');
-  expect(await texts(page, '.findings p')).toEqual([expect.stringContaining('ran as #21, and a duplicate from #20')]);
+  expect(await texts(page, '.findings p')).toEqual([expect.stringContaining('for wave 1, and a duplicate from #20')]);
   await find(page, 'hard:false');
   await page.keyboard.press('Enter');
   expect([await why(page), await texts(page, '.findings p')]).toEqual([expect.stringContaining('#21 was'), []]);
@@ -333,7 +335,11 @@ it('tells the nested jobs that wait at a pause from the others', async () => {
   };
   const seeds = ['a', 'b'].map((key) => ({ kind: 'play', key }));
   const page = await show(runSettlementCascade({}, seeds, resolve, { maxSteps: 9 }));
-  expect(await texts(page, '.queue li')).toEqual(['hit:a nested, waiting', 'play:b waiting', 'deaths:a waiting']);
+  expect(await texts(page, '.queue li')).toEqual([
+    'hit:a wave 0, from play:a #0 nested, waiting',
+    'play:b wave 0, from the seeds waiting',
+    'deaths:a wave 1, from play:a #0 waiting',
+  ]);
 });
 
 it('draws the end of a chain of 10,000 nested jobs within a phone, with its depth', async () => {
@@ -395,7 +401,7 @@ it('says that the keys of a loop by kind differ, shows its jobs, and selects the
   expect(await page.locator('.job:not(.looping)').count()).toBe(0);
   await page.click('[role=alert] p button');
   expect(await why(page)).toBe('Why fire:199 did not run: It was next when the cascade reached its limit.');
-  expect((await texts(page, '.chain small')).slice(-2)).toEqual(['#199', 'over the limit']);
+  expect((await texts(page, '.chain .line > small')).slice(-2)).toEqual(['#199', 'over the limit']);
   expect(await texts(page, '.fields li')).toEqual(['heat 199']);
 });
 
@@ -416,10 +422,10 @@ it('answers why a job never ran, given a full trace', async () => {
   );
   await page.click('.why p button');
   const rejected = 'hit:orc from hit:orc #0, lost to #0 rejected';
-  expect(await texts(page, '.effects li')).toEqual([rejected, 'bleed:orc deferred']);
+  expect(await texts(page, '.effects li')).toEqual([rejected, 'bleed:orc from hit:orc #0 deferred']);
   expect(await texts(page, '.duplicates li')).toEqual([rejected]);
   await find(page, 'bleed');
-  expect(await texts(page, '.chain li')).toEqual(['hit:orc #0', 'bleed:orc deferred']);
+  expect(await texts(page, '.chain li')).toEqual(['hit:orc #0', 'bleed:orc from hit:orc #0 deferred']);
   await find(page, 'heal');
   expect(await why(page)).toBe('No match: No job in this file has all of those words.');
 });
@@ -434,7 +440,10 @@ it.each([true, 'full', false])('opens a paused result, or its `paused` alone, wi
   for (const value of [result, result.paused]) {
     const page = await show(value);
     expect(await texts(page, '.notice p')).toEqual(['After 1 step, ask:red asked for an answer.']);
-    expect(await texts(page, ':is(.queue, .deferred) li')).toEqual(['draw:red waiting', 'rest:red deferred']);
+    expect(await texts(page, ':is(.queue, .deferred) li')).toEqual([
+      `draw:red wave 1, ${trace ? 'from play:card #0' : 'its cause needs trace: true'} waiting`,
+      `rest:red ${trace === 'full' ? 'from play:card #0' : "its cause needs trace: 'full'"} deferred`,
+    ]);
     await find(page, 'draw');
     expect(await texts(page, '.chain code')).toEqual(trace ? ['play:card', 'draw:red'] : ['draw:red']);
     expect(await texts(page, '.duplicates li')).toEqual(
@@ -505,4 +514,92 @@ it('scrolls to the end, and keeps the focus as the chain changes under it', asyn
   expect([await selected(page), ...(await texts(page, ':focus'))]).toEqual(['step-92', 'tick:92 #92']);
   await page.keyboard.press('Escape');
   expect(await page.locator('aside:focus').count()).toBe(1);
+});
+
+/** Each of three plays enqueues jobs out of their order, and defers one. A question then stops the first wave. */
+function pausedPlays() {
+  const resolve = ({ kind, key }, { enqueue, defer, pause }) => {
+    if (kind === 'query') return pause();
+    enqueue({ kind: 'hit', key: 'orc', by: key });
+    if (key === 'c') enqueue({ kind: 'ward', key: 'orc', priority: -1 });
+    defer({ kind: 'rest', key: 'all' });
+  };
+  const seeds = ['play:a', 'play:b', 'play:c', 'query:red', 'tidy:all'].map((name) => job(name).job);
+  return runSettlementCascade({}, seeds, resolve, { maxSteps: 9, trace: 'full' });
+}
+
+it('lists the jobs of a pause in the order they will run, each with its wave and its cause', async () => {
+  const page = await show(pausedPlays());
+  const origins = ['from play:a #0', 'from play:b #1', 'from play:c #2'];
+  expect(await texts(page, '.queue li')).toEqual([
+    'tidy:all wave 0, from the seeds waiting',
+    'ward:orc wave 1, from play:c #2 waiting',
+    ...origins.map((origin) => `hit:orc wave 1, ${origin} waiting`),
+  ]);
+  expect(await texts(page, '.deferred li')).toEqual(origins.map((origin) => `rest:all ${origin} deferred`));
+});
+
+it('shows the moment of the pause for a job that is still to run', async () => {
+  const page = await show(pausedPlays());
+  for (const [query, moment, later] of [
+    ['paused', 'after #2', 0],
+    ['by:a', 'after #2', 0],
+    ['deferred', 'after #0', 2],
+  ]) {
+    await find(page, query);
+    expect([await texts(page, '.stepper output'), await page.locator('.job.later').count()]).toEqual([[moment], later]);
+  }
+});
+
+it('audits a pause on its first job, and points at the waiting jobs that tie', async () => {
+  const seeds = [job('ask:red'), job('hit:orc', { n: 1 }), job('hit:orc', { n: 2 })].map(({ job }) => job);
+  const page = await show(runSettlementCascade({}, seeds, (_, { pause }) => pause(), { maxSteps: 9 }));
+  expect(await texts(page, '.audit .steps li')).toEqual(Array(2).fill('hit:orc wave 0, from the seeds waiting'));
+  await page.locator('.audit .steps button').last().click();
+  expect(await texts(page, '.fields li')).toEqual(['n 2']);
+  expect(await texts(page, '.why .findings > li > code')).toEqual(['order_tie']);
+});
+
+it.each([
+  ['a chain', explainStep(fullTurn, 3), 'switch:plate rejected', 'from #1 (not in this file), lost to #3'],
+  ['a slice', fullTurn.slice(0, 3), 'lamp:hall rejected', 'from #3 (not in this file), lost to #2'],
+])('names the step that a rejected job came from, though %s leaves it out', async (_, trace, query, origin) => {
+  const page = await show(trace);
+  await find(page, query);
+  await click(page, 'Previous match');
+  expect(await texts(page, '.chain span small')).toEqual([origin]);
+});
+
+it('finds jobs by what became of them, and a key in its exact case first', async () => {
+  const page = await show(fullTurn);
+  for (const [query, tally] of Object.entries({ rejected: '1 of 3', deferred: '1 of 1', 'lamp rejected': '1 of 2' })) {
+    await find(page, query);
+    expect(await texts(page, '.search output')).toEqual([tally]);
+  }
+  await chooseFile(page, 'orcs.json', JSON.stringify(traceOf(job('hit:ORC'), job('hit:orc'))));
+  await title(page).toMatch(/^orcs/);
+  for (const [query, step] of Object.entries({ orc: 1, ORC: 0, 'hit:orc': 1 })) {
+    await find(page, query);
+    expect(await selected(page)).toBe(`step-${step}`);
+  }
+});
+
+it('opens a limit error of over 100,000 steps, without the graph', async () => {
+  const page = await show(limitErrorOf((job, { enqueue }) => enqueue(job), { maxSteps: 100_001 }));
+  expect((await texts(page, '[role=alert]'))[0]).toMatch(/loop: start:a.*100,001 steps with start:a still to run/);
+  expect(await texts(page, '.blank')).toEqual(['The graph draws up to 100,000 steps. Find a job to see its causes.']);
+  await page.click('.cycle button');
+  expect(await why(page)).toBe('Why start:a ran');
+});
+
+it("leads an arrow of one seat's trace round the waves that it skips", async () => {
+  const trace = traceOf(job('a:seen', {}, job('b:seen'), job('c:hidden', {}, job('d:seen'))));
+  const page = await show(observeTrace(trace, (job) => (job.key === 'seen' ? job : undefined)));
+  await page.click('#step-2');
+  const hidden = await page.locator('path.lit').evaluate((path) => {
+    const points = Array.from({ length: path.getTotalLength() - 20 }, (_, at) => path.getPointAtLength(at + 2));
+    const onScreen = points.map((point) => point.matrixTransform(path.getScreenCTM()));
+    return onScreen.filter(({ x, y }) => document.elementFromPoint(x, y).closest('.job')).length;
+  });
+  expect([await arrows(page), hidden]).toEqual([[1, 0, 1], 0]);
 });

@@ -19,7 +19,9 @@ export class Loader {
       this.dismiss();
     } catch (error) {
       if (this.notice !== reading) return;
-      this.notice = { tone: 'bad', text: `${file.name} did not open: ${(error as Error).message}.` };
+      // A browser's own messages bring their full stop.
+      const cause = (error as Error).message.replace(/\.$/, '');
+      this.notice = { tone: 'bad', text: `${file.name} did not open: ${cause}.` };
     }
     redraw();
   }

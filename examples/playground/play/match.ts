@@ -43,16 +43,14 @@ export class Match {
   static fromReplay(value: unknown): Match {
     const replay = value as Replay<Command, Config> | null;
     if (!Array.isArray(replay?.turns)) throw new Error('it is no replay; a trace goes in "Open a trace"');
+    if (replay.turns.some((turn) => turn?.amended))
+      throw new Error('it was amended, and this page only plays commands');
     const verdict = verifyReplay(vault, replay);
     if (!verdict.ok) {
-      // The page counts turns spent, from 1, and not revisions. So it tells only the likely cause, where one follows.
+      // The page counts turns spent, from 1, and not revisions.
       const sound = verifyReplay(vault, { ...replay, turns: replay.turns.slice(0, verdict.revision) });
-      if (!sound.ok) throw new Error(verdict.reason);
-      const [fault, cause = fault] = verdict.reason.split('; ');
-      throw new Error(`at turn ${sound.state.turn + 1}, ${cause}`);
+      throw new Error(sound.ok ? `at turn ${sound.state.turn + 1}, ${verdict.reason}` : verdict.reason);
     }
-    if (replay.turns.some(({ amended }) => amended))
-      throw new Error('it was amended, and this page only plays commands');
     const match = new Match(replay.config, replay.seed);
     for (const { intents, voided } of replay.turns) {
       if (!voided) for (const intent of intents) match.submit(intent, isByBot(intent));

@@ -45,7 +45,7 @@ function card(table: Table, view: View, seat: string, index: number): TemplateRe
 
 function pad(table: Table, seat: string, enabled: boolean): TemplateResult {
   return html`<div class="pad">
-    <button aria-pressed=${table.aiming === seat} aria-disabled=${!enabled} @click=${() => enabled && table.aim(seat)}>
+    <button aria-pressed=${table.aiming.has(seat)} aria-disabled=${!enabled} @click=${() => enabled && table.aim(seat)}>
       Throw
     </button>
     ${MOVES.map((move) => iconButton(move, move, () => table.play(seat, move), enabled))}

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { levels } from '../../vault/levels.js';
 import { describeRefusal } from '../../vault/view/labels.js';
-import { describeLoss, newsOf } from '../../vault/view/news.js';
+import { describeLoss, hintsOf, newsOf } from '../../vault/view/news.js';
 import type { Recording } from '../../vault/view/record.js';
+import type { View } from '../../vault/world.js';
 import { count, describeLoop, nameOf } from '../trace/words.js';
 import type { Review } from './review.js';
 import type { Table } from './table.js';
@@ -10,35 +11,38 @@ import type { Table } from './table.js';
 /** The rest is under "What happened". */
 const MAX_NEWS = 3;
 
-/** A line or two on what the last input led to. It stays beside the board on any screen. */
+type Line = [tone: 'good' | 'bad' | 'waiting' | 'plain', text: string];
+
+/** A line or two on the moment that the board shows. It stays beside the board on any screen. */
 export function status(table: Table): TemplateResult {
-  const [tone, text] = latest(table);
+  const { loader, review } = table;
+  const moment = review && describeMoment(review);
+  let [tone, text]: Line = moment ? ['plain', moment] : withHints(latest(table), table.match.world);
+  if (loader.notice) ({ tone, text } = loader.notice);
   return html`<div class="status ${tone}">
     <p role="status">${text}</p>
-    ${wayOn(table)}
+    ${moment ? nothing : wayOn(table)}
   </div>`;
 }
 
 /** What to do once the game is over. */
 function wayOn(table: Table): TemplateResult | typeof nothing {
   const { status } = table.match.world;
-  const next = levels[levels.indexOf(table.level) + 1];
+  const next = levels.find((_, index) => levels[index - 1] === table.level);
   if (status === 'lost') return html`<button @click=${() => table.goTo(0)}>Try again</button>`;
   return status === 'won' && next ? html`<button @click=${() => table.choose(next.id)}>Next level</button>` : nothing;
 }
 
-function latest({
-  match,
-  loader,
-  review,
-  aiming,
-  botTrouble,
-}: Table): [tone: 'good' | 'bad' | 'waiting' | 'plain', string] {
+function withHints([tone, text]: Line, world: View): Line {
+  const hints = hintsOf(world);
+  return [hints.length > 0 && tone === 'plain' ? 'waiting' : tone, [text, ...hints].join(' ')];
+}
+
+/** What the last input led to. */
+function latest({ match, review, aiming, botTrouble }: Table): Line {
   const { world, refusals, turnsAhead } = match;
-  if (loader.notice) return [loader.notice.tone, loader.notice.text];
-  if (review?.inspector.selected) return ['plain', explain(review)];
-  if (aiming !== undefined) return ['waiting', `Throwing: choose a direction for ${aiming}.`];
   if (refusals.length > 0) return ['bad', `Refused: ${refusals.map(describeRefusal).join(', and ')}.`];
+  if (aiming.size > 0) return ['waiting', `Throwing: choose a direction for ${[...aiming].join(' and ')}.`];
   const pending = match.seats.map((seat) => match.read(seat)).find((result) => result.kind === 'pending');
   if (pending) {
     const { submittedParticipants: submitted, awaitingParticipants: awaited } = pending;
@@ -59,11 +63,12 @@ function latest({
   return [botTrouble || turnsAhead > 0 ? 'waiting' : 'plain', sentences.filter(Boolean).join(' ')];
 }
 
-/** The selected job and its nearest cause. */
-function explain(review: Review): string {
-  const { chain, selected } = review.inspector;
+/** The selected job and its nearest cause, or the start of the turn. At its end there is nothing to add. */
+function describeMoment(review: Review): string | undefined {
+  const { chain, selected, cursor } = review.inspector;
+  if (!selected) return cursor === 0 ? 'The start of the turn: the moves are made, and no job has run.' : undefined;
   const links = chain.slice(-2).map(({ step }) => review.tell(step));
-  if (selected!.fate !== 'ran') links.push(`${nameOf(selected!.job)} is ${selected!.fate}`);
+  if (selected.fate !== 'ran') links.push(`${nameOf(selected.job)} is ${selected.fate}`);
   return `${links.slice(-2).reverse().join(', because ')}.`;
 }
 

@@ -20,8 +20,8 @@ const SEED = 1;
 
 export class Table {
   game!: Game;
-  /** The seat whose next direction is a throw, for play by pointer. */
-  aiming: string | undefined;
+  /** The seats whose next direction is a throw, for play by pointer. */
+  readonly aiming = new Set<string>();
   /** Why the bot only waited in the last turn. */
   botTrouble: string | undefined;
   readonly loader = new Loader();
@@ -76,11 +76,13 @@ export class Table {
   show(game: Game): void {
     this.games.visit(game);
     this.game = game;
+    this.aiming.clear();
     this.#clear();
     void this.#playBot();
   }
 
   goTo(turn: number): void {
+    this.aiming.clear();
     this.#clear();
     this.match.goTo(turn);
   }
@@ -118,16 +120,15 @@ export class Table {
   /** Makes the seat's next direction a throw, or a step again. With empty hands, a throw is refused at once. */
   aim(seat: string): void {
     if (!thiefOf(this.match.world, seat)!.holding) return this.play(seat, 'north', true);
-    const wasAiming = this.aiming === seat;
     this.#clear();
-    if (!wasAiming) this.aiming = seat;
+    if (!this.aiming.delete(seat)) this.aiming.add(seat);
   }
 
   /** Does nothing unless the seat is awaited, so keys that are pressed while the bot thinks do not pile up. */
   play(seat: string, move: Move, shifted = false): void {
     const { turn: view, extensions } = this.match.read(seat);
     if (!extensions.session.yourTurn) return;
-    const throwing = shifted || this.aiming === seat;
+    const throwing = this.aiming.delete(seat) || shifted;
     let command: Command = { verb: 'wait' };
     if (move !== 'wait') command = throwing ? { verb: 'throw', direction: move } : commandToward(view, seat, move);
     this.#clear();
@@ -151,7 +152,7 @@ export class Table {
 
   /** Forgets what was said about the last input. */
   #clear(): void {
-    this.aiming = undefined;
+    this.match.refusals = [];
     this.botTrouble = undefined;
     this.loader.dismiss();
     this.#review?.inspector.select(undefined);

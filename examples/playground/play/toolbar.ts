@@ -26,7 +26,7 @@ export function toolbar(table: Table): TemplateResult {
     <div class="choices levels" role="group" aria-label="Level">
       ${[...levels, miswired].map(({ id }) => choice(id, id === level.id, () => id === level.id || table.choose(id)))}
     </div>
-    <div class="choices" role="group" aria-label="Players">
+    <div class="choices modes" role="group" aria-label="Players">
       ${MODES.map(([each, label]) => choice(label, each === mode, () => table.choose(level.id, each)))}
     </div>
     <div class="history">

@@ -1,7 +1,9 @@
 /** What the audit found, and what it could not look for. */
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { TraceFinding } from 'quiesce';
+import type { Known } from './causes.js';
+import type { Finding } from './findings.js';
 import type { Inspector } from './inspector.js';
+import { jobLine } from './jobs.js';
 import { choose } from './panel.js';
 import { count } from './words.js';
 
@@ -22,18 +24,24 @@ export function auditNote(inspector: Inspector): TemplateResult {
   </section>`;
 }
 
-export function findingList(inspector: Inspector, findings: readonly TraceFinding[]): TemplateResult | typeof nothing {
+export function findingList(inspector: Inspector, findings: readonly Finding[]): TemplateResult | typeof nothing {
   if (findings.length === 0) return nothing;
-  const { folds, causes, selected } = inspector;
-  const isOther = (step: number): boolean => causes.byStep.get(step) !== selected;
-  const stepButton = (step: number): TemplateResult =>
-    html`<li><button @click=${() => choose(inspector, causes.byStep.get(step))}>#${step}</button></li>`;
-  const finding = ({ code, message, steps }: TraceFinding): TemplateResult =>
+  const { folds, selected } = inspector;
+  const jobButton = (known: Known): TemplateResult =>
+    known.fate === 'ran'
+      ? html`<li><button @click=${() => choose(inspector, known)}>#${known.step}</button></li>`
+      : html`<li class="unrun">${jobLine(inspector, known)}</li>`;
+  const finding = ({ code, message, jobs }: Finding): TemplateResult =>
     html`<li>
       <code>${code}</code>
       <p>${message}</p>
       <ul class="steps">
-        ${folds.list(`${code} ${steps[0]}`, steps.filter(isOther), 6, stepButton)}
+        ${folds.list(
+          message,
+          jobs.filter((known) => known !== selected),
+          6,
+          jobButton,
+        )}
       </ul>
     </li>`;
   return html`<ul class="findings">

@@ -28,6 +28,12 @@ export interface Ran extends Mentioned {
 
 export interface Unrun extends Mentioned {
   fate: 'rejected' | 'deferred' | 'over the limit' | 'paused' | 'waiting';
+  /** The step that handed it over, as the file records it. The file may still leave that step out. */
+  parentStep: number | undefined;
+  /** Without a `parentStep` it is a seed, unless the file does not record where such a job came from. */
+  isSeed: boolean;
+  /** The wave that it waits in, at a pause. */
+  wave: number | undefined;
   /** The job that it was rejected because of. */
   original?: Known;
 }
@@ -39,6 +45,8 @@ export class Causes {
   readonly unrun: Unrun[] = [];
   readonly columns: Ran[][] = [];
   readonly byStep = new Map<number, Ran>();
+  /** The jobs of a pause, by the step that each will have. */
+  readonly byFutureStep = new Map<number, Unrun>();
   /** The height of the highest column. */
   rows = 0;
   /** The depth of the most deeply nested job that ran. */
@@ -47,8 +55,10 @@ export class Causes {
   readonly next: Unrun | undefined;
   readonly waiting: Unrun[];
   readonly deferred: Unrun[];
+  readonly #isTraced: boolean;
 
-  constructor({ trace, deferred, limit, pause }: Report) {
+  constructor({ trace, steps, deferred, limit, pause }: Report) {
+    this.#isTraced = trace.length > 0 || steps === 0;
     for (const entry of trace) this.#addRan(entry);
     // Only now, since a job may be enqueued again by a later step.
     for (const entry of trace) this.#addDuplicates(this.byStep.get(entry.step)!, entry);
@@ -86,8 +96,11 @@ export class Causes {
   }
 
   #addUnrun(fate: Unrun['fate'], queued: Queued): Unrun {
-    const cause = this.#stepOf(queued.parentStep);
-    const unrun = { fate, job: queued.job, cause, depth: depthOf(cause, queued.wave), duplicates: [] };
+    const { job, parentStep, step, wave } = queued;
+    const cause = this.#stepOf(parentStep);
+    const isSeed = parentStep === undefined && fate !== 'deferred' && this.#isTraced;
+    const unrun = { fate, job, cause, parentStep, isSeed, wave, depth: depthOf(cause, wave), duplicates: [] };
+    if (step !== undefined) this.byFutureStep.set(step, unrun);
     cause?.unrun.push(unrun);
     this.unrun.push(unrun);
     this.#addDuplicates(unrun, queued);

@@ -1,34 +1,35 @@
 /** The audit of a report, with each finding tied to the jobs that it is about. */
 import { auditTrace, type TraceFinding } from 'quiesce';
-import type { Known, Unrun } from './causes.js';
-import type { Report } from './report.js';
+import type { Causes, Known, Unrun } from './causes.js';
+
+export interface Finding extends Pick<TraceFinding, 'code' | 'message'> {
+  /** Those that ran, and then those that wait. */
+  jobs: Known[];
+}
 
 export class Findings {
-  readonly all: TraceFinding[];
-  readonly #byStep = new Map<number, TraceFinding[]>();
+  readonly all: Finding[];
+  readonly #byJob = new Map<Known, Finding[]>();
 
-  /** Throws if the trace or the pause is malformed. */
-  constructor({ trace, pause }: Report) {
-    this.all = auditTrace(pause?.saved.tracing ? pause.saved : trace);
+  constructor(audit: readonly TraceFinding[], { byStep, byFutureStep }: Causes) {
+    this.all = audit.map(({ code, message, steps, waiting = [] }) => ({
+      code,
+      message,
+      jobs: [...steps.map((step) => byStep.get(step)!), ...waiting.map(({ step }) => byFutureStep.get(step)!)],
+    }));
     for (const finding of this.all) {
-      for (const step of finding.steps) this.#byStep.set(step, [...(this.#byStep.get(step) ?? []), finding]);
+      for (const job of finding.jobs) this.#byJob.set(job, [...(this.#byJob.get(job) ?? []), finding]);
     }
   }
 
-  about(known: Known): TraceFinding[] {
-    if (known.fate === 'ran') return this.#byStep.get(known.step) ?? [];
-    return known.original ? auditAlone(known.original, [known]) : auditAlone(known, known.duplicates);
+  about(known: Known): Finding[] {
+    return known.fate === 'rejected' ? auditRejected(known) : (this.#byJob.get(known) ?? []);
   }
 }
 
-/** A finding points at steps, and names one lost duplicate of many. So a job that has no step is audited by itself. */
-function auditAlone(original: Known, rejected: readonly Unrun[]): TraceFinding[] {
-  const duplicates = rejected.map(({ job, cause }) => (cause ? { job, parentStep: cause.step } : { job }));
-  const audit = (step: number): TraceFinding[] => auditTrace([{ step, wave: 0, job: original.job, duplicates }]);
-  if (original.fate === 'ran') return audit(original.step);
-  return audit(0).map(({ code, message }) => ({
-    code,
-    message: message.replace('ran as #0', 'is waiting'),
-    steps: [],
-  }));
+/** The audit names one lost duplicate of many. So each is audited again, alone with the job that it lost to. */
+function auditRejected({ job, parentStep, original }: Unrun): Finding[] {
+  const duplicates = [parentStep === undefined ? { job } : { job, parentStep }];
+  const audit = auditTrace([{ step: 0, wave: original!.wave!, job: original!.job, duplicates }]);
+  return audit.map(({ code, message }) => ({ code, message, jobs: [original!] }));
 }

@@ -117,7 +117,11 @@ class TraceGraph extends HTMLElement {
     // It starts behind its cause's box, so that it also has somewhere to leave from when both have one indent.
     if (depth > 0) return `M${x2 + INDENT} ${y1 + 10}H${x2 - 7}V${y2}H${x2}${tip}`;
     const x1 = this.#xOf(cause.column + 1) - GAP - originX;
-    return `M${x1} ${y1}C${x1 + 18} ${y1} ${x2 - 24} ${y2} ${x2 - 6} ${y2}h6${tip}`;
+    const bend = (x: number, from: number, to: number): string => `C${x + 18} ${from} ${x + 8} ${to} ${x + 26} ${to}`;
+    if (cause.column + 1 === column) return `M${x1} ${y1}${bend(x1, y1, y2)}H${x2}${tip}`;
+    // In one seat's trace an effect may come waves after its cause. Behind a box, the arrow would seem to start there.
+    const [lastGap, lane] = [this.#xOf(column) - GAP - originX, y2 + ROW_PITCH / 2];
+    return `M${x1} ${y1}${bend(x1, y1, lane)}H${lastGap}${bend(lastGap, lane, y2)}H${x2}${tip}`;
   }
 
   #box(node: Ran): TemplateResult {

@@ -1,4 +1,4 @@
-import type { SettlementJob } from 'quiesce';
+import { auditTrace, type SettlementJob } from 'quiesce';
 import { Captions } from './captions.js';
 import { Causes, chainTo, type Known, type Ran } from './causes.js';
 import { Findings } from './findings.js';
@@ -28,8 +28,9 @@ export class Inspector {
   /** Throws if the trace is malformed. */
   constructor(readonly report: Report) {
     // First, since it also checks the entries.
-    this.findings = new Findings(report);
+    const audit = auditTrace(report.pause?.saved.tracing ? report.pause.saved : report.trace);
     this.causes = new Causes(report);
+    this.findings = new Findings(audit, this.causes);
     this.captions = new Captions(this.causes);
     this.search = new Search(this.causes, (found) => this.select(found));
     const { next, ran } = this.causes;
@@ -42,11 +43,12 @@ export class Inspector {
     return this.cursor ?? this.causes.ran.length + 1;
   }
 
-  /** A job that did not run is shown at the moment when it was handed over. */
+  /** A job that was rejected or deferred is shown at the moment of that; one still to run, as the cascade stopped. */
   select(known: Known | undefined): void {
     const node = known?.fate === 'ran' ? known : known?.cause;
     this.selected = known;
-    this.cursor = node && node.position + 1;
+    const isToRun = known && !['ran', 'rejected', 'deferred'].includes(known.fate);
+    this.cursor = isToRun ? this.causes.ran.length : node && node.position + 1;
     this.chain = chainTo(node);
     this.lit = new Set(this.chain);
     if (node) this.target = { node };

@@ -5,7 +5,7 @@ import type { Inspector } from './inspector.js';
 import { choose } from './panel.js';
 import { nameOf } from './words.js';
 
-/** A line that selects a job. Rejected jobs often share a name, so each also tells how it came to be rejected. */
+/** A line that selects a job. One that did not run has no step to tell it by, so it says where it came from. */
 export function jobLine(inspector: Inspector, known: Known, label?: string): TemplateResult {
   return html`<button
     class="line"
@@ -14,15 +14,26 @@ export function jobLine(inspector: Inspector, known: Known, label?: string): Tem
   >
     <span>
       ${label ?? html`<code>${nameOf(known.job)}</code>`}
-      ${known.fate === 'rejected' ? html`<small>${describeRejection(known)}</small>` : nothing}
+      ${known.fate === 'ran' ? nothing : html`<small>${describeUnrun(known)}</small>`}
     </span>
     <small>${known.depth > 0 ? 'nested, ' : ''}${fateOf(known)}</small>
   </button>`;
 }
 
-function describeRejection({ cause, original }: Unrun): string {
-  const origin = cause ? `${nameOf(cause.job)} #${cause.step}` : 'the seeds';
-  return `from ${origin}, lost to ${original!.fate === 'ran' ? `#${original!.step}` : 'one that waits'}`;
+function describeUnrun(unrun: Unrun): string {
+  const { wave, original } = unrun;
+  const parts = [
+    wave !== undefined && `wave ${wave}`,
+    originOf(unrun),
+    original && `lost to ${original.fate === 'ran' ? `#${original.step}` : 'one that waits'}`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+function originOf({ fate, cause, parentStep, isSeed }: Unrun): string {
+  if (cause) return `from ${nameOf(cause.job)} #${cause.step}`;
+  if (parentStep !== undefined) return `from #${parentStep} (not in this file)`;
+  return isSeed ? 'from the seeds' : `its cause needs trace: ${fate === 'deferred' ? "'full'" : true}`;
 }
 
 /** Its step, or what became of it instead. */

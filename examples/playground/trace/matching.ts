@@ -3,7 +3,7 @@ import type { SettlementJob } from 'quiesce';
 import type { Causes, Known } from './causes.js';
 
 /** How well a word fits a job; lower is better. */
-const FIT = { name: 0, value: 1, step: 2, part: 3, none: Infinity };
+const FIT = { nameAndCase: -1, name: 0, value: 1, stepOrFate: 2, part: 3, none: Infinity };
 
 /** A longer path keeps only its end, or a very deep payload would take the square of its size. */
 const MAX_PATH = 200;
@@ -17,20 +17,38 @@ export class Matcher {
 
   matching(query: string): Known[] {
     const wanted = plain(query).trim();
-    const words = wanted.split(/\s+/);
+    const words = spreadLists(wanted).split(/\s+/);
     const matches: { known: Known; fit: number }[] = [];
     for (const [known, text] of this.#texts) {
       const isNamed = text.startsWith(`.${wanted}\n`) || text.includes(`\n.key:${wanted}\n`);
-      const fit = isNamed ? FIT.name : words.reduce((sum, word) => sum + fitOf(word, known, text), 0);
+      const fit = isNamed
+        ? fitOfName(query.trim(), known.job)
+        : words.reduce((sum, word) => sum + fitOf(word, known, text), 0);
       if (fit < FIT.none) matches.push({ known, fit });
     }
     return matches.sort((a, b) => a.fit - b.fit).map(({ known }) => known);
   }
 }
 
+/** `tags:[big, fire]` asks for `tags:big tags:fire`, and `crew:[id:ann]` for `crew.id:ann`. */
+function spreadLists(query: string): string {
+  const ask = (name: string, item: string): string => `${name}${item.includes(':') ? '.' : ':'}${item.trim()}`;
+  return query.replace(/(?<!\S)(\S+?):\[([^\]]*)\]?/g, (_, name: string, items: string) =>
+    items
+      .split(',')
+      .map((item) => ask(name, item))
+      .join(' '),
+  );
+}
+
+function fitOfName(name: string, { kind, key }: SettlementJob): number {
+  return name === key || name === `${kind}:${key}` ? FIT.nameAndCase : FIT.name;
+}
+
 function fitOf(word: string, known: Known, text: string): number {
   if (text.includes(`${word.includes(':') ? '.' : ':'}${word}\n`)) return FIT.value;
-  if (known.fate === 'ran' && word.replace(/^#/, '') === String(known.step)) return FIT.step;
+  const labels = known.fate === 'ran' ? [`${known.step}`, `#${known.step}`] : known.fate.split(' ');
+  if (labels.includes(word)) return FIT.stepOrFate;
   return text.includes(word) ? FIT.part : FIT.none;
 }
 

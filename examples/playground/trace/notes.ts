@@ -51,7 +51,7 @@ function loop(inspector: Inspector, cycle: readonly SettlementJob[], byKind: boo
 /** The jobs that are left for later. */
 export function laterNotes(inspector: Inspector): unknown[] {
   return [
-    jobList(inspector, 'queue', 'Still waiting', inspector.causes.waiting),
+    jobList(inspector, 'queue', 'Still waiting, in the order they will run', inspector.causes.waiting),
     jobList(inspector, 'deferred', 'Deferred to a later turn', inspector.causes.deferred),
   ];
 }

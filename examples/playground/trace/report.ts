@@ -1,10 +1,11 @@
-import type { PausedSettlement, SettlementJob, SettlementTraceEntry } from 'quiesce';
+import { resumeSettlementCascade, type PausedSettlement, type SettlementJob, type SettlementTraceEntry } from 'quiesce';
 
 /** A job that has not run, and the step that enqueued it, if there was one and it is known. */
 export interface Queued {
   job: SettlementJob;
   parentStep?: number | undefined;
-  /** The wave that it waits in, if it waits at a pause. */
+  /** At a pause: the step and the wave that it will run in, if nothing more is handed over. */
+  step?: number | undefined;
   wave?: number | undefined;
   /** The jobs that were rejected because of this one. */
   duplicates?: readonly Queued[] | undefined;
@@ -22,14 +23,11 @@ export interface Report {
   mayLackDuplicates: boolean;
   /** Present if the cascade hit its limit. In a loop by kind, the keys differ from round to round. */
   limit?: { next: Queued; cycle: readonly SettlementJob[]; byKind: boolean };
-  /** Present if the cascade stopped to ask for something. */
+  /** Present if the cascade stopped to ask for something. `waiting` is in the order of running. */
   pause?: { next: Queued; waiting: readonly Queued[]; saved: PausedSettlement };
 }
 
 type Fields = Record<string, unknown>;
-
-/** The graph scrolls over one element, and browsers stop sizing those a little past this many waves. */
-const MAX_STEPS = 100_000;
 
 /** Takes a bare trace, a whole result, its `paused` alone or a limit error, live or from JSON. The trace tools check the entries. */
 export function toReport(value: unknown): Report {
@@ -41,9 +39,6 @@ export function toReport(value: unknown): Report {
     if (Array.isArray(turns)) throw new Error('it is a replay; use "Load replay" on the Play tab');
     throw new Error('it is neither a list of trace entries nor an object with such a list as "trace"');
   }
-  if (trace.length > MAX_STEPS) {
-    throw new Error(`it has ${trace.length} steps, and this page draws up to ${MAX_STEPS}; use formatTrace on it`);
-  }
   return {
     trace: trace as SettlementTraceEntry[],
     steps: typeof steps === 'number' ? steps : trace.length,
@@ -51,7 +46,7 @@ export function toReport(value: unknown): Report {
     isBare: steps === undefined,
     mayLackDuplicates: tracing !== 'full' && !trace.map(fieldsOf).some((entry) => entry.duplicates ?? entry.deferred),
     ...(nextJob !== undefined && { limit: toLimit(fields) }),
-    ...(paused ? { pause: toPause(fieldsOf(paused)) } : {}),
+    ...(paused ? { pause: toPause(paused as PausedSettlement) } : {}),
   };
 }
 
@@ -67,24 +62,14 @@ function toLimit({ nextJob, parentStep, cycle = [], message }: Fields): NonNulla
   };
 }
 
-function toPause(paused: Fields): NonNullable<Report['pause']> {
-  const wave = Number(paused.waves);
-  const waitingIn = (name: string, ahead: number): Queued[] =>
-    listOf(paused[name], `paused.${name}`, toQueued).map((queued) => ({ ...queued, wave: wave + ahead }));
-  return {
-    next: { ...toQueued(paused, 'paused'), wave },
-    waiting: [...waitingIn('thisWave', 0), ...waitingIn('nextWave', 1)],
-    saved: paused as unknown as PausedSettlement,
-  };
-}
-
-function toQueued(value: unknown, name: string): Queued {
-  const { job, parentStep, duplicates = [] } = fieldsOf(value);
-  return {
-    job: toJob(job, `${name}.job`),
-    parentStep: parentStep as number | undefined,
-    duplicates: listOf(duplicates, `${name}.duplicates`, toQueued),
-  };
+/** Resumed under rules that do nothing, the kernel itself checks the pause, and puts its jobs in order. */
+function toPause(saved: PausedSettlement): NonNullable<Report['pause']> {
+  const queue: Queued[] = [];
+  const { trace } = resumeSettlementCascade(null, saved, (job, { step, wave }) => queue.push({ job, step, wave }), {
+    maxSteps: Number.MAX_SAFE_INTEGER,
+  });
+  const [next, ...waiting] = saved.tracing ? trace.slice(saved.steps) : queue;
+  return { next: next!, waiting, saved };
 }
 
 function listOf<Item>(value: unknown, name: string, toItem: (value: unknown, name: string) => Item): Item[] {

@@ -28,7 +28,7 @@ export class Search {
         type="search"
         aria-label="Find a job"
         placeholder="Find a job"
-        title="By kind, key, payload or #step"
+        title="By kind, key, payload, #step, or what became of it"
         autocapitalize="off"
         spellcheck="false"
         .value=${live(this.query)}

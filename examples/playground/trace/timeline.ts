@@ -5,19 +5,25 @@ import { graph } from './graph.js';
 import type { Inspector } from './inspector.js';
 import { count } from './words.js';
 
+/** The graph scrolls over one element, and browsers stop sizing those a little past this many waves. */
+const MAX_DRAWN = 100_000;
+
 /** The graph, with the controls that search it and step through it, and its legend. */
 export function timeline(title: string, inspector: Inspector): TemplateResult {
   const { ran, columns } = inspector.causes;
   const { steps } = inspector.report;
   const isUntraced = ran.length === 0 && steps > 0;
   const size = isUntraced ? count(steps, 'step') : `${count(ran.length, 'step')} in ${count(columns.length, 'wave')}`;
-  const blank = isUntraced ? 'No trace was kept. Run without "trace: false" to see the jobs.' : 'No job ran.';
+  const blank =
+    (isUntraced && 'No trace was kept. Run without "trace: false" to see the jobs.') ||
+    (ran.length === 0 && 'No job ran.') ||
+    (ran.length > MAX_DRAWN && `The graph draws up to ${count(MAX_DRAWN, 'step')}. Find a job to see its causes.`);
   return html`<section class="timeline card">
     <header>
       <h2>${title} <small>${size}</small></h2>
       ${inspector.search.view()} ${stepper(inspector)}
     </header>
-    ${ran.length > 0 ? graph(inspector) : html`<p class="blank">${blank}</p>`} ${legend(inspector)}
+    ${blank ? html`<p class="blank">${blank}</p>` : graph(inspector)} ${legend(inspector)}
   </section>`;
 }
 
@@ -55,10 +61,13 @@ function legend({ causes, loop, findings, search }: Inspector): TemplateResult {
   </ul>`;
 }
 
-/** The keys that work wherever the focus is. Returns whether it was one of them. */
-export function stepByKey(inspector: Inspector, key: string): boolean {
-  if (key === '.') inspector.forward();
-  else if (key === ',') inspector.back();
+/**
+ * The keys that work wherever the focus is. Returns whether it was one of them. They go by character, and failing that
+ * by position, for a layout on which a move has taken the character's key.
+ */
+export function stepByKey(inspector: Inspector, { key, code }: KeyboardEvent): boolean {
+  if (key === '.' || (code === 'Period' && key !== ',')) inspector.forward();
+  else if (key === ',' || code === 'Comma') inspector.back();
   else if (key === 'Escape') inspector.select(undefined);
   else return false;
   return true;

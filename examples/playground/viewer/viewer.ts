@@ -76,7 +76,7 @@ function notes(inspector: Inspector): unknown {
   return panel(inspector, [
     stopNote(inspector),
     why(inspector, 'Select or find a job to light up its chain of causes.'),
-    inspector.causes.ran.length > 0 ? auditNote(inspector) : nothing,
+    inspector.causes.ran.length > 0 || inspector.report.pause?.saved.tracing ? auditNote(inspector) : nothing,
     laterNotes(inspector),
   ]);
 }
