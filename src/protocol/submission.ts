@@ -79,8 +79,15 @@ export function conflictingIntent({ participantId, submissionId }: CollectedInte
   return new IntentCollectionError('conflicting_intent', message);
 }
 
-/** The intent in a submission, with its own copy of the command. */
-export function readIntent<Command>(submission: CommandSubmission<Command>): CollectedIntent<Command> {
+/** Marks a snapshot whose intent has been checked and copied, so that this is not done twice. */
+const IS_READ = /* @__PURE__ */ Symbol('isRead');
+
+type Snapshot<Command> = CommandSubmission<Command> & { [IS_READ]?: boolean };
+
+/** The intent in a submission, with a copy of the command that its sender does not have. */
+export function readIntent<Command>(submission: Snapshot<Command>): CollectedIntent<Command> {
+  const { participantId, submissionId, command } = submission;
+  if (submission[IS_READ]) return { participantId, submissionId, command };
   try {
     const intent = copyIntent(submission);
     checkExtensions(submission.extensions);
@@ -91,12 +98,20 @@ export function readIntent<Command>(submission: CommandSubmission<Command>): Col
 }
 
 /** A copy for a receiver that gets to it later, by when the sender may have reused its objects. */
-export function snapshotSubmission(submission: CommandSubmission): CommandSubmission {
-  const snapshot = { ...submission };
+export function snapshotSubmission(sent: CommandSubmission): CommandSubmission {
+  const snapshot: Snapshot<unknown> = createSubmission(
+    sent,
+    sent.participantId,
+    sent.submissionId,
+    sent.command,
+    sent.extensions,
+  );
   try {
-    snapshot.command = copyJson(snapshot.command, 'command', WIRE);
+    snapshot.command = readIntent(snapshot).command;
+    if (snapshot.extensions !== undefined) snapshot.extensions = cloneJson(snapshot.extensions);
+    snapshot[IS_READ] = true;
   } catch {
-    // `readIntent` refuses it, after the refusals that come first.
+    // It is refused when it is read again, after the refusals that come first.
   }
   return snapshot;
 }

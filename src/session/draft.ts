@@ -7,21 +7,17 @@ import { admit, checkPlayable } from './admit.js';
 import { draftOf, withEntry } from './receipts.js';
 import { illegalCommand, isInterrupt } from './rules.js';
 import { AMENDMENTS_FORMAT, changeSession, type DraftCall, type Session } from './session.js';
-import { type SessionResult, viewOf } from './view.js';
+import { viewOf } from './view.js';
 
 const MAX_CLIENT_LENGTH = 128;
 /** More tabs and devices than one player has calls in flight from. */
 const CLIENTS_REMEMBERED = 8;
 
 /** The session is the very one that was given if this is a retry, or a later call of its client came first. */
-export function acceptDraft(
-  game: AnyGame,
-  session: Session,
-  submission: CommandSubmission,
-): { session: Session; result: SessionResult } {
+export function acceptDraft(game: AnyGame, session: Session, submission: CommandSubmission): Session {
   const admitted = admit(game, session, submission, 'draft');
+  if (admitted === undefined) return session;
   const seat = submission.participantId;
-  if (admitted === undefined) return { session, result: viewOf(game, session, seat) };
   const { receipt, copy } = admitted;
   const call = readCall(submission);
   if (isInterrupt(game, copy, receipt)) throw illegalCommand(seat, 'an interrupt cannot be a draft; submit it');
@@ -32,12 +28,11 @@ export function acceptDraft(
   const isOldNews = call
     ? calls.some(({ client, n }) => client === call.client && n >= call.n)
     : earlier !== undefined && isSameIntent(earlier, receipt);
-  if (isOldNews) return { session, result: viewOf(game, session, seat, copy) };
+  if (isOldNews) return session;
   const latest = call ? [...calls.filter(({ client }) => client !== call.client), call] : calls;
   const drafts = withEntry(session.drafts ?? [], { ...receipt, calls: latest.slice(-CLIENTS_REMEMBERED) });
   const drafted = changeSession(session, { format: AMENDMENTS_FORMAT, drafts });
-  const result = viewOf(game, drafted, seat, copy);
-  if (result.extensions.session.draft !== undefined) return { session: drafted, result };
+  if (viewOf(game, drafted, seat, copy).extensions.session.draft !== undefined) return drafted;
   throw new IntentCollectionError('invalid_submission', 'command is too large or too deep to be shown as a draft');
 }
 

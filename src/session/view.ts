@@ -36,7 +36,7 @@ interface CommonStatus<Command> {
   receipt?: SeatReceipt<Command>;
   /** What will be played for this seat at the deadline, unless it changes that or submits. */
   draft?: { command: Command };
-  /** From a host: a number that grows with every commit to the session. */
+  /** From a host: a number that grows with every commit to the session, except for other seats' drafts. */
   stamp?: number;
   /** When a host plays defaults for the awaited seats, in milliseconds on the host's clock. */
   deadline?: number;

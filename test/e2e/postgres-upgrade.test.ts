@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import pg from 'pg';
 import { checkStore, createHost, createSubmission, GameRegistry, postgresStore, verifyReplay } from 'quiesce';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { timedCouncil } from '../hosting/host/table.js';
 import { startPostgres } from './support/postgres.js';
 
@@ -23,7 +23,8 @@ async function released(fixture = 'tables-2.sql') {
   return { owner, role };
 }
 
-const hostOn = (db, time = 1200) => createHost({ registry, store: postgresStore(db), now: () => time });
+const hostOn = (db, time = 1200) =>
+  createHost({ registry, store: postgresStore(db), now: () => time, chargesOutages: true });
 
 async function bid(host, seat) {
   const hosted = host.seat('running', seat);
@@ -57,76 +58,33 @@ it('indexes the games as they are, owes no notice for them, and expires the over
   expect(verifyReplay(game, await hostOn(owner).replay('running'))).toMatchObject({ state: { log: { 2: '200' } } });
 });
 
-it("lets the owner play on inside its own transaction, before the summaries' table exists", async () => {
+it("lets the owner play inside its own transaction, once a listing has made the summaries' table", async () => {
   const { owner } = await released();
+  await hostOn(owner).list();
   await inTransaction(owner, (client) => bid(hostOn(client), 'b'));
   expect(await hostOn(owner).list()).toMatchObject([{ sessionId: 'running', awaiting: ['c'] }]);
 });
 
-describe.each([
+it.each([
   ['missing', () => {}],
   ['missing, in a schema that is open to all', (owner) => owner.query('GRANT CREATE ON SCHEMA public TO PUBLIC')],
   ['forbidden', (owner) => hostOn(owner).list()],
-])("with the old grants, where the summaries' table is %s", (_, prepare) => {
-  it('a role plays, creates and removes, with one statement for a commit, and also in its own transaction', async () => {
-    const { owner, role } = await released();
-    await prepare(owner);
-    await inTransaction(role, (client) => bid(hostOn(client), 'b'));
+])("writes nothing where the summaries' table is %s, and gives the SQL that puts it right", async (_, prepare) => {
+  const { owner, role } = await released();
+  await prepare(owner);
+  const stored = async () => (await owner.query('SELECT * FROM quiesce_sessions ORDER BY id')).rows;
+  const [before, host] = [await stored(), hostOn(role)];
+  const create = () => host.create({ game: game.id, version: game.version, sessionId: 'new' });
+  const calls = [() => bid(host, 'b'), create, host.list, host.sweep, () => checkStore(() => postgresStore(role))];
+  const messages = await Promise.all(calls.map((call) => call().catch((error) => error.message)));
+  expect(messages).toEqual(calls.map(() => expect.stringContaining('ON quiesce_summaries TO games;')));
+  await expect(inTransaction(role, (client) => bid(hostOn(client), 'b'))).rejects.toThrow('quiesce_summaries');
+  expect(await stored()).toEqual(before);
 
-    const query = vi.fn((text, values) => role.query(text, values));
-    const store = postgresStore({ query });
-    const host = createHost({ registry, store, now: () => 1200 });
-    expect(await bid(host, 'c')).toMatchObject({ revision: 3, turn: { 2: '211' } });
-    query.mockClear();
-    await host.create({ game: game.id, version: game.version, sessionId: 'new' });
-    expect(query).toHaveBeenCalledTimes(1);
-
-    expect(await host.remove('finished')).toBe(true);
-    await expect(host.create({ game: game.id, version: game.version, sessionId: 'finished' })).rejects.toMatchObject({
-      code: 'session_exists',
-    });
-    expect(await store.turns('finished')).toEqual([]);
-  });
-
-  it('only list, sweep and a run with onChange throw, and the SQL that they give puts it right', async () => {
-    const { owner, role } = await released();
-    await prepare(owner);
-    const host = hostOn(role);
-    await bid(host, 'b');
-
-    const stop = new AbortController();
-    const onError = vi.fn(() => stop.abort());
-    await host.run({ signal: stop.signal, onError });
-    const calls = [host.list, host.sweep, () => host.run({ signal: new AbortController().signal, onChange() {} })];
-    const errors = await Promise.all(calls.map((call) => call().catch((error) => error)));
-    const { message } = onError.mock.calls[0][0].cause;
-    expect(errors.map((error) => error.message)).toEqual(Array(3).fill(message));
-
-    await bid(host, 'c');
-    await owner.query(message.slice(message.indexOf('CREATE')));
-    await bid(host, 'a');
-    expect(await host.list()).toMatchObject([{ sessionId: 'running', revision: 3, awaiting: ['b', 'c'] }]);
-  });
+  await owner.query(messages[0].slice(messages[0].indexOf('\nCREATE')));
+  await Promise.all([bid(host, 'b'), create()]);
+  expect(await host.list()).toMatchObject([{ sessionId: 'new' }, { sessionId: 'running', awaiting: ['c'] }]);
 });
-
-it('passes checkStore with the old grants', async () => {
-  const { role } = await released();
-  await expect(checkStore(() => postgresStore(role))).resolves.toBeUndefined();
-});
-
-it.each(['REVOKE ALL ON quiesce_summaries FROM games', 'DROP TABLE quiesce_summaries'])(
-  'plays on after %s',
-  async (undo) => {
-    const { owner, role } = await released();
-    await owner.query('GRANT CREATE ON SCHEMA public TO PUBLIC');
-    await hostOn(owner).list();
-    await owner.query('GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO games');
-    const host = hostOn(role);
-    await bid(host, 'b');
-    await owner.query(undo);
-    expect(await bid(host, 'c')).toMatchObject({ revision: 3 });
-  },
-);
 
 it('opens the summaries of release 0.3, with their debts, deadlines and removed ids', async () => {
   const { owner } = await released('tables-3.sql');

@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { checkStore, createHost, postgresStore } from 'quiesce';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { tokensOf } from '../docs/pages.js';
 import { table } from '../hosting/host/table.js';
 import { expectHostileTextToSurvive } from '../hosting/stores/hostile-text.js';
-import { at, tally } from '../session/tally.js';
+import { at, config, tally } from '../session/tally.js';
 import { startPgBouncer, startPostgres } from './support/postgres.js';
 
 let postgres;
@@ -131,6 +132,49 @@ it("rates each game exactly once with the manual's sample, though calls fail bef
     { player: 'a', points: 200 },
     { player: 'b', points: 100 },
   ]);
+});
+
+describe('a turn of three seconds, under a fault that lasts four,', () => {
+  const withheld = (table) => [`REVOKE ALL ON ${table} FROM ROLE`, `GRANT ALL ON ${table} TO ROLE`];
+  const locked = (table) => [`BEGIN; LOCK ${table}`, 'COMMIT'];
+  let roles = 0;
+
+  it.concurrent.for([
+    ['waits while the turns are locked', locked('quiesce_turns'), 0],
+    ['waits while the summaries are locked', locked('quiesce_summaries'), 0],
+    ['waits while the turns are forbidden', withheld('quiesce_turns'), 0],
+    ['waits while the summaries are forbidden', withheld('quiesce_summaries'), 0],
+    [
+      'expires while another session is stuck',
+      [`BEGIN; SELECT FROM quiesce_sessions WHERE id = 'stuck' FOR UPDATE`, 'COMMIT'],
+      1,
+    ],
+  ])('%s', async ([, statements, revision], { expect, onTestFinished }) => {
+    const [connectionString, role] = [await postgres.createDatabase(), `server${roles++}`];
+    const [admin, pool] = [
+      new pg.Client(connectionString),
+      new pg.Pool({ connectionString, options: `-c role=${role}` }),
+    ];
+    onTestFinished(() => Promise.all([admin.end(), pool.end()]));
+    await admin.connect();
+    await postgresStore(admin).load('');
+    await admin.query(`CREATE ROLE ${role}; GRANT ALL ON ALL TABLES IN SCHEMA public TO ${role}`);
+    const { host, read } = await table({ store: postgresStore(pool), now: Date.now });
+    await host.create({ game: 'tally', version: '1', config, sessionId: 'stuck', turnTimeoutMs: 2000 });
+    const stop = new AbortController();
+    const running = host.run({ signal: stop.signal, onError() {} });
+    await vi.waitFor(async () => expect(await postgresStore(admin).load('\tpulse')).toBeDefined(), 10_000);
+
+    const [begin, end] = statements.map((statement) => statement.replace('ROLE', role));
+    await host.setDeadline('s', Date.now() + 3000);
+    await admin.query(begin);
+    await sleep(4000);
+    await admin.query(end);
+    const view = await read('a');
+    stop.abort();
+    await running;
+    expect(view.revision).toBe(revision);
+  });
 });
 
 describe('commits that time out behind a lock', () => {

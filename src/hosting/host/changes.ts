@@ -31,7 +31,7 @@ export class Changes {
   }
 
   start(game: AnyGame, session: Session, turnTimeoutMs: number | null): HostRecord {
-    return hostRecord(session, this.#clocks.start(game, session, turnTimeoutMs, askTimeout(game, session)));
+    return hostRecord(session, this.#clocks.start(game, session, turnTimeoutMs, askTimeout(game, session)), undefined);
   }
 
   submit(record: HostRecord, submission: CommandSubmission, arrival: number): Change<SessionResult> {
@@ -45,9 +45,25 @@ export class Changes {
     }
   }
 
-  draft(record: HostRecord, submission: CommandSubmission): Change<SessionResult> {
-    const { session, result } = acceptDraft(this.#gameOf(record), record.session, submission);
-    return { reply: result, record: session === record.session ? undefined : hostRecord(session, record) };
+  /** One commit for all of these drafts. The reply has the refusal of each that was refused. */
+  drafts(record: HostRecord, submissions: readonly CommandSubmission[]): Change<Map<CommandSubmission, unknown>> {
+    const game = this.#gameOf(record);
+    const refusals = new Map<CommandSubmission, unknown>();
+    const drafters = new Set<string>();
+    let { session } = record;
+    for (const submission of submissions) {
+      try {
+        const next = acceptDraft(game, session, submission);
+        if (next !== session) drafters.add(submission.participantId);
+        session = next;
+      } catch (error) {
+        refusals.set(submission, error);
+      }
+    }
+    if (drafters.size === 0) return { reply: refusals };
+    const { all = 0, bySeat = [] } = record.drafted ?? {};
+    const counts = session.seats.map((seat, place) => (bySeat[place] ?? 0) + Number(drafters.has(seat)));
+    return { reply: refusals, record: hostRecord(session, record, { all: all + 1, bySeat: counts }) };
   }
 
   /** If not even the defaults resolve the turn, the change stops its clock, and its reply is the reason. */
@@ -58,13 +74,13 @@ export class Changes {
     } catch (error) {
       if (!isResolutionFailure(error)) throw error;
       const report = (): void => this.#report(record, error, 'expiry');
-      return { reply: error, record: hostRecord(record.session, this.#clocks.set(record, null)), report };
+      return { reply: error, record: this.#withDeadline(record, null), report };
     }
   }
 
   setDeadline(record: HostRecord, deadline: number | null): Change<true> {
     checkCanExpire(this.#gameOf(record), 'a deadline');
-    return { reply: true, record: hostRecord(record.session, this.#clocks.set(record, deadline)) };
+    return { reply: true, record: this.#withDeadline(record, deadline) };
   }
 
   void(record: HostRecord): Change<true> {
@@ -88,10 +104,18 @@ export class Changes {
     if (session === record.session) return { reply };
     return {
       reply,
-      record: hostRecord(session, turn ? this.#clocks.after(game, record, session, turn, timeoutMs) : record),
+      record: hostRecord(
+        session,
+        turn ? this.#clocks.after(game, record, session, turn, timeoutMs) : record,
+        record.drafted,
+      ),
       turn: turn && toStoredTurn(turn, session),
       report: failure && (() => this.#report(record, failure, request)),
     };
+  }
+
+  #withDeadline(record: HostRecord, deadline: number | null): HostRecord {
+    return hostRecord(record.session, this.#clocks.set(record, deadline), record.drafted);
   }
 
   #gameOf({ session }: HostRecord): AnyGame {

@@ -53,6 +53,11 @@ export class Clocks {
     return clock.deadline === null ? -Infinity : time - this.#pulse.lostBetween(startOf(clock), time) - clock.deadline;
   }
 
+  /** Whether the turn had run out at `time`, and this host can tell that it was served until then. */
+  mayExpire(clock: Clock, time: number): boolean {
+    return this.overdueMs(clock, Math.min(time, this.#pulse.servedUntil())) >= 0;
+  }
+
   /** Never more than the turn's length, though another host's clock may be ahead. */
   timeLeft(clock: Clock, time: number): number | undefined {
     const { deadline, since, leftMs } = clock;
@@ -111,6 +116,6 @@ function durationOf({ turnMs, turnTimeoutMs }: Clock): number | null {
 }
 
 /** Of a clock that runs. A deadline that release 0.2 gave to an untimed turn has no start, and gains every outage. */
-function startOf(clock: Clock): number {
+export function startOf(clock: Clock): number {
   return clock.since ?? clock.deadline! - (durationOf(clock) ?? Infinity);
 }

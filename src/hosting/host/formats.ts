@@ -1,6 +1,6 @@
 /** The texts that a host stores: a session with its clock, one for each revision, and those of the pulse. */
 import { describeError, describeValue } from '../../base/describe.js';
-import { checkCount, isDuration, mustBe } from '../../base/guards.js';
+import { assertArray, checkCount, isDuration, mustBe } from '../../base/guards.js';
 import { digestState } from '../../session/digest.js';
 import { readRecord } from '../../session/replay.js';
 import type { Session, TurnRecord } from '../../session/session.js';
@@ -13,7 +13,11 @@ const PLAIN_FORMAT = 1;
 const CLOCKED_FORMAT = 2;
 /** With `since` or `leftMs`. */
 const MOVED_FORMAT = 3;
+/** With `drafted`. */
+const DRAFTED_FORMAT = 4;
 const PULSE_FORMAT = 1;
+/** With a cut among its turns. */
+const CUT_PULSE_FORMAT = 2;
 
 /** Every commit writes the state once, so checkpoints add at most one part in this many. */
 export const CHECKPOINT_EVERY = 16;
@@ -31,35 +35,60 @@ export interface Clock {
   readonly leftMs?: number | undefined;
 }
 
+/** How many of a session's commits held only drafts: in all, and with one of each seat, in the order of `seats`. */
+export interface Drafted {
+  readonly all: number;
+  readonly bySeat: readonly number[];
+}
+
 export interface HostRecord extends Clock {
   readonly format: number;
+  readonly drafted?: Drafted | undefined;
   readonly session: Session;
 }
 
 /** A session at one version. */
-export interface Loaded {
+export interface Versioned {
   readonly version: number;
   readonly record: HostRecord;
+}
+
+export interface Loaded extends Versioned {
   readonly text: string;
   /** The parts of the text, if this host wrote it. */
   readonly written?: Written;
 }
 
-/** A time in which no running host could reach the store. */
+/** A time in which no host that serves players could write to the store. */
 export interface Outage {
   readonly from: number;
   readonly to: number;
 }
+
+/** Ends the outages before it by this time. A wrong clock had ended them in the future. */
+export interface Cut {
+  readonly cutAt: number;
+}
+
+/** One of the pulse's turns. */
+export type PulseEntry = Outage | Cut;
 
 /** Now and then a turn is stored with the state that it led to, so that history need not start from the beginning. */
 export interface StoredTurn extends TurnRecord {
   checkpoint?: { digest: string; state: unknown };
 }
 
-export function hostRecord(session: Session, { turnTimeoutMs, deadline, turnMs, since, leftMs }: Clock): HostRecord {
+export function hostRecord(session: Session, clock: Clock, drafted: Drafted | undefined): HostRecord {
+  const { turnTimeoutMs, deadline, turnMs, since, leftMs } = clock;
   let format = turnMs === undefined ? PLAIN_FORMAT : CLOCKED_FORMAT;
   if (since !== undefined || leftMs !== undefined) format = MOVED_FORMAT;
-  return { format, turnTimeoutMs, deadline, turnMs, since, leftMs, session };
+  if (drafted !== undefined) format = DRAFTED_FORMAT;
+  return { format, turnTimeoutMs, deadline, turnMs, since, leftMs, drafted, session };
+}
+
+/** A seat's stamp counts every commit but those that held only other seats' drafts, of which it must learn nothing. */
+export function stampOf({ version, record: { drafted, session } }: Versioned, seat: string): number {
+  return drafted === undefined ? version : version - drafted.all + (drafted.bySeat[session.seats.indexOf(seat)] ?? 0);
 }
 
 /** What to store for the turn that led to `session`. */
@@ -82,12 +111,13 @@ export function checkDeadline(deadline: number | null): void {
 export function parseRecord(sessionId: string, text: string): HostRecord {
   return readStored({ sessionId }, () => {
     const record = parseJson(text) as HostRecord;
-    checkFormat(record, 'record', MOVED_FORMAT);
+    checkFormat(record, 'record', DRAFTED_FORMAT);
     if (record.turnTimeoutMs !== null) checkTimeout(record.turnTimeoutMs ?? NaN);
     checkDeadline(record.deadline);
     if (record.format === CLOCKED_FORMAT || record.turnMs !== undefined) checkDuration(record.turnMs, 'turnMs');
     if (record.leftMs !== undefined) checkDuration(record.leftMs, 'leftMs');
     if (record.since !== undefined) checkTime(record.since, 'since');
+    if (record.drafted !== undefined) checkDrafted(record.drafted);
     checkWholeSession(record.session);
     if (record.session.sessionId !== sessionId) throw new TypeError('it holds another session');
     return record;
@@ -112,24 +142,32 @@ export function revisionOf(turnText: string): number {
   return checkCount((parseJson(turnText) as TurnRecord).revision, 'revision');
 }
 
-/** The pulse's text: the time of its last beat, and how many outages its turns hold. */
-export function writeBeat(at: number, outages: number): string {
-  return JSON.stringify({ format: PULSE_FORMAT, at, outages });
+/** The pulse's text: the time of its last beat, and how many turns it has. */
+export function writeBeat(at: number, entries: readonly PulseEntry[]): string {
+  const format = entries.some((entry) => 'cutAt' in entry) ? CUT_PULSE_FORMAT : PULSE_FORMAT;
+  return JSON.stringify({ format, at, outages: entries.length });
 }
 
-export function parseBeat(text: string): { at: number; outages: number } {
+export function parseBeat(text: string): { at: number; entries: number } {
   return readStored('the stored pulse', () => {
     const beat = parseJson(text) as { at: unknown; outages: unknown };
-    checkFormat(beat, 'pulse', PULSE_FORMAT);
-    return { at: checkTime(beat.at, 'at'), outages: checkCount(beat.outages, 'outages') };
+    checkFormat(beat, 'pulse', CUT_PULSE_FORMAT);
+    return { at: checkTime(beat.at, 'at'), entries: checkCount(beat.outages, 'outages') };
   });
 }
 
-export function parseOutage(text: string): Outage {
+export function parsePulseEntry(text: string): PulseEntry {
   return readStored('a stored outage', () => {
-    const { from, to } = parseJson(text) as Outage;
+    const { from, to, cutAt } = parseJson(text) as Partial<Outage & Cut>;
+    if (cutAt !== undefined) return { cutAt: checkTime(cutAt, 'cutAt') };
     return { from: checkTime(from, 'from'), to: checkTime(to, 'to') };
   });
+}
+
+function checkDrafted(drafted: Drafted): void {
+  checkCount(drafted?.all, 'drafted.all');
+  assertArray(drafted.bySeat, 'drafted.bySeat');
+  for (const count of drafted.bySeat) checkCount(count, 'each of drafted.bySeat', 0, drafted.all);
 }
 
 function checkTime(time: unknown, name: string): number {

@@ -12,6 +12,7 @@ import { memoryStore } from '../stores/memory.js';
 import { amendHosted } from './amend.js';
 import { Changes } from './changes.js';
 import { checkCanExpire, checkedClock, Clocks } from './clock.js';
+import { Drafts } from './drafts.js';
 import { loadAndExpire } from './expiry.js';
 import { reportOnce } from './failures.js';
 import { checkDeadline, checkTimeout, type HostRecord } from './formats.js';
@@ -22,6 +23,7 @@ import { type Change, Repository } from './repository.js';
 import { createRunner } from './run/runner.js';
 import { createSeat } from './seat.js';
 import { checkHostableId, isHostableId, unknownSession } from './session-id.js';
+import { withOutages } from './summaries.js';
 import { timedStore } from './timed-store.js';
 import { loadTurns } from './turns.js';
 import type { AmendOptions, Host, HostedSeat, HostOptions, NewSession } from './types.js';
@@ -36,12 +38,14 @@ export function createHost(options: HostOptions): Host {
   checkOptions(options);
   const { registry, turnTimeoutMs: defaultTimeoutMs, storeTimeoutMs = 10_000 } = options;
   const { sole = options.store === undefined, onError = (error, context) => console.error(error, context) } = options;
+  // Memory ends with its process, so no turn in it meets an outage.
+  const { chargesOutages = options.store === undefined } = options;
   const now = checkedClock(options.now ?? (() => Date.now()));
   const store = timedStore(options.store ?? memoryStore(), storeTimeoutMs);
   const patienceMs = storeTimeoutMs + SLACK_MS;
 
   const report = reportOnce(onError);
-  const pulse = new Pulse(store, now);
+  const pulse = new Pulse(store, now, chargesOutages);
   const clocks = new Clocks(now, pulse);
   const changes = new Changes(registry, clocks, report);
   const repository = new Repository(store, pulse, patienceMs, (loaded, isCommit) => {
@@ -51,13 +55,15 @@ export function createHost(options: HostOptions): Host {
   const watchers: Watchers = new Watchers(store, repository, sole);
   const history = new History(store, repository, registry, report, patienceMs);
   const views = new Views(registry, clocks);
-  const parts = { registry, repository, watchers, pulse, clocks, changes, history, views };
+  const drafts = new Drafts({ repository, pulse, clocks, changes }, sole, patienceMs);
+  const parts = { registry, repository, watchers, pulse, clocks, changes, history, views, drafts };
   const runner = createRunner({
     store,
     registry,
     now,
     enforceDeadline,
-    keepPulse: pulse.keep.bind(pulse),
+    pulse,
+    withOutages: (summaries) => withOutages(pulse, (sessionId) => repository.load(sessionId), summaries),
   });
 
   async function create(request: NewSession): Promise<{ sessionId: string; seats: string[] }> {
@@ -78,7 +84,7 @@ export function createHost(options: HostOptions): Host {
 
   async function expire(sessionId: string): Promise<boolean> {
     const reply = await repository.update<boolean | SessionError>(sessionId, {
-      decide: ({ record }) => (clocks.overdueMs(record, now()) < 0 ? { reply: false } : changes.expire(record)),
+      decide: ({ record }) => (clocks.mayExpire(record, now()) ? changes.expire(record) : { reply: false }),
     });
     if (typeof reply !== 'boolean') throw reply;
     return reply;
@@ -132,11 +138,13 @@ export function createHost(options: HostOptions): Host {
 }
 
 function checkOptions(options: HostOptions): void {
-  const known = ['registry', 'store', 'sole', 'turnTimeoutMs', 'storeTimeoutMs', 'onError', 'now'];
+  const known = ['registry', 'store', 'sole', 'chargesOutages', 'turnTimeoutMs', 'storeTimeoutMs', 'onError', 'now'];
   assertKnownOptions(options, 'createHost', known);
-  const { registry, sole, turnTimeoutMs, storeTimeoutMs, onError } = options;
+  const { registry, turnTimeoutMs, storeTimeoutMs, onError } = options;
   if (typeof registry?.get !== 'function') throw new TypeError(mustBe('registry', 'a GameRegistry', registry));
-  if (sole !== undefined && typeof sole !== 'boolean') throw new TypeError(mustBe('sole', 'a boolean', sole));
+  for (const name of ['sole', 'chargesOutages'] as const) {
+    if (typeof (options[name] ?? false) !== 'boolean') throw new TypeError(mustBe(name, 'a boolean', options[name]));
+  }
   checkTimeout(turnTimeoutMs);
   if (storeTimeoutMs !== undefined) checkCount(storeTimeoutMs, 'storeTimeoutMs', 1, MAX_DELAY_MS);
   if (onError !== undefined) assertFunction(onError, 'onError');

@@ -25,7 +25,7 @@ export interface Change<Reply = unknown> {
 }
 
 /** Its change is committed first and on its own, once at most. */
-export type Prelude = (record: HostRecord) => Promise<Change> | undefined;
+export type Prelude = (record: HostRecord) => Promise<Change | undefined> | undefined;
 
 interface Update<Reply> {
   /** The seat that asks, if it is a submission. */

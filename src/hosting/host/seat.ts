@@ -7,7 +7,7 @@ import { checkSeat } from '../../session/admit.js';
 import { SessionError } from '../../session/error.js';
 import type { SessionResult } from '../../session/view.js';
 import { expiryFor, GRACE_MS, loadAndExpire } from './expiry.js';
-import type { Loaded } from './formats.js';
+import { type Loaded, stampOf } from './formats.js';
 import type { HostParts } from './parts.js';
 import type { HostedSeat, ReadOptions } from './types.js';
 
@@ -24,7 +24,7 @@ export function readAsText(seat: HostedSeat, options?: ReadOptions): Promise<str
 }
 
 export function createSeat(parts: HostParts, sessionId: string, seat: string): OwnSeat {
-  const { views, history } = parts;
+  const { views, history, drafts, clocks } = parts;
   const read: HostedSeat['read'] = async (options = {}) =>
     views.show(await load(parts, sessionId, seat, options), seat, Boolean(options.waitMs));
   const readText = async (options: ReadOptions = {}): Promise<string> =>
@@ -32,8 +32,9 @@ export function createSeat(parts: HostParts, sessionId: string, seat: string): O
   return {
     participantId: seat,
     read,
-    submit: (submission) => send(parts, sessionId, seat, 'submit', submission),
-    draft: (submission) => send(parts, sessionId, seat, 'draft', submission),
+    submit: (submission) => submit(parts, sessionId, seat, submission),
+    draft: async (sent) =>
+      views.show(await drafts.store(sessionId, receive(seat, sent), seat, clocks.now()), seat, false),
     history: (options) => history.page(sessionId, seat, options),
     [AS_TEXT]: { of: read, read: readText },
   };
@@ -51,14 +52,17 @@ async function load(parts: HostParts, sessionId: string, seat: string, options: 
   try {
     // A wait asks the store soon enough, so one that starts from what this host last saw needs no load.
     const recent = watcher && repository.cache.get(sessionId);
-    let loaded = recent?.version === after ? recent : await repository.load(sessionId);
+    let loaded = recent && stampOf(recent, seat) === after ? recent : await repository.load(sessionId);
     checkSeat(loaded.record.session, seat);
     loaded = await enforce(parts, loaded, signal);
-    for (let leftMs = waitMs; watcher !== undefined && loaded.version <= after && leftMs > 0;) {
+    if (watcher === undefined) return loaded;
+    // An outage moves the deadline and not the stamp, and a page that counts down must hear of it.
+    const first = loaded.record;
+    const firstDeadline = clocks.deadlineOf(first);
+    const hasMoved = (): boolean => clocks.deadlineOf(first) !== firstDeadline;
+    for (let leftMs = waitMs; stampOf(loaded, seat) <= after && leftMs > 0;) {
       const { version, record } = loaded;
       const deadline = clocks.deadlineOf(record);
-      // An outage moves the deadline and not the stamp, and a page that counts down must hear of it.
-      const hasMoved = (): boolean => clocks.deadlineOf(record) !== deadline;
       // It spends the grace here, where it still hears of other hosts' commits.
       const spanMs =
         deadline === null || pulse.isFailing
@@ -73,6 +77,7 @@ async function load(parts: HostParts, sessionId: string, seat: string, options: 
         if (!isCurrent) next = await repository.load(sessionId);
       }
       loaded = await enforce(parts, next ?? loaded, signal);
+      if (hasMoved()) break;
     }
     return loaded;
   } finally {
@@ -86,28 +91,30 @@ function enforce(parts: HostParts, loaded: Loaded, signal: Signal | undefined): 
   return untilAborted(loadAndExpire(parts, loaded.record.session.sessionId), signal);
 }
 
-async function send(
+async function submit(
   parts: HostParts,
   sessionId: string,
   seat: string,
-  kind: 'submit' | 'draft',
   sent: CommandSubmission,
 ): Promise<SessionResult> {
   const { repository, clocks, changes, views } = parts;
   const arrival = clocks.now();
-  checkProtocol(sent);
-  const submission = snapshotSubmission(sent);
-  if (typeof submission.participantId === 'string' && submission.participantId !== seat) {
-    const message = `seat ${describeValue(seat)} cannot submit for ${describeValue(submission.participantId)}`;
-    throw new SessionError('forbidden', message);
-  }
+  const submission = receive(seat, sent);
   return await repository.update(sessionId, {
     seat,
     prelude: expiryFor(parts, arrival),
-    decide({ record, version }) {
-      const change = changes[kind](record, submission, arrival);
-      views.stamp(change.reply, change.record ?? record, change.record ? version + 1 : version);
+    decide(loaded) {
+      const change = changes.submit(loaded.record, submission, arrival);
+      views.stamp(change.reply, change.record ? { record: change.record, version: loaded.version + 1 } : loaded, seat);
       return change;
     },
   });
+}
+
+function receive(seat: string, sent: CommandSubmission): CommandSubmission {
+  checkProtocol(sent);
+  const submission = snapshotSubmission(sent);
+  if (typeof submission.participantId !== 'string' || submission.participantId === seat) return submission;
+  const message = `seat ${describeValue(seat)} cannot submit for ${describeValue(submission.participantId)}`;
+  throw new SessionError('forbidden', message);
 }

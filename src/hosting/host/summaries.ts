@@ -2,7 +2,12 @@
 import { assertKnownOptions, checkCount, mustBe } from '../../base/guards.js';
 import { awaitedSeats } from '../../session/receipts.js';
 import type { Listing, ListOptions, SessionSummary } from '../stores/store.js';
-import type { HostRecord } from './formats.js';
+import { startOf } from './clock.js';
+import type { HostRecord, Versioned } from './formats.js';
+import type { Pulse } from './pulse.js';
+
+/** `since` is when its clock started. An older summary lacks it, and a store may drop it: the session is then loaded. */
+type StoredSummary = SessionSummary & { since?: number };
 
 const FIELD_TYPES = {
   game: 'string',
@@ -14,8 +19,9 @@ const FIELD_TYPES = {
   limit: 'number',
 } as const satisfies Record<keyof ListOptions, string>;
 
-export function summarize({ session, deadline }: HostRecord, stamp: number): SessionSummary {
-  return {
+export function summarize(record: HostRecord, stamp: number): SessionSummary {
+  const { session, deadline } = record;
+  const summary: StoredSummary = {
     sessionId: session.sessionId,
     game: session.game,
     version: session.version,
@@ -26,6 +32,31 @@ export function summarize({ session, deadline }: HostRecord, stamp: number): Ses
     over: session.participants.length === 0,
     deadline,
   };
+  if (deadline !== null) summary.since = startOf(record);
+  return summary;
+}
+
+/** The summaries as users get them: with the deadlines that views would show. */
+export async function withOutages(
+  pulse: Pulse,
+  load: (sessionId: string) => Promise<Versioned>,
+  stored: readonly StoredSummary[],
+): Promise<SessionSummary[]> {
+  if (stored.some(({ deadline }) => deadline !== null) && !pulse.isFresh()) await pulse.refresh();
+  const summaries: SessionSummary[] = [];
+  for (const { since, ...summary } of stored) {
+    if (summary.deadline !== null) {
+      summary.deadline += pulse.lostBetween(since ?? (await loadStart(load, summary)), Infinity);
+    }
+    summaries.push(summary);
+  }
+  return summaries;
+}
+
+/** A session that has moved on, or cannot be read, is listed as it was stored. */
+async function loadStart(load: (sessionId: string) => Promise<Versioned>, summary: SessionSummary): Promise<number> {
+  const loaded = await load(summary.sessionId).catch(() => undefined);
+  return loaded?.version === summary.stamp ? startOf(loaded.record) : Infinity;
 }
 
 /** For the commit that takes a session from `before`, if it existed, to `after` at version `stamp`. */

@@ -12,8 +12,10 @@ export interface HostOptions {
   registry: GameRegistry;
   /** Default: a new `memoryStore()`. */
   store?: SessionStore | undefined;
-  /** That no other host writes to the store, so waiting reads need not poll it. Default: true only without a `store`. */
+  /** That no other host writes to the store, so reads need not poll it, nor drafts leave gaps. Default: true only without a `store`. */
   sole?: boolean | undefined;
+  /** That this host cannot `run`, so clocks go on while it is down. Otherwise it warns of that, once. Default: false. */
+  chargesOutages?: boolean | undefined;
   /** How long a turn lasts in the sessions that this host creates. Default: for ever. Only a game with `defaultCommand` has deadlines. */
   turnTimeoutMs?: number | undefined;
   /** A call to the store that takes longer fails, though it may still take effect. Default: 10,000. */

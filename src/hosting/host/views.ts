@@ -7,7 +7,7 @@ import type { GameRegistry } from '../../protocol/registry.js';
 import { readSession } from '../../session/play.js';
 import type { SessionResult, SessionStatus } from '../../session/view.js';
 import type { Clocks } from './clock.js';
-import type { HostRecord, Loaded } from './formats.js';
+import { stampOf, type Versioned } from './formats.js';
 import { gameOf } from './games.js';
 
 type HostStatus = Pick<SessionStatus, 'stamp' | 'now' | 'deadline' | 'timeLeftMs'>;
@@ -24,7 +24,7 @@ const CLOSING = '}}}';
 export class Views {
   readonly #registry: GameRegistry;
   readonly #clocks: Clocks;
-  #last: { loaded: Loaded; bySeat: Map<string, Shared> } | undefined;
+  #last: { loaded: Versioned; bySeat: Map<string, Shared> } | undefined;
 
   constructor(registry: GameRegistry, clocks: Clocks) {
     this.#registry = registry;
@@ -32,40 +32,41 @@ export class Views {
   }
 
   /** The view is the caller's to change. One that others are likely to ask for at once is copied from theirs. */
-  show(loaded: Loaded, seat: string, isShared: boolean): SessionResult {
+  show(loaded: Versioned, seat: string, isShared: boolean): SessionResult {
     const view = isShared ? cloneJson(this.#shared(loaded, seat).view) : this.#make(loaded, seat);
-    return this.stamp(view, loaded.record, loaded.version);
+    return this.stamp(view, loaded, seat);
   }
 
-  showAsText(loaded: Loaded, seat: string): string {
+  showAsText(loaded: Versioned, seat: string): string {
     const shared = this.#shared(loaded, seat);
     shared.openText ??= JSON.stringify(shared.view).slice(0, -CLOSING.length);
-    const fields = JSON.stringify(this.#addStatus({}, loaded.record, loaded.version)).slice(1, -1);
+    const fields = JSON.stringify(this.#addStatus({}, loaded, seat)).slice(1, -1);
     return `${shared.openText},${fields}${CLOSING}`;
   }
 
-  stamp(view: SessionResult, record: HostRecord, version: number): SessionResult {
-    this.#addStatus(view.extensions.session, record, version);
+  stamp(view: SessionResult, loaded: Versioned, seat: string): SessionResult {
+    this.#addStatus(view.extensions.session, loaded, seat);
     return view;
   }
 
-  #addStatus(status: HostStatus, record: HostRecord, version: number): HostStatus {
+  #addStatus(status: HostStatus, loaded: Versioned, seat: string): HostStatus {
+    const { record } = loaded;
     const deadline = this.#clocks.deadlineOf(record);
-    status.stamp = version;
+    status.stamp = stampOf(loaded, seat);
     status.now = this.#clocks.now();
     if (deadline !== null) status.deadline = deadline;
     else if (record.leftMs !== undefined) status.timeLeftMs = record.leftMs;
     return status;
   }
 
-  #shared(loaded: Loaded, seat: string): Shared {
+  #shared(loaded: Versioned, seat: string): Shared {
     if (this.#last?.loaded !== loaded) this.#last = { loaded, bySeat: new Map() };
     const { bySeat } = this.#last;
     if (!bySeat.has(seat)) bySeat.set(seat, { view: this.#make(loaded, seat) });
     return bySeat.get(seat)!;
   }
 
-  #make({ record: { session } }: Loaded, seat: string): SessionResult {
+  #make({ record: { session } }: Versioned, seat: string): SessionResult {
     return readSession(gameOf(this.#registry, session.game, session.version), session, seat);
   }
 }

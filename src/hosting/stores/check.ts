@@ -3,7 +3,7 @@ import { randomId } from '../../base/random-id.js';
 import type { Laws } from './laws/expect.js';
 import { sessionLaws } from './laws/sessions.js';
 import { summaryLaws } from './laws/summaries.js';
-import { assertKeepsSummaries, isUnprepared, LISTING_METHODS, type SessionStore } from './store.js';
+import { assertKeepsSummaries, LISTING_METHODS, type SessionStore } from './store.js';
 
 /**
  * The conformance suite for a store, under any test runner. Rejects with the first law that the store breaks, in its
@@ -18,8 +18,6 @@ export async function checkStore(makeStore: () => SessionStore | PromiseLike<Ses
   await checkLaws(store, sessionLaws);
   if (LISTING_METHODS.every((method) => store[method] === undefined)) return;
   assertKeepsSummaries(store, 'checkStore');
-  // A database role without the summaries' table plays on, as a store without these methods does.
-  if (await store.list({ after: '', limit: 1 }).then(() => false, isUnprepared)) return;
   await checkLaws(store, summaryLaws);
 }
 

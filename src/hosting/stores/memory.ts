@@ -41,7 +41,10 @@ export function memoryStore(): SessionStore {
     entry.summary = summary;
     if (deadline === null) tasks.deadline.delete(id);
     else tasks.deadline.set(id, { stamp, dueAt: deadline, tries: 0 });
-    if (owesNotice) tasks.notice.set(id, { stamp, dueAt: 0, tries: 0 });
+    if (!owesNotice) return;
+    // A debt that is still waiting keeps its place. Any other goes to the back.
+    if (tasks.notice.get(id)?.dueAt !== 0) tasks.notice.delete(id);
+    tasks.notice.set(id, { stamp, dueAt: 0, tries: 0 });
   }
 
   function findIds(after: string, limit: number, isWanted: (entry: Entry) => boolean): string[] {

@@ -13,13 +13,13 @@ export interface SessionSummary {
   /** The version of the game. */
   version: string;
   revision: number;
-  /** As in a view: how many commits the session has had. */
+  /** How many commits the session has had. A seat's own stamp leaves out those of other seats' drafts. */
   stamp: number;
   seats: string[];
   /** The seats that have yet to submit. */
   awaiting: string[];
   over: boolean;
-  /** As it is stored, without the time that outages have added. `null` while no clock runs. */
+  /** `null` while no clock runs. A host adds outages to the one that it stores, as it does for a view. */
   deadline: number | null;
 }
 
@@ -77,7 +77,8 @@ export interface SessionStore {
    * One atomic step: if the session is at `expectedVersion`, replaces its text, adds 1 to its version, appends
    * `turnText` (if given) to its turns and returns `true`. Otherwise changes nothing and returns `false`.
    * Expecting 0 creates the session. When the outcome is unknown, as after a lost connection, it throws.
-   * A store that has `list` keeps the `listing` in the same step.
+   * A store that has `list` keeps the `listing` in the same step. A commit without one may be a beat of the pulse, so
+   * it should fail or wait whenever turns or summaries cannot be written.
    */
   commit(id: string, expectedVersion: number, text: string, turnText?: string, listing?: Listing): Promise<boolean>;
   /** Every `turnText` committed for the session, oldest first; empty if there is no such session. */
@@ -93,7 +94,7 @@ export interface SessionStore {
   remove?(id: string): Promise<boolean>;
   /** The summaries that match, in order of id. A store that has it has `claim` and `release` too. */
   list?(options: ListOptions & { after: string; limit: number }): Promise<SessionSummary[]>;
-  /** Takes tasks that are due. Of racing claims, only one gets each. None waits for ever behind newer ones. */
+  /** Takes tasks that are due, in the order they were owed. Of racing claims, only one gets each. None waits for ever. */
   claim?(task: SessionTask, options: ClaimOptions): Promise<Claim[]>;
   /** Makes a task due at `dueAt`, or ends it with `null`; unless it has ended, or a commit after `stamp` has set it. */
   release?(task: SessionTask, id: string, stamp: number, dueAt: number | null): Promise<void>;
@@ -124,10 +125,3 @@ export function assertKeepsSummaries(store: SessionStore, caller: string): asser
 
 /** How many sessions our own stores try in one call of `index`. */
 export const INDEXED_AT_ONCE = 100;
-
-/** The `code` of a store's error when the operator has yet to give it a place for summaries. */
-export const NO_SUMMARIES = 'no_summaries';
-
-export function isUnprepared(error: unknown): boolean {
-  return (error as { code?: unknown } | undefined)?.code === NO_SUMMARIES;
-}

@@ -206,7 +206,11 @@ describe('a damaged record', () => {
   it.each([
     [(text) => text.slice(0, -5), 'its text is not JSON'],
     [() => 'null', 'record must be an object'],
-    [edit((record) => (record.format = 4)), 'record has format 4, which is newer'],
+    [edit((record) => (record.format = 5)), 'record has format 5, which is newer'],
+    [
+      edit((record) => Object.assign(record, { format: 4, drafted: { all: 1, bySeat: [2] } })),
+      'drafted.bySeat must be',
+    ],
     [edit((record) => (record.format = 2)), 'turnMs must be a finite number from 0'],
     [edit((record) => Object.assign(record, { format: 3, since: null })), 'since must be a finite number'],
     [edit((record) => Object.assign(record, { format: 3, leftMs: -1 })), 'leftMs must be a finite number from 0'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { createHost, memoryStore } from 'quiesce';
-import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { codeOf, table, threeMethods, timedCouncil } from './table.js';
 
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
@@ -13,10 +13,10 @@ const statusOn = async (host, id = 's') => (await host.seat(id, 'a').read()).ext
 /** Session "s", whose turn lasts a minute from time 0. `start()` gives a new host that runs until its `stop()`. */
 async function service(store = memoryStore()) {
   const sitting = await table({ game: clocked, store, now: () => Date.now() });
-  function start(options) {
+  function start({ run, ...options } = {}) {
     const host = createHost({ registry: sitting.registry, store, ...options });
     const controller = new AbortController();
-    const running = host.run({ signal: controller.signal, onError() {} });
+    const running = host.run({ signal: controller.signal, onError() {}, ...run });
     return { ...host, stop: () => (controller.abort(), Promise.all([running, pass(0)])) };
   }
   return { ...sitting, start };
@@ -95,7 +95,7 @@ it('counts against a turn just the time in which some host ran', async () => {
   await fc.assert(property, { numRuns: 40 });
 });
 
-it('expires the turn once the time that was given back has gone too, and lists it without that time', async () => {
+it('expires the turn once the time that was given back has gone too, and lists it with that time', async () => {
   const { host, start } = await service();
   const first = start();
   await pass(55_000);
@@ -103,7 +103,7 @@ it('expires the turn once the time that was given back has gone too, and lists i
   await pass(30_000);
   start();
   await pass(4999);
-  expect(await host.list()).toMatchObject([{ revision: 0, deadline: 60_000 }]);
+  expect(await host.list()).toMatchObject([{ revision: 0, deadline: 90_000 }]);
   expect(await host.expire('s')).toBe(false);
   await pass(2000);
   expect(await host.list()).toMatchObject([{ revision: 1 }]);
@@ -206,10 +206,127 @@ it('keeps its pulse out of reach of sessions, and asks for it seldom', async () 
   await pass(1000);
   const [[id]] = commit.mock.calls;
   expect([await codeOf(host.replay(id)), await host.remove(id)]).toEqual(['unknown_session', false]);
-  expect((await host.list()).map(({ sessionId }) => sessionId)).toEqual(['s']);
   const load = vi.spyOn(store, 'load');
+  expect((await host.list()).map(({ sessionId }) => sessionId)).toEqual(['s']);
   for (let count = 0; count < 5; count++) await statusOn(host);
   expect(load.mock.calls.filter(([asked]) => asked === id)).toHaveLength(1);
+});
+
+it.each([
+  ['keeps', (summary) => summary],
+  ['drops', (summary) => ({ ...summary, since: undefined })],
+])("gives a summary the deadline of a view, on a store that %s the clock's start", async (_, keep) => {
+  const inner = memoryStore();
+  const commit = (id, version, text, turn, listing) =>
+    inner.commit(id, version, text, turn, listing && { ...listing, summary: keep(listing.summary) });
+  const { host, start } = await service({ ...inner, commit });
+  await start().stop();
+  await pass(20_000);
+  await host.create({ game: 'council', version: '1', sessionId: 't' });
+  await pass(10_000);
+  const onChange = vi.fn();
+  start({ run: { onChange } });
+  await pass(100);
+  const listed = await host.list();
+  expect(listed.map(({ deadline }) => deadline)).toEqual([90_000, 90_000]);
+  expect(onChange.mock.calls.flat()).toStrictEqual(listed);
+  expect(listed[0]).not.toHaveProperty('since');
+});
+
+it('does not expire a turn whose deadline came just after the store got stuck', async () => {
+  const { store, start } = await service();
+  const running = start();
+  await pass(59_100);
+  const { commit } = store;
+  const unlocked = new Promise((resolve) => setTimeout(resolve, 8000));
+  store.commit = (...write) => unlocked.then(() => commit(...write));
+  await pass(1000);
+  await Promise.all([statusOn(running), pass(7100)]);
+  const { stamp, deadline, now } = await statusOn(running);
+  expect([stamp, deadline - now]).toEqual([1, 400]);
+});
+
+describe('a wrong clock', () => {
+  const DAY_MS = 86_400_000;
+  const off = (milliseconds) => ({ now: () => Date.now() + milliseconds });
+  const revisionOf = async (store, id) => JSON.parse((await store.load(id)).text).session.revision;
+
+  it('is forgotten three seconds after its last beat, and turns expire unattended again', async () => {
+    const { host, store, start } = await service();
+    const right = start();
+    await pass(55_250);
+    const wrong = start(off(DAY_MS));
+    await pass(3000);
+    await wrong.stop();
+    expect((await statusOn(right)).deadline).toBeGreaterThan(DAY_MS);
+    await pass(3000);
+    const { deadline, now } = await statusOn(right);
+    expect(deadline - now).toBeGreaterThan(4000);
+    expect(deadline - now).toBeLessThanOrEqual(5000);
+
+    await host.create({ game: 'council', version: '1', sessionId: 't' });
+    await pass(7000);
+    expect([await revisionOf(store, 's'), (await statusOn(host, 't')).deadline]).toEqual([1, now + 60_000]);
+  });
+
+  it('is forgotten by a host that starts later, which tells a waiting read', async () => {
+    const { start } = await service();
+    await start().stop();
+    await start(off(DAY_MS)).stop();
+    await pass(100_000);
+    const waiting = start().seat('s', 'a').read({ after: 1, waitMs: 25_000 });
+    await pass(3000);
+    expect((await waiting).extensions.session).toMatchObject({ stamp: 1, deadline: 162_000 });
+  });
+
+  it('that is behind takes no true outage away while a right one beats', async () => {
+    const { host, start } = await service();
+    await start().stop();
+    await pass(30_000);
+    start();
+    await pass(250);
+    start(off(-DAY_MS));
+    await pass(10_000);
+    expect((await statusOn(host)).deadline).toBe(90_000);
+  });
+});
+
+describe('a worker that does not serve', () => {
+  it.each([10_000, 59_600])('stops no outage that begins at %i ms, and expires nothing in it', async (downAt) => {
+    const { store, start } = await service();
+    const server = start();
+    const worker = start({ run: { serves: false } });
+    await pass(downAt);
+    await server.stop();
+    const commit = vi.spyOn(store, 'commit');
+    for (let look = 0; look < 400; look++) await Promise.all([statusOn(worker), worker.expire('s'), pass(600)]);
+    expect(commit).not.toHaveBeenCalled();
+    const { deadline, now } = await statusOn(start());
+    expect(deadline - now).toBe(60_000 - downAt + (downAt % 500));
+  });
+
+  it('hears notices, and expires turns while the pulse beats', async () => {
+    const { store, start } = await service();
+    const onChange = vi.fn();
+    start({ run: { serves: false, onChange } });
+    start({ store: threeMethods(store) });
+    await pass(63_000);
+    expect(onChange.mock.calls.map(([{ revision }]) => revision)).toEqual([0, 1]);
+  });
+});
+
+it.each([
+  ['warns once if no host runs', {}, () => {}, 1],
+  ['is quiet if another host runs', {}, (start) => start(), 0],
+  ['is quiet if it is told that outages are charged', { chargesOutages: true }, () => {}, 0],
+])('a host that meets a deadline %s', async (_, options, prepare, count) => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const { registry, store, start } = await service();
+  prepare(start);
+  const host = createHost({ registry, store, ...options });
+  for (let look = 0; look < 2; look++) await pass(3000).then(() => statusOn(host));
+  expect(warn.mock.calls).toEqual(Array(count).fill([expect.stringContaining('Call host.run()')]));
 });
 
 describe('the half second of grace', () => {

@@ -12,7 +12,7 @@ import {
 } from 'quiesce';
 import { afterAll, expect, it, vi } from 'vitest';
 import { at, tally } from '../../session/tally.js';
-import { timedCouncil } from './table.js';
+import { codeOf, table, timedCouncil } from './table.js';
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/${name}`, import.meta.url), 'utf8');
 const storedText = fixture('stored-session-1.json');
@@ -24,7 +24,7 @@ const game = { ...tally, create: (config, seed) => ({ ...config, ...tally.create
 function hostOf(rules, store, time) {
   const registry = new GameRegistry();
   registry.register(rules);
-  return createHost({ registry, store, now: () => time });
+  return createHost({ registry, store, now: () => time, chargesOutages: true });
 }
 
 it('verifies a format 1 replay with a played, a voided and an expired turn', () => {
@@ -125,7 +125,7 @@ async function restored(name, games, clock) {
   }
   const registry = new GameRegistry();
   for (const rules of games) registry.register(rules);
-  const host = createHost({ registry, store, now: () => clock.time });
+  const host = createHost({ registry, store, now: () => clock.time, chargesOutages: true, onError() {} });
   return { host, status: async (id, seat = 'b') => (await host.seat(id, seat).read()).extensions.session };
 }
 
@@ -157,4 +157,31 @@ it('hosts format 3 records, with a rewind, a newcomer, a draft, a set and a stop
   clock.time = 17_000;
   await host.expire('s');
   expect((await host.seat('s', 'a').read()).turn).toEqual(['0002']);
+});
+
+it('hosts a format 4 record, with its stamps, the digest of its first state, and an outage that was cut short', async () => {
+  const rules = withClock('1');
+  const { host, status } = await restored('host-record-4.json', [rules], { time: 5000 });
+  const statuses = await Promise.all(['a', 'b', 'c'].map((seat) => status('s', seat)));
+  expect(statuses.map(({ stamp, deadline }) => [stamp, deadline])).toEqual([4, 3, 2].map((stamp) => [stamp, 62_000]));
+  const replay = await host.replay('s');
+  expect([replay, verifyReplay(rules, replay, { amendments: true }).ok]).toEqual([
+    JSON.parse(fixture('replay-4.json')),
+    true,
+  ]);
+
+  const edited = { ...rules, create: () => ({ ...rules.create(), cap: 5 }) };
+  const { amend } = (await restored('host-record-4.json', [edited], { time: 5000 })).host;
+  expect(await codeOf(amend('s', { rewindTo: 0 }))).toBe('resolution_failed');
+  expect(await host.amend('s', { rewindTo: 0 })).toBe(2);
+});
+
+it('rewinds to the start of a game whose first record is an amendment of format 3, without that digest', async () => {
+  const { host, store } = await table({ game: timedCouncil });
+  await host.amend('s', { state: (state) => ({ ...state, log: ['amended'] }) });
+  const [{ text }, [turn], older] = [await store.load('s'), await store.turns('s'), memoryStore()];
+  await older.commit('s', 0, text, JSON.stringify({ ...JSON.parse(turn), firstDigest: undefined }));
+  const upgraded = hostOf(timedCouncil, older, 1000);
+  await upgraded.amend('s', { rewindTo: 0 });
+  expect([(await upgraded.seat('s', 'a').read()).turn, (await upgraded.replay('s')).format]).toEqual([[], 3]);
 });

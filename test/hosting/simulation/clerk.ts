@@ -11,6 +11,9 @@ export class Clerk {
   /** `{ revision, version, deadline }` for each commit. */
   commits = [];
   isOver = false;
+  /** How many commits changed nothing but drafts. */
+  #draftCommits = 0;
+  #last;
   /** By revision: `{ at, deadline, since }`, the time of the commit that ended it, and the clock stored before. */
   #endings = new Map();
   #clock = { deadline: null };
@@ -18,10 +21,18 @@ export class Clerk {
   /** Is shown each commit that won. */
   witness(text, turnText) {
     const { deadline, session } = JSON.parse(text);
+    const [drafts, rest] = [session.drafts, [session.revision, session.receipts]].map((part) => JSON.stringify(part));
+    if (rest === this.#last?.rest && drafts !== this.#last.drafts) this.#draftCommits++;
+    this.#last = { drafts, rest };
     if (turnText) this.#endings.set(session.revision - 1, { at: Date.now(), ...this.#clock });
     if (deadline !== this.#clock.deadline) this.#clock = { deadline, since: Date.now() };
     this.commits.push({ revision: session.revision, version: session.version, deadline });
     this.isOver = session.participants.length === 0;
+  }
+
+  /** `stamp` is the last that a seat saw which never drafts. */
+  checkStamp(stamp) {
+    expect(stamp, 'a draft leaves no sign for another seat').toBe(this.commits.length - this.#draftCommits);
   }
 
   /** A host's clock may be `skewMs` from the true time. */

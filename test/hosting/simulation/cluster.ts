@@ -1,19 +1,24 @@
 import { randomInt, randomPick } from 'quiesce';
 import { InjectedFault, sleep, STORE_TIMEOUT_MS } from './faults.js';
 
+export const WRONG_CLOCK = 'a host runs a day ahead';
+
 /** The hosts on one store. They restart and die, and they or the store may be down for a while. */
 export class Cluster {
   /** `{ from, to }`, in true time. */
   outages = [];
   #members;
+  /** It takes no requests, and stays up when they are down. */
+  #worker;
   #runs = [];
   #isStoreDown = false;
   #areHostsDown = false;
 
   /** `startHost` gets the options that differ among hosts. Without `mailbox` the hosts do not run. */
-  constructor({ size, skewMs, faults, store, startHost, mailbox }) {
+  constructor({ size, skewMs, hasWorker, faults, store, startHost, mailbox }) {
     Object.assign(this, { skewMs, faults, store, startHost, mailbox });
     this.#members = Array.from({ length: size }, () => this.#start());
+    if (hasWorker && mailbox) this.#worker = this.#start({ serves: false });
   }
 
   /** A host that a request may reach. Throws while none is up. */
@@ -30,6 +35,7 @@ export class Cluster {
   async suffer(outage, milliseconds) {
     const from = Date.now();
     this.faults.count(outage);
+    if (outage === WRONG_CLOCK) return sleep(milliseconds).then(this.#start({ aheadMs: 86_400_000 }).kill);
     if (outage === 'the store is down') this.#isStoreDown = true;
     else {
       this.#areHostsDown = true;
@@ -43,7 +49,7 @@ export class Cluster {
 
   /** Resolves once every run has ended, also those of hosts that were replaced. */
   async stop() {
-    for (const member of this.#members) member.stop();
+    for (const member of [...this.#members, this.#worker]) member?.stop();
     await Promise.all(this.#runs);
   }
 
@@ -53,12 +59,13 @@ export class Cluster {
     if (!this.#areHostsDown) this.#members = this.#members.map((each) => (each === member ? this.#start() : each));
   }
 
-  #start() {
-    const skew = randomInt(this.faults.random, -this.skewMs, this.skewMs);
+  #start({ serves = true, aheadMs = 0 } = {}) {
+    const skew = aheadMs + randomInt(this.faults.random, -this.skewMs, this.skewMs);
     const controller = new AbortController();
     let isDead = false;
     const host = this.startHost({
       store: this.faults.store(this.store, () => isDead || this.#isStoreDown),
+      chargesOutages: true,
       storeTimeoutMs: STORE_TIMEOUT_MS,
       now: () => Date.now() + skew,
     });
@@ -68,12 +75,12 @@ export class Cluster {
     const onChange = async (summary) => {
       await this.faults.delay();
       if (this.faults.strikes('onChange throws')) throw new InjectedFault('the mail is down');
-      if (!controller.signal.aborted && this.faults.strikes('host dies in onChange')) this.#replace(member);
+      if (serves && !controller.signal.aborted && this.faults.strikes('host dies in onChange')) this.#replace(member);
       if (isDead || this.faults.strikes('onChange hangs')) return new Promise(() => {});
       this.mailbox.hear(summary);
     };
     const onError = ({ cause }) => this.mailbox.failures.push(cause);
-    this.#runs.push(host.run({ signal: controller.signal, onError, ...(this.store.list && { onChange }) }));
+    this.#runs.push(host.run({ signal: controller.signal, serves, onError, ...(this.store.list && { onChange }) }));
     return member;
   }
 }

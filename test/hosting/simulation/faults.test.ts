@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { createHost, createSocketHandler, memoryStore, TurnClient } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { auction, JAM } from './auction.js';
+import { WRONG_CLOCK } from './cluster.js';
 import { FAULTS, OUTAGES, PULSE_ID, scenarios, simulate } from './simulate.js';
 
 const numRuns = Number(process.env.RUNS ?? 60);
@@ -31,6 +32,7 @@ it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout
   const events = [
     ...FAULTS,
     ...OUTAGES,
+    WRONG_CLOCK,
     ...fates,
     ...records,
     'commit lost a race',
@@ -57,7 +59,7 @@ describe('the simulation catches', () => {
   // Without deadlines, a lost intent shows only as a game that never ends.
   const narrowed = (each, { odds, table, ...more } = {}) => ({
     ...each,
-    ...{ doHostsRun: false, skewMs: 20, ...more },
+    ...{ doHostsRun: false, skewMs: 20, hasWorker: false, hadWrongClock: false, ...more },
     odds: { ...each.odds, ...odds },
     tables: [{ ...each.tables[0], clock: 'game', hasSockets: false, ...table }],
   });
@@ -197,6 +199,19 @@ describe('the simulation catches', () => {
       'an outage counts against nobody',
       { ...running, outage: { kind: 'every host is down', afterMs: 100, forMs: 3000 } },
     ],
+    [
+      'a worker that keeps the pulse',
+      hostWith((host) => ({ run: (options) => host.run({ ...options, serves: true }) })),
+      'an outage counts against nobody',
+      { ...running, hasWorker: true, outage: { kind: 'every host is down', afterMs: 100, forMs: 3000 } },
+    ],
+    [
+      'deadlines that stay where a wrong clock put them',
+      storeThat(() => ({ list: async () => [] })),
+      'nobody looks at expires',
+      { ...running, hosts: 1, hadWrongClock: true },
+    ],
+    ['stamps that count every draft', editing((record) => delete record.drafted), 'leaves no sign'],
     [
       'a deadline that no host is told of',
       storeThat((inner) => ({ claim: async (task, options) => (task === 'notice' ? inner.claim(task, options) : []) })),

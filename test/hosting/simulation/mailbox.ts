@@ -19,7 +19,11 @@ export class Mailbox {
     const heard = this.heard.filter(({ sessionId }) => sessionId === id);
     expect(Math.max(...heard.map(({ stamp }) => stamp)), 'the last change is noticed').toBe(commits.length);
     const told = heard.map(({ stamp, revision, version, deadline }) => ({ stamp, revision, version, deadline }));
-    const truth = heard.map(({ stamp }) => ({ stamp, ...commits[stamp - 1] }));
+    const truth = heard.map(({ stamp, deadline }) => {
+      const commit = commits[stamp - 1];
+      // Outages only ever add to the stored deadline.
+      return { stamp, ...commit, deadline: commit.deadline && Math.max(commit.deadline, deadline) };
+    });
     expect(told, 'a notice tells of a commit as it was').toEqual(truth);
   }
 }

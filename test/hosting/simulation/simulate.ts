@@ -13,7 +13,7 @@ import { expect } from 'vitest';
 import { codeOf, threeMethods } from '../host/table.js';
 import { auction, orderOf, registryOf, styles } from './auction.js';
 import { Clerk } from './clerk.js';
-import { Cluster } from './cluster.js';
+import { Cluster, WRONG_CLOCK } from './cluster.js';
 import { Faults, InjectedFault, sleep } from './faults.js';
 import { Ledger } from './ledger.js';
 import { Mailbox } from './mailbox.js';
@@ -52,6 +52,8 @@ export const scenarios = fc.record({
   hasThreeMethods: fc.constantFrom(false, false, true),
   doHostsRun: fc.constantFrom(false, true, true),
   skewMs: fc.constantFrom(20, 20, 20, 1500),
+  hasWorker: fc.boolean(),
+  hadWrongClock: fc.constantFrom(false, false, false, true),
   outage: fc.option(
     fc.record({ kind: fc.constantFrom(...OUTAGES), afterMs: fc.nat(1500), forMs: fc.constantFrom(3000, 8000) }),
     { freq: 3 },
@@ -99,7 +101,7 @@ export async function simulate(
       return won;
     },
   };
-  const owner = createHost({ registry, store: witnessed });
+  const owner = createHost({ registry, store: witnessed, chargesOutages: true });
   const mailbox = new Mailbox();
   const hasNotices = scenario.doHostsRun && !scenario.hasThreeMethods;
   const onError = (_, { sessionId, revision }) => clerks.get(sessionId).failures.push(revision);
@@ -112,7 +114,8 @@ export async function simulate(
     return owner.create({ game: game.id, version: game.version, sessionId, seed: 1, config, turnTimeoutMs });
   }
 
-  const timeLeft = ({ extensions: { session } }) => session.deadline - session.now;
+  // Nobody waits out the day that a wrong clock shows.
+  const timeLeft = ({ extensions: { session } }) => Math.min(session.deadline - session.now, 5000);
   function think(view) {
     const waitsForTheDeadline = timeLeft(view) > 0 && randomFloat(random) < 0.4;
     return sleep(waitsForTheDeadline ? timeLeft(view) - randomInt(random, 0, 40) : randomInt(random, 0, 30));
@@ -181,6 +184,7 @@ export async function simulate(
     cluster = new Cluster({
       size: scenario.hosts,
       skewMs: scenario.skewMs,
+      hasWorker: scenario.hasWorker,
       faults,
       store: witnessed,
       startHost: (options) => makeHost({ registry, onError, ...options }),
@@ -189,6 +193,7 @@ export async function simulate(
     const { outage } = scenario;
     // Only an outage after the first beat is a gap in the pulse.
     while (scenario.doHostsRun && !(await store.load(PULSE_ID))) await sleep(50);
+    if (scenario.doHostsRun && scenario.hadWrongClock) await cluster.suffer(WRONG_CLOCK, 1000);
     if (hasNotices) await create('abandoned', { order: [['north'], ['east']] }, TURN_MS);
     const [tables, wasRemoved] = await Promise.all([
       Promise.all(scenario.tables.map(playTable)),
@@ -207,6 +212,7 @@ export async function simulate(
     const [replay, clerk] = [await owner.replay(sessionId), clerks.get(sessionId)];
     ledger.check(replay, sharedSeats);
     clerk.check(replay, ledger.bids, { turnMs: TURN_MS, skewMs: scenario.skewMs, outages: cluster.outages });
+    clerk.checkStamp((await owner.seat(sessionId, 'watcher').read()).extensions.session.stamp);
     countWhatHappened(count, replay, ledger, clerk);
   }
   if (hasNotices) {

@@ -1,7 +1,7 @@
 import { PGlite } from '@electric-sql/pglite';
 import { checkStore, createHost, GameRegistry, postgresStore } from 'quiesce';
-import { afterAll, beforeEach, describe, expect, it } from 'vitest';
-import { at, tally } from '../../session/tally.js';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { at, config, tally } from '../../session/tally.js';
 import { table } from '../host/table.js';
 import { expectHostileTextToSurvive } from './hostile-text.js';
 
@@ -36,7 +36,7 @@ describe('postgresStore on PGlite', () => {
     await store.turnsAfter('a', 0, 1);
     await store.versions(['a', 'b']);
     await store.remove('a');
-    expect(verbs).toEqual(['SELECT', 'UPDATE', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'WITH']);
+    expect(verbs).toEqual(['SELECT', 'WITH', 'WITH', 'SELECT', 'SELECT', 'SELECT', 'WITH']);
   });
 
   it('commits a summary in the same statement, with no more round trips for a submission than two', async () => {
@@ -76,15 +76,31 @@ describe('postgresStore on PGlite', () => {
 
   it('tries to create the tables again after a failure', async () => {
     const { store, verbs } = watched(({ length }) => {
-      if (length === 2) throw new Error('connection lost');
+      if (length === 3) throw new Error('connection lost');
     });
     await expect(store.commit('a', 0, '1')).rejects.toThrow('connection lost');
     expect(await store.commit('a', 0, '1')).toBe(true);
-    expect(verbs).toEqual(['INSERT', 'DO', 'INSERT', 'DO', 'INSERT']);
+    expect(verbs).toEqual(['SELECT', 'WITH', 'DO', 'WITH', 'DO', 'WITH']);
   });
 
   it("reports the missing tables inside the caller's transaction, where it cannot create them", async () => {
     await expect(db.transaction((inside) => postgresStore(inside).load('a'))).rejects.toMatchObject({ code: '42P01' });
+  });
+
+  it('gives first calls in the order they were owed, and retries from the one that has waited longest', async () => {
+    vi.useFakeTimers({ toFake: ['Date'], now: 1000 });
+    onTestFinished(() => vi.useRealTimers());
+    const store = postgresStore(db);
+    const { host } = await table({ store });
+    for (const sessionId of 'zbyc') {
+      vi.advanceTimersByTime(1);
+      await host.create({ game: 'tally', version: '1', config, sessionId });
+    }
+    const claim = async (dueBy, limit) =>
+      (await store.claim('notice', { dueBy, until: 99, limit })).map(({ summary }) => summary.sessionId).join('');
+    expect(await claim(0, 3)).toBe('szb');
+    for (const [id, dueAt] of Object.entries({ s: 7, z: 5, b: 6 })) await store.release('notice', id, 1, dueAt);
+    expect([await claim(9, 2), await claim(9, 2), await claim(9, 2)]).toEqual(['zb', 'sy', 'c']);
   });
 
   it('deletes the turns with their session', async () => {

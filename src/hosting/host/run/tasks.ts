@@ -18,18 +18,23 @@ const HUNG_MS = 30_000;
 const CLAIM_MS = { deadline: 2000, notice: HUNG_MS };
 /** How long slow work holds back the next claim, so that a backlog does not crowd players out of the store. */
 const PATIENCE_MS = { deadline: 1000, notice: 250 };
+/** First calls have no such limit, or calls that hang would hold them up. Their pace bounds them. */
 const MAX_IN_HAND = 1000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 300_000;
+
+/** A `'notice'` is the first call for a change. It is claimed apart from retries, so that it never waits for those. */
+export type Work = SessionTask | 'retry';
 
 /** The work of one call of `run` or `sweep`. */
 export class Tasks {
   readonly #host: RunnerHost;
   readonly #store: ListingStore;
   readonly #options: SweepOptions;
-  readonly #inHand: Record<SessionTask, Map<Promise<void>, AbortController>> = {
+  readonly #inHand: Record<Work, Map<Promise<void>, AbortController>> = {
     deadline: new Map(),
     notice: new Map(),
+    retry: new Map(),
   };
 
   constructor(host: RunnerHost, store: ListingStore, options: SweepOptions) {
@@ -39,17 +44,18 @@ export class Tasks {
   }
 
   /** Starts some of the tasks that are due, and returns whether there may be more for sessions not yet `seen`. */
-  async startSome(task: SessionTask, dueBy: number, seen: Set<string> = new Set()): Promise<boolean> {
-    if (this.#inHand[task].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
+  async startSome(work: Work, time: number, seen: Set<string> = new Set()): Promise<boolean> {
+    const task = work === 'retry' ? 'notice' : work;
+    if (work !== 'notice' && this.#inHand[work].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
     const games = this.#host.registry.list().map(({ id, version }) => ({ game: id, version }));
     const claims = await this.#store.claim(task, {
-      dueBy,
+      dueBy: work === 'notice' ? 0 : time,
       until: this.#host.now() + CLAIM_MS[task],
       limit: CLAIMED_AT_ONCE,
       // A turn is left to the hosts that have its rules.
       games: task === 'deadline' ? games : undefined,
     });
-    const started = claims.map((claim) => this.#start(task, claim));
+    const started = claims.map((claim) => this.#hold(work, this.#perform(task, claim)));
     const seenBefore = seen.size;
     for (const { summary } of claims) seen.add(summary.sessionId);
     if (claims.length < CLAIMED_AT_ONCE || seen.size === seenBefore) return false;
@@ -58,8 +64,8 @@ export class Tasks {
   }
 
   /** Resolves when the work in hand is done, or has taken so long that it counts as hung. */
-  async finish(task: SessionTask): Promise<void> {
-    await Promise.all(this.#inHand[task].keys());
+  async finish(...works: Work[]): Promise<void> {
+    await Promise.all(works.flatMap((work) => [...this.#inHand[work].keys()]));
   }
 
   /** Stops waiting for the work in hand. */
@@ -72,15 +78,23 @@ export class Tasks {
     return this.#store.index?.(after, (id, stored) => this.#summarizeStored(id, stored));
   }
 
-  #start(task: SessionTask, claim: Claim): Promise<void> {
-    const work = this.#perform(task, claim).catch((error) =>
-      report(this.#options, `a ${task} was not released`, error),
+  /** Makes a page of running games due at their stored deadlines again, and returns where to go on, if anywhere. */
+  async rescheduleSome(after: string): Promise<string | undefined> {
+    const page = await this.#store.list({ over: false, after, limit: CLAIMED_AT_ONCE });
+    const timed = page.filter(({ deadline }) => deadline !== null);
+    await Promise.all(
+      timed.map(({ sessionId, stamp, deadline }) => this.#store.release('deadline', sessionId, stamp, deadline)),
     );
+    return page.at(-1)?.sessionId;
+  }
+
+  #hold(work: Work, performing: Promise<void>): Promise<void> {
+    const done = performing.catch((error) => report(this.#options, `a ${work} was not released`, error));
     const waiting = new AbortController();
-    const held: Promise<void> = pause(HUNG_MS, waiting.signal, work).then(() => {
-      this.#inHand[task].delete(held);
+    const held: Promise<void> = pause(HUNG_MS, waiting.signal, done).then(() => {
+      this.#inHand[work].delete(held);
     });
-    this.#inHand[task].set(held, waiting);
+    this.#inHand[work].set(held, waiting);
     return held;
   }
 
@@ -88,8 +102,10 @@ export class Tasks {
     const { sessionId, stamp } = summary;
     let dueAt: number | null = null;
     try {
-      if (task === 'notice') await this.#options.onChange!(summary);
+      if (task === 'notice') await this.#options.onChange!((await this.#host.withOutages([summary]))[0]!);
       else dueAt = await this.#host.enforceDeadline(sessionId);
+      // A turn that is still overdue would otherwise be claimed again at once, and again.
+      if (dueAt !== null && dueAt <= this.#host.now()) dueAt = this.#host.now() + FIRST_RETRY_MS;
     } catch (error) {
       const wasRemoved = task === 'deadline' && error instanceof SessionError && error.code === 'unknown_session';
       if (wasRemoved) return;

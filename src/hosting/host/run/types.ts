@@ -1,6 +1,7 @@
 import type { Signal } from '../../../base/signal.js';
 import type { GameRegistry } from '../../../protocol/registry.js';
 import type { ListOptions, SessionStore, SessionSummary } from '../../stores/store.js';
+import type { Pulse } from '../pulse.js';
 
 /** What `host.sweep` takes. */
 export interface SweepOptions {
@@ -17,6 +18,8 @@ export interface SweepOptions {
 export interface RunOptions extends SweepOptions {
   /** Ends the run. */
   signal: Signal;
+  /** False for a worker that no player can reach. It writes no pulse, and expires nothing while that is silent. Default: true. */
+  serves?: boolean | undefined;
 }
 
 /** What a host does with all its sessions, and with no request to prompt it. */
@@ -33,9 +36,9 @@ export interface Runner {
 export interface RunnerHost {
   readonly store: SessionStore;
   readonly registry: GameRegistry;
+  readonly pulse: Pulse;
   now(): number;
   /** Expires the turn if it is overdue, as a read would. Returns the deadline that then holds, outages included. */
   enforceDeadline(sessionId: string): Promise<number | null>;
-  /** Keeps the pulse until `signal` aborts. It never rejects. */
-  keepPulse(signal: Signal, onFailure: (error: unknown) => void): Promise<void>;
+  withOutages(stored: readonly SessionSummary[]): Promise<SessionSummary[]>;
 }

@@ -1,6 +1,6 @@
 /** Runs statements through any driver, and creates the tables that they need. */
-import { describeValue } from '../../../base/describe.js';
-import { createTables, MAY_SUMMARIZE } from './tables.js';
+import { describeError, describeValue } from '../../../base/describe.js';
+import { createTables, prepareFor } from './tables.js';
 
 /** Anything that runs one SQL statement with `$1` parameters, such as a `pg` pool or PGlite. */
 export interface Queryable {
@@ -19,7 +19,7 @@ export interface Row {
   version: string | number | bigint;
   body: string;
   tries: number;
-  allowed: boolean | null;
+  place: number;
 }
 
 const UNDEFINED_TABLE = '42P01';
@@ -29,8 +29,8 @@ const IN_FAILED_TRANSACTION = '25P02';
 
 export class Connection {
   readonly #db: Driver;
-  /** Whether the summaries' table was there, and open to this role, when last asked. */
-  maySummarize: boolean | undefined;
+  /** Whether the driver has given rows that can be read. */
+  hasAnswered = false;
 
   constructor(db: Driver) {
     this.#db = db;
@@ -42,12 +42,15 @@ export class Connection {
       try {
         if (!hasCreated && hasCode(remedied?.error, UNDEFINED_TABLE)) {
           hasCreated = true;
-          await this.#db.query(createTables('all'), []);
+          await this.#db.query(createTables(), []);
         }
-        return rowsOf(await this.#db.query(statement, values));
+        const rows = rowsOf(await this.#db.query(statement, values));
+        this.hasAnswered = true;
+        return rows;
       } catch (error) {
         // The first error ended the caller's own transaction. Only the caller can repeat that, and needs the reason.
         if (hasCode(error, IN_FAILED_TRANSACTION) && remedied) throw remedied.error;
+        if (hasCode(error, INSUFFICIENT_PRIVILEGE)) throw await this.#explain(error);
         // Where transactions default to a stricter isolation, the loser of a race is rolled back and told to repeat.
         if (!hasCode(error, SERIALIZATION_FAILURE) && (!hasCode(error, UNDEFINED_TABLE) || hasCreated)) throw error;
         remedied = { error };
@@ -55,24 +58,15 @@ export class Connection {
     }
   }
 
-  /** `undefined`, with nothing done, if the summaries' table is missing or forbidden. */
-  async runOnSummaries(statement: string, values: unknown[]): Promise<readonly Row[] | undefined> {
-    if (!(this.maySummarize ||= await this.#askForSummaries())) return undefined;
+  async #explain(cause: unknown): Promise<Error> {
+    let role = 'your_role';
     try {
-      return await this.run(statement, values);
-    } catch (error) {
-      if (!hasCode(error, INSUFFICIENT_PRIVILEGE) && !hasCode(error, UNDEFINED_TABLE)) throw error;
-      // The table or the grant may have been taken away. If not, or inside a transaction, the error is the caller's.
-      this.maySummarize = undefined;
-      if (await this.#askForSummaries().catch(() => true)) throw error;
-      return undefined;
+      role = rowsOf(await this.#db.query('SELECT quote_ident(current_user) AS id', []))[0]!.id;
+    } catch {
+      // The refusal has ended the caller's own transaction.
     }
-  }
-
-  async #askForSummaries(): Promise<boolean> {
-    const ask = async (): Promise<boolean | null> =>
-      (await this.run(`SELECT ${MAY_SUMMARIZE} AS allowed`, []))[0]!.allowed;
-    return (await ask()) ?? (await this.run(createTables('summaries'), []).then(ask)) ?? false;
+    const message = `postgresStore needs its three tables and their grants, but: ${describeError(cause)}. As their owner, run:`;
+    return new Error(message + prepareFor(role), { cause });
   }
 }
 

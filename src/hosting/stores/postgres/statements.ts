@@ -3,13 +3,8 @@
  * ways, which every driver carries alike. A removed session leaves its id behind, in a row at version 0.
  */
 import type { SessionTask } from '../store.js';
-import { MAY_SUMMARIZE } from './tables.js';
 
-export function selectSession(asksForSummaries: boolean): string {
-  const more = asksForSummaries ? `, ${MAY_SUMMARIZE} AS allowed` : '';
-  return `SELECT version, body${more} FROM quiesce_sessions WHERE id = $1 AND version > 0`;
-}
-
+export const SELECT_SESSION = 'SELECT version, body FROM quiesce_sessions WHERE id = $1 AND version > 0';
 export const SELECT_TURNS = 'SELECT body FROM quiesce_turns WHERE session_id = $1 ORDER BY version';
 export const SELECT_TURNS_AFTER =
   'SELECT body FROM quiesce_turns WHERE session_id = $1 AND version > $2 ORDER BY version LIMIT $3';
@@ -29,38 +24,30 @@ const INSERT_SUMMARY = `
 const REPLACE_SUMMARY = `
   ON CONFLICT (id) DO UPDATE SET stamp = excluded.stamp, body = excluded.body, traits = excluded.traits,
     awaiting = excluded.awaiting, deadline_due = excluded.deadline_due, deadline_tries = 0`;
-// A new debt is due at minus the time of its commit. Notices are claimed from the highest down: first those to try
-// again, then the oldest debts, so that sessions which change at each notice starve no others.
+// A new debt is due at minus the time of its commit. A debt that is still waiting keeps that time, and so its place.
 const OWE_NOTICE = `, notice_tries = 0, notice_stamp = excluded.stamp,
   notice_due = CASE WHEN kept.notice_due <= 0 THEN kept.notice_due ELSE coalesce(excluded.notice_due, 0) END`;
 
 /**
- * With `'forbidden'` the commit loses if summaries turn out to be allowed, so that none is left out from the moment
- * of the grant.
+ * Takes the id, the new version and the text; then, where it has them, the turn, the summary's columns and the debt.
+ * A commit without a summary, as the pulse's is, still names every table, so that it fails or waits where a turn would.
  */
-export type SummaryPart = 'none' | 'forbidden' | 'quiet' | 'owing';
-
-/** Takes the id, the new version and the text; then, where it has them, the turn, the summary's columns and the debt. */
-export function commitSession(isNew: boolean, hasTurn: boolean, summary: SummaryPart): string {
-  const guard = summary === 'forbidden' ? `${MAY_SUMMARIZE} IS NOT TRUE` : 'true';
-  const writes = [
-    isNew
-      ? `INSERT INTO quiesce_sessions (id, version, body) SELECT $1::text, $2::bigint, $3::text WHERE ${guard}
-         ON CONFLICT (id) DO NOTHING`
-      : `UPDATE quiesce_sessions SET version = $2, body = $3 WHERE id = $1 AND version = $2::bigint - 1 AND ${guard}`,
-  ];
-  if (hasTurn) writes.push('INSERT INTO quiesce_turns (session_id, version, body) SELECT $1, $2, $4 FROM won');
-  if (summary === 'quiet' || summary === 'owing') {
-    const at = hasTurn ? 5 : 4;
-    writes.push(`${INSERT_SUMMARY}
-      SELECT $1, $2, $${at}, $${at + 1}::text::jsonb, $${at + 2}::text::jsonb, $${at + 3}::float8,
-        ${summary === 'owing' ? `$${at + 4}::float8, $2` : 'NULL, NULL'}
-      FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? OWE_NOTICE : ''}`);
+export function commitSession(isNew: boolean, hasTurn: boolean, summary: 'none' | 'quiet' | 'owing'): string {
+  const compareAndSet = isNew
+    ? 'INSERT INTO quiesce_sessions (id, version, body) VALUES ($1::text, $2::bigint, $3::text) ON CONFLICT (id) DO NOTHING'
+    : 'UPDATE quiesce_sessions SET version = $2, body = $3 WHERE id = $1 AND version = $2::bigint - 1';
+  const won = `WITH won AS (${compareAndSet} RETURNING 1)`;
+  const turn = `, turn AS (
+    INSERT INTO quiesce_turns (session_id, version, body) SELECT $1, $2, ${hasTurn ? '$4 FROM won' : `'' WHERE false`})`;
+  if (summary === 'none') {
+    return `${won}${turn}, summary AS (${INSERT_SUMMARY} SELECT $1, $2, '', '{}', '[]', 0, 0, 0 WHERE false ${REPLACE_SUMMARY})
+      SELECT 1 FROM won`;
   }
-  // The first write is the compare-and-set. The others need its row, and the last returns one only if it won.
-  const last = `${writes.pop()} RETURNING 1`;
-  const earlier = writes.map((write, index) => (index === 0 ? `won AS (${write} RETURNING 1)` : `turn AS (${write})`));
-  return earlier.length === 0 ? last : `WITH ${earlier.join(', ')} ${last}`;
+  const at = hasTurn ? 5 : 4;
+  return `${won}${hasTurn ? turn : ''} ${INSERT_SUMMARY}
+    SELECT $1, $2, $${at}, $${at + 1}::text::jsonb, $${at + 2}::text::jsonb, $${at + 3}::float8,
+      ${summary === 'owing' ? `$${at + 4}::float8, $2` : 'NULL, NULL'}
+    FROM won ${REPLACE_SUMMARY}${summary === 'owing' ? OWE_NOTICE : ''} RETURNING 1`;
 }
 
 // Seats and version are asked for twice. Given one condition, the planner walks the table where the index is quicker.
@@ -72,14 +59,20 @@ export const SELECT_SUMMARIES = `
     AND ($5::text IS NULL OR awaiting @> $5::jsonb)
   ORDER BY id LIMIT $2`;
 
+/** First what has been due longest, and then new debts, oldest first: so nothing starves behind what keeps coming back. */
 export function claimTasks(task: SessionTask): string {
+  const pick = (range: string, order: string, limit: string): string => `
+    SELECT id FROM quiesce_summaries
+    WHERE ${task}_due ${range} AND ${task}_due <= $1
+      AND ($4::text IS NULL OR $4::jsonb @> jsonb_build_array(traits - 'seats' - 'over'))
+    ORDER BY ${task}_due ${order} LIMIT ${limit} FOR NO KEY UPDATE SKIP LOCKED`;
   return `
+    WITH timed AS (${pick('> 0', 'ASC', '$3')}),
+      debts AS (${pick('<= 0', 'DESC', '$3 - (SELECT count(*) FROM timed)')}),
+      due AS (SELECT ARRAY(TABLE timed) || ARRAY(TABLE debts) AS ids)
     UPDATE quiesce_summaries SET ${task}_due = $2, ${task}_tries = ${task}_tries + 1
-    WHERE id = ANY (ARRAY(
-      SELECT id FROM quiesce_summaries
-      WHERE ${task}_due <= $1 AND ($4::text IS NULL OR $4::jsonb @> jsonb_build_array(traits - 'seats' - 'over'))
-      ORDER BY ${task}_due ${task === 'notice' ? 'DESC' : ''} LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
-    RETURNING body, ${task}_tries AS tries`;
+    WHERE id = ANY ((TABLE due)::text[])
+    RETURNING body, ${task}_tries AS tries, array_position((TABLE due), id) AS place`;
 }
 
 export function releaseTask(task: SessionTask): string {

@@ -1,7 +1,6 @@
-import { INDEXED_AT_ONCE, NO_SUMMARIES, type SessionStore, type SessionSummary } from '../store.js';
+import { INDEXED_AT_ONCE, type SessionStore, type SessionSummary } from '../store.js';
 import { Connection, type Driver, type Row } from './connection.js';
 import * as sql from './statements.js';
-import { SUMMARY_TABLE } from './tables.js';
 
 /**
  * A store in PostgreSQL, which any number of processes may share. It creates the tables `quiesce_sessions`,
@@ -13,38 +12,21 @@ export function postgresStore(db: Driver): SessionStore {
   }
   const connection = new Connection(db);
 
-  async function needSummaries(statement: string, values: unknown[]): Promise<readonly Row[]> {
-    const rows = await connection.runOnSummaries(statement, values);
-    if (rows) return rows;
-    const [role] = await connection.run('SELECT quote_ident(current_user) AS id', []);
-    const message = `the table quiesce_summaries is missing or forbidden. As the owner of quiesce_sessions, run:
-${SUMMARY_TABLE}
-GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
-    throw Object.assign(new Error(message), { code: NO_SUMMARIES });
-  }
-
   return {
     async load(id) {
-      // So that the commit that follows need not ask.
-      const statement = sql.selectSession(connection.maySummarize === undefined);
-      const [row] = await connection.run(statement, [storable(id, 'id')]);
-      connection.maySummarize ??= row?.allowed ?? undefined;
+      const [row] = await connection.run(sql.SELECT_SESSION, [storable(id, 'id')]);
       return row && { version: Number(row.version), text: row.body };
     },
     async commit(id, expectedVersion, text, turnText, listing) {
-      const values = [storable(id, 'id'), expectedVersion + 1, storable(text, 'text')];
+      const values: unknown[] = [storable(id, 'id'), expectedVersion + 1, storable(text, 'text')];
       if (turnText !== undefined) values.push(storable(turnText, 'turnText'));
-      const statement = (part: sql.SummaryPart): string =>
-        sql.commitSession(expectedVersion === 0, turnText !== undefined, part);
-      const commitBare = async (part: sql.SummaryPart): Promise<boolean> =>
-        (await connection.run(statement(part), values)).length > 0;
-
-      if (listing === undefined) return commitBare('none');
-      if (connection.maySummarize === false && (await commitBare('forbidden'))) return true;
-      const whole = statement(listing.owesNotice ? 'owing' : 'quiet');
-      const debt = listing.owesNotice ? [-Date.now()] : [];
-      const rows = await connection.runOnSummaries(whole, [...values, ...columnsOf(listing.summary), ...debt]);
-      return rows ? rows.length > 0 : commitBare('none');
+      if (listing) values.push(...columnsOf(listing.summary));
+      if (listing?.owesNotice) values.push(-Date.now());
+      // So that a driver whose answers cannot be read is refused before it has written.
+      if (!connection.hasAnswered) await connection.run('SELECT 1', []);
+      const summary = listing === undefined ? 'none' : listing.owesNotice ? 'owing' : 'quiet';
+      const statement = sql.commitSession(expectedVersion === 0, turnText !== undefined, summary);
+      return (await connection.run(statement, values)).length > 0;
     },
     async turns(id) {
       return (await connection.run(sql.SELECT_TURNS, [storable(id, 'id')])).map((row) => row.body);
@@ -72,22 +54,22 @@ GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role!.id};`;
       ]
         .map(toJsonb)
         .map((filter) => (filter === '{}' ? null : filter));
-      return (await needSummaries(sql.SELECT_SUMMARIES, [storable(after, 'after'), limit, ...filters])).map(summaryOf);
+      return (await connection.run(sql.SELECT_SUMMARIES, [storable(after, 'after'), limit, ...filters])).map(summaryOf);
     },
     async claim(task, { dueBy, until, limit, games }) {
-      const rows = await needSummaries(sql.claimTasks(task), [dueBy, until, limit, games ? toJsonb(games) : null]);
-      return rows.map((row) => ({ summary: summaryOf(row), tries: row.tries }));
+      const rows = await connection.run(sql.claimTasks(task), [dueBy, until, limit, games ? toJsonb(games) : null]);
+      return [...rows].sort((a, b) => a.place - b.place).map((row) => ({ summary: summaryOf(row), tries: row.tries }));
     },
     async release(task, id, stamp, dueAt) {
-      await needSummaries(sql.releaseTask(task), [storable(id, 'id'), stamp, dueAt]);
+      await connection.run(sql.releaseTask(task), [storable(id, 'id'), stamp, dueAt]);
     },
     async index(after, summarize) {
-      const rows = await needSummaries(sql.selectUnindexed(), [storable(after, 'after'), INDEXED_AT_ONCE]);
+      const rows = await connection.run(sql.selectUnindexed(), [storable(after, 'after'), INDEXED_AT_ONCE]);
       const made = rows.flatMap(({ id, version, body }) => {
         const summary = body === null ? undefined : summarize(id, { version: Number(version), text: body });
         return summary ? [[id, summary.stamp, ...columnsOf(summary)]] : [];
       });
-      if (made.length > 0) await needSummaries(sql.insertSummaries(), [JSON.stringify(made)]);
+      if (made.length > 0) await connection.run(sql.insertSummaries(), [JSON.stringify(made)]);
       return rows.at(-1)?.id;
     },
   };

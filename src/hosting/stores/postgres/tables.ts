@@ -14,7 +14,7 @@ CREATE TABLE IF NOT EXISTS quiesce_turns (
 );`;
 
 // The traits seldom change, and are kept apart so that most commits touch no index.
-export const SUMMARY_TABLE = `
+const SUMMARY_TABLE = `
 CREATE TABLE IF NOT EXISTS quiesce_summaries (
   id text COLLATE "C" PRIMARY KEY REFERENCES quiesce_sessions ON DELETE CASCADE,
   stamp bigint NOT NULL,
@@ -31,18 +31,19 @@ CREATE INDEX IF NOT EXISTS quiesce_traits ON quiesce_summaries USING gin (traits
 CREATE INDEX IF NOT EXISTS quiesce_deadlines ON quiesce_summaries (deadline_due) WHERE deadline_due IS NOT NULL;
 CREATE INDEX IF NOT EXISTS quiesce_notices ON quiesce_summaries (notice_due) WHERE notice_due IS NOT NULL;`;
 
-/** A role that may not create the summaries' table plays on without it. */
-export function createTables(which: 'all' | 'summaries'): string {
+export function createTables(): string {
   // IF NOT EXISTS alone fails when two connections race, hence the lock. Its key is "quiesce" in ASCII.
   return `
     DO $$ BEGIN
       PERFORM pg_advisory_xact_lock(x'71756965736365'::bigint);
-      ${which === 'all' ? SESSION_TABLES : ''}
-      BEGIN ${SUMMARY_TABLE} EXCEPTION WHEN insufficient_privilege THEN NULL; END;
+      ${SESSION_TABLES}${SUMMARY_TABLE}
     END $$`;
 }
 
-/** Null if the table is missing. To try a statement instead would end the caller's transaction where it failed. */
-export const MAY_SUMMARIZE = `(
-  SELECT bool_and(has_table_privilege(to_regclass('quiesce_summaries'), needed))
-  FROM unnest('{SELECT,INSERT,UPDATE}'::text[]) AS needed)`;
+/** What the owner must run for this role, whose name is already quoted. */
+export function prepareFor(role: string): string {
+  return `${SESSION_TABLES}${SUMMARY_TABLE}
+GRANT SELECT, INSERT, UPDATE, DELETE ON quiesce_sessions TO ${role};
+GRANT SELECT, INSERT ON quiesce_turns TO ${role};
+GRANT SELECT, INSERT, UPDATE ON quiesce_summaries TO ${role};`;
+}

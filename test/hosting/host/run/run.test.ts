@@ -50,7 +50,7 @@ describe('deadlines', () => {
     load.mockClear();
     run({ onChange });
     await pass(14_000);
-    expect(await host.list()).toMatchObject([{ stamp: 1, deadline: 21_000 }]);
+    expect(await host.list()).toMatchObject([{ stamp: 1, deadline: 81_000 }]);
     expect([heardBy(onChange), load.mock.calls.filter(([id]) => id === 's').length]).toEqual([['s@1'], 1]);
     await pass(3000);
     expect(await revisions(host)).toEqual([1]);
@@ -72,7 +72,7 @@ describe('deadlines', () => {
 
 describe('onChange', () => {
   it('hears of a creation, an intent, a turn and a moved deadline, but of no draft or retry', async () => {
-    const { host, submit, run } = await site();
+    const { host, submit, run } = await site({ sole: true });
     const onChange = vi.fn();
     run({ onChange });
     for (const change of [
@@ -155,13 +155,23 @@ describe('onChange', () => {
     expect(onChange).not.toHaveBeenCalled();
   });
 
-  it('has at most about a thousand calls in hand', async () => {
+  it('makes first calls in order, over a hundred a second, however many hang', async () => {
     const { create, run } = await site();
-    for (let index = 0; index < 1200; index++) await create(`g${index}`);
+    const ids = ['s', ...Array.from({ length: 2500 }, (_, index) => `g${index}`)];
+    for (const id of ids.slice(1)) await create(id);
     const onChange = vi.fn(never);
     run({ onChange });
     await pass(20_000);
-    expect(onChange).toHaveBeenCalledTimes(1000);
+    expect(heardBy(onChange)).toEqual(ids.map((id) => `${id}@1`));
+
+    await pass(25_000);
+    await create('new');
+    await pass(100);
+    expect(heardBy(onChange).slice(ids.length), 'a thousand retries in hand').toEqual(
+      [...ids.slice(0, 1000), 'new'].map((id) => `${id}@1`),
+    );
+    await pass(60_000);
+    expect(new Set(heardBy(onChange).slice(ids.length)).size, 'each has its retry').toBe(ids.length + 1);
   });
 });
 
@@ -258,6 +268,7 @@ describe('run', () => {
     [{}, 'signal must be an AbortSignal, but is undefined'],
     [{ signal: new AbortController() }, 'signal must be an AbortSignal, but is an AbortController'],
     [{ signal: AbortSignal.abort(), onChange: 'mail' }, 'onChange must be a function'],
+    [{ signal: AbortSignal.abort(), serves: 'no' }, 'serves must be a boolean'],
     [{ signal: AbortSignal.abort(), onchange() {} }, 'host.run has no option "onchange"'],
   ])('refuses bad options, %#', async (options, message) => {
     await expect((await site()).host.run(options)).rejects.toThrow(message);
