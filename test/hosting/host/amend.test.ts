@@ -46,7 +46,7 @@ it('needs only the new rules, and ends the deadline if they have no default', as
   const { store, clock } = await sit({ turnTimeoutMs: 100 });
   const registry = new GameRegistry();
   registry.register({ ...councilVersion('2'), defaultCommand: undefined });
-  const host = createHost({ registry, store, now: () => clock.time + 9000 });
+  const host = createHost({ registry, store, now: () => clock.time + 9000, chargesOutages: true });
   await host.amend('s', { version: '2' });
   expect((await host.seat('s', 'a').read()).extensions.session).not.toHaveProperty('deadline');
 });

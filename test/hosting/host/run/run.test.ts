@@ -201,7 +201,11 @@ describe('sessions without a summary', () => {
   async function withOlderHost() {
     const kit = await site();
     const commit = (id, version, text, turnText) => kit.store.commit(id, version, text, turnText);
-    const older = createHost({ registry: kit.registry, store: { ...threeMethods(kit.store), commit } });
+    const older = createHost({
+      registry: kit.registry,
+      store: { ...threeMethods(kit.store), commit },
+      chargesOutages: true,
+    });
     await kit.host.remove('s');
     for (let index = 0; index < 150; index++) {
       const config = { order: [['a', 'b'], ['a']] };
