@@ -31,8 +31,8 @@ const SIDES: Side[] = [
 ];
 
 const DEALS: [name: string, deal: Deal, moves: number][] = [
-  ['under 1 kB', { cards: 4, redeals: true }, 400],
-  ['2 kB', { cards: 8, redeals: false }, 400],
+  ['1 kB', { cards: 4, redeals: true }, 400],
+  ['4 kB', { cards: 24, redeals: false }, 400],
   ['30 kB', { cards: 232, redeals: false }, 100],
   ['240 kB', { cards: 1900, redeals: false }, 20],
   ['240 kB, all new', { cards: 1900, redeals: true }, 20],

@@ -1,6 +1,6 @@
 /** The manual's recipe for `ws`, over real connections. */
 import { once } from 'node:events';
-import { httpTransport, socketTransport, TurnClient } from 'quiesce';
+import { httpTransport, memoryStore, socketTransport, TurnClient } from 'quiesce';
 import { expect, it, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { codeOf } from '../hosting/host/table.js';
@@ -78,11 +78,22 @@ it.each([
   expect((await overWs(seatAt(baseUrl, 'a')).read()).revision).toBe(0);
 });
 
-it.each([httpTransport, overWs])('refuses 1 MB of whole-number keys in little memory: %o', async (transport) => {
-  const { baseUrl } = await serveTable();
+it.each([httpTransport, overWs])('refuses thirty bodies of whole-number keys in little memory: %o', async (connect) => {
+  const store = memoryStore();
+  const { baseUrl } = await serveTable({ store });
+  const { load } = store;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  store.load = (id) => released.then(() => load(id));
   const command = JSON.parse(`[${Array(100_000).fill('{"999":0}')}]`);
   const before = process.resourceUsage().maxRSS;
-  expect(await codeOf(transport(seatAt(baseUrl, 'a')).submit({ ...at(0, 'a'), command }))).toBe('illegal_command');
+  const transport = connect(seatAt(baseUrl, 'a', { timeoutMs: 120_000 }));
+  const codes = [];
+  const sent = Array.from({ length: 30 }, async () => {
+    if (codes.push(await codeOf(transport.submit({ ...at(0, 'a'), command }))) === 29) release();
+  });
+  await Promise.all(sent);
+  expect(codes).toEqual([...Array(29).fill('busy'), 'illegal_command']);
   // In kB. A dense array for each object would take gigabytes.
   expect(process.resourceUsage().maxRSS - before).toBeLessThan(500_000);
 });

@@ -121,7 +121,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     assertKnownOptions(options, 'watch', ['from', 'signal']);
     if (options.from !== undefined) assertRevision(options.from, 'from');
     const end = new AbortController();
-    const views = this.#watchUntil(end, options);
+    const views = this.#watch(end, options);
     // A generator's own `return` would queue behind the `next` that is waiting.
     const finish = views.return.bind(views);
     views.return = (value) => {
@@ -131,37 +131,33 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     return views;
   }
 
-  async *#watchUntil(end: AbortController, { from, signal }: WatchOptions): ReturnType<typeof this.watch> {
-    signal?.throwIfAborted();
-    const abort = (): void => end.abort(signal!.reason);
-    signal?.addEventListener('abort', abort);
+  async *#watch(end: AbortController, { from, signal: given }: WatchOptions): ReturnType<typeof this.watch> {
+    const { signal } = end;
+    const abort = (): void => end.abort(given!.reason);
+    signalOf({ signal: given }, 'watch')?.addEventListener('abort', abort);
     try {
-      yield* this.#watch(from, end.signal);
+      let view = await this.#line.read(Infinity, signal);
+      /** The first revision that has not been yielded. */
+      let next = from ?? view.revision;
+      for (;;) {
+        while (next < view.revision) {
+          const page = await this.#line.history(next, view.revision, signal);
+          next = page.length === 0 ? view.revision : page.at(-1)!.revision + 1;
+          for (const past of page) yield this.#show(past, signal);
+        }
+        if (next === view.revision) {
+          if (view.kind === 'pending') yield this.#show(asTurn(view), signal);
+          next++;
+        }
+        if (view.revision >= (from ?? 0)) yield this.#show(view, signal);
+        if (statusOf(view)?.over) return;
+        view = await this.#line.change(view, signal);
+      }
     } catch (error) {
-      if (!end.signal.aborted || signal?.aborted) throw error;
+      if (!signal.aborted || given?.aborted) throw error;
     } finally {
-      signal?.removeEventListener('abort', abort);
+      given?.removeEventListener('abort', abort);
       end.abort();
-    }
-  }
-
-  async *#watch(from: number | undefined, signal: Signal): ReturnType<typeof this.watch> {
-    let view = await this.#line.read(Infinity, signal);
-    /** The first revision that has not been yielded. */
-    let next = from ?? view.revision;
-    for (;;) {
-      while (next < view.revision) {
-        const page = await this.#line.history(next, view.revision, signal);
-        next = page.length === 0 ? view.revision : page.at(-1)!.revision + 1;
-        for (const past of page) yield this.#show(past, signal);
-      }
-      if (next === view.revision) {
-        if (view.kind === 'pending') yield this.#show(asTurn(view), signal);
-        next++;
-      }
-      if (view.revision >= (from ?? 0)) yield this.#show(view, signal);
-      if (statusOf(view)?.over) return;
-      view = await this.#line.change(view, signal);
     }
   }
 

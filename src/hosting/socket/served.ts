@@ -30,8 +30,8 @@ const BAD_CLIENT = 4400;
 const NORMAL = 1000;
 /** How long a socket stays open while no seat has a call on it. */
 const UNUSED_MS = 30_000;
-/** A smaller view fits in one packet anyway. */
-const MIN_BASE_LENGTH = 1024;
+/** A smaller view is a packet or two anyway, and not worth the work. */
+const MIN_BASE_LENGTH = 2048;
 
 const CALL_PATH = /^([a-z]+)(\?.*)?$/;
 

@@ -1,7 +1,9 @@
 // @vitest-environment jsdom
 /** The manual's hook, mounted under StrictMode. */
+import { socketTransport } from 'quiesce';
 import { act, createElement, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { renderToString } from 'react-dom/server';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { importSample } from '../../docs/pages.js';
 import { at } from '../../session/tally.js';
@@ -24,9 +26,11 @@ async function mounted(...faults) {
   const complaints = vi.spyOn(console, 'error');
   const root = createRoot(document.createElement('div'));
   const shown = [];
+  const seen = new Set();
   let seat;
   function Page({ transport }) {
     seat = useSeat(transport);
+    if (seat.view) seen.add(`${transport.participantId} ${seat.view.extensions.session.yourTurn ? 'plays' : 'waits'}`);
     if (describeSeat(seat) !== shown.at(-1)) shown.push(describeSeat(seat));
   }
   const render = (transport) =>
@@ -39,7 +43,7 @@ async function mounted(...faults) {
   render(kit.transport);
   await pass();
   const click = (add) => (act(() => void seat.play({ add })), pass());
-  return { ...kit, shown, click, render, unmount };
+  return { ...kit, shown, seen, click, render, unmount };
 }
 
 it('loads, shows the pending command, and never offers a turn that it has played', async () => {
@@ -85,11 +89,19 @@ it('shows why a seat cannot be watched', async () => {
   expect(shown).toEqual(['loading', 'loading, unknown_session']);
 });
 
-it('starts again for another seat', async () => {
-  const { shown, render, host } = await mounted();
+it('renders on a server, which has no page and no WebSocket', () => {
+  for (const name of ['location', 'WebSocket']) vi.stubGlobal(name, undefined);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const Page = () => describeSeat(useSeat(socketTransport({ baseUrl: '', sessionId: 's', participantId: 'a' })));
+  expect(renderToString(createElement(Page))).toBe('loading');
+});
+
+it('starts again for another seat, and in no render shows the old one’s view', async () => {
+  const { shown, seen, render, host } = await mounted();
   render(host.seat('s', 'watcher'));
   await pass();
   expect(shown).toEqual(['loading', 'play 0', 'loading', 'wait 0']);
+  expect([...seen]).toEqual(['a plays', 'watcher waits']);
 });
 
 it('sends nothing and holds no timer once unmounted', async () => {

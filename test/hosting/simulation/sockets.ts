@@ -14,7 +14,7 @@ const OTHER_SEAT = 'watcher';
 const FIRST_EXTRA_ID = 1_000_000;
 
 const paddingOf = (seat, { revision }) =>
-  Array.from({ length: 150 }, (_, line) => `line ${revision + line}`).join() + seat;
+  Array.from({ length: 250 }, (_, line) => `line ${revision + line}`).join() + seat;
 
 /** The same calls, with `change` made to each view but those of history. */
 function changing(seat, change) {
