@@ -12,8 +12,8 @@ function timed(game: string, check: () => CheckGameResult): Row {
   const start = processorSeconds();
   let outcome: Row;
   try {
-    const { games, examined, finished, turns } = check();
-    outcome = { games, examined, finished, turns, outcome: 'passed' };
+    const { games, finished, turns, examinedTurns } = check();
+    outcome = { games, finished, turns, examinedTurns, outcome: 'passed' };
   } catch (error) {
     if (!(error instanceof GameCheckError)) throw error;
     outcome = { outcome: `${error.code} at turn ${error.revision}` };

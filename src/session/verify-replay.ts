@@ -91,7 +91,7 @@ export function verifyReplay(
     }
     const { game, session } = verifier;
     const over = session.participants.length === 0;
-    const scores = over ? readScores(game, cloneJson(session.state), []) : undefined;
+    const scores = over ? readScores(game, cloneJson(session.state)) : undefined;
     return { ok: true, turns: revision, state: session.state, over, ...(scores && { scores }) };
   } catch (error) {
     return { ok: false, revision, reason: describeFailure(error) };

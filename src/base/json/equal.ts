@@ -1,6 +1,6 @@
 import { hasOwn, isRecord } from './value.js';
 
-/** Whether two plain JSON values have the same canonical JSON: key order does not count. */
+/** Whether two plain JSON values have the same canonical JSON: key order does not count, nor an `undefined` property. */
 export function equalJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) {
@@ -12,9 +12,10 @@ export function equalJson(a: unknown, b: unknown): boolean {
   let unmatched = 0;
   for (const key in a) {
     if (!hasOwn(a, key)) continue;
-    if (!hasOwn(b, key) || !equalJson(a[key], b[key])) return false;
-    unmatched++;
+    const isShared = hasOwn(b, key);
+    if (!equalJson(a[key], isShared ? b[key] : undefined)) return false;
+    if (isShared) unmatched++;
   }
   for (const key in b) if (hasOwn(b, key)) unmatched--;
-  return unmatched === 0;
+  return unmatched === 0 || Object.keys(b).every((key) => b[key] === undefined || hasOwn(a, key));
 }

@@ -3,6 +3,9 @@
 /** A prime, so as not to keep step with a game's length. */
 const TURNS_PER_MEASURE = 31;
 
+/** A unit of an examined turn's effort takes about this many times as long as one of a quick pass. */
+export const EXAMINED_UNIT = 4;
+
 export class Budget {
   spent = 0;
   private perTurn = 0;

@@ -1,4 +1,4 @@
-import { describeValue } from '../../base/describe.js';
+import { describeError, describeValue } from '../../base/describe.js';
 import {
   assertArray,
   assertFunction,
@@ -13,17 +13,18 @@ import { createReplay } from '../../session/replay.js';
 import { checkSeed, copyConfig } from '../../session/rules.js';
 import type { Replay } from '../../session/session.js';
 import type { ConfigOption } from '../../session/start.js';
-import { Ambient } from './ambient.js';
+import { wrapRules } from '../direct/calls.js';
 import { Budget } from './budget.js';
 import { Conditions } from './conditions.js';
-import { GameCheckError } from './error.js';
-import { guardGame } from './guard.js';
+import { GameCheckError, report } from './error.js';
+import { Ambient } from './machines/ambient.js';
 import { checkReplay } from './pinned.js';
-import { report } from './report.js';
+import { Portability } from './portability.js';
 import { search } from './search.js';
 import type { CheckGameResult, Subject } from './subject.js';
+import { Violation } from './violation.js';
 
-const IGNORABLE = ['illegal_accepted', 'leaks_seed'] as const;
+const IGNORABLE = ['illegal_accepted', 'leaks_seed', 'not_portable'] as const;
 
 const OPTIONS = [
   'config',
@@ -77,9 +78,9 @@ export interface CheckReplayOptions<State, Name extends string = string> extends
 }
 
 /**
- * Plays seeded random games and explores, or follows a replay, and checks that the game is deterministic, survives
- * saving, and can be hosted. Throws a `GameCheckError`, with a short replay, at the first fault. It reads no clock, so
- * every machine does the same work.
+ * Plays seeded random games and explores, or follows a replay, and checks that the game is deterministic, plays the
+ * same on every machine, survives saving, and can be hosted. Throws a `GameCheckError`, with a short replay, at the first
+ * fault. It reads no clock, so every machine does the same work.
  *
  * @example
  * it('keeps the rules', () => void checkGame(game, { config, invariant: (state) => state.gold >= 0 }), 60_000);
@@ -102,12 +103,13 @@ export function checkGame(game: AnyGame, options: CheckGameOptions<unknown, unkn
   }
   const seed = checkSeed(options.seed ?? 1);
   const subject = subjectOf(game, options);
-  const { ambient, secrets, conditions, played, config } = subject;
+  const { ambient, secrets, conditions, played, config, ignore } = subject;
+  const run = <Result>(work: () => Result): Result => ambient.during(!ignore.includes('not_portable'), work);
   const start = { game: game.id, version: game.version, config, seed };
 
-  if (replay !== undefined) ambient.during(() => checkReplay(subject, replay, seed));
+  if (replay !== undefined) run(() => checkReplay(subject, replay, seed));
   else {
-    const failure = ambient.during(() => search(subject, seed, effort, games));
+    const failure = run(() => search(subject, seed, effort, games));
     if (failure) throw report(failure.violation, createReplay({ ...start, seed: failure.seed }, failure.turns), seed);
     if (secrets && !secrets.hasChanged) {
       throw new Error(`checkGame changeSecrets changed nothing in ${secrets.calls} calls, so it could not find a leak`);
@@ -135,15 +137,34 @@ function subjectOf(game: AnyGame, options: CheckGameOptions<unknown, unknown>): 
     throw new TypeError(mustBe(`checkGame ignore[${index}]`, `"${IGNORABLE.join('" or "')}"`, code));
   }
   const ambient = new Ambient();
+  const portability = new Portability(ambient);
   return {
-    game: guardGame(game, ambient),
+    game: guardGame(game, ambient, portability),
     config: copyConfig(options.config),
     maxTurns: checkCount(maxTurns, 'checkGame maxTurns'),
     conditions: new Conditions(invariant, sometimes),
     secrets: change && { change, calls: 0, hasChanged: false },
     ignore,
     ambient,
+    portability,
     budget: new Budget(),
-    played: { games: 0, turns: 0, examined: 0, finished: 0 },
+    played: { games: 0, turns: 0, examined: 0, examinedTurns: 0, finished: 0 },
   };
+}
+
+/** Its rules run under the stand-ins, and on other machines too if need be. Their throws are violations that name the rule. */
+export function guardGame(game: AnyGame, ambient: Ambient, portability: Portability): AnyGame {
+  return wrapRules(game, (name, rule) =>
+    portability.watch(game, name, (...values) => {
+      ambient.isActive = true;
+      ambient.dissent = undefined;
+      try {
+        return rule(...values);
+      } catch (cause) {
+        throw new Violation('threw', `${name} threw: ${describeError(cause)}`, { cause });
+      } finally {
+        ambient.isActive = false;
+      }
+    }),
+  );
 }

@@ -62,8 +62,11 @@ export class Conditions {
     return hasNews;
   }
 
-  giveCopies(): void {
+  /** Returns whether any had been going without. */
+  giveCopies(): boolean {
+    const wasInPlace = this.all.some(({ needsCopy }) => !needsCopy);
     for (const condition of this.all) condition.needsCopy = true;
+    return wasInPlace;
   }
 }
 

@@ -1,18 +1,17 @@
 import type { Session } from '../../session/session.js';
 import { Conditions } from './conditions.js';
-import { expectSame } from './difference.js';
-import { CLOSE, examine } from './examine.js';
-import { type Failure, hasFailed, type Playthrough } from './play.js';
+import { CLOSE, examine, examineToEnd } from './examine.js';
+import { type Failure, hasFailed } from './play.js';
 import { playExactly } from './players.js';
 import { HIDDEN_INPUT_ADVICE } from './repeat.js';
 import type { Subject } from './subject.js';
-import { type Violation, violationOf } from './violation.js';
+import { expectSame, type Violation, violationOf } from './violation.js';
 
 const RERUNS = 2;
 
-/** The failure as a pinned replay would report it, which may be sooner and under another law, if the budget allows. */
+/** The failure as a pinned replay would report it, which may be sooner and under another law. */
 export function reexamine(subject: Subject, failure: Failure): Failure {
-  const closer = lookClosely(subject, failure);
+  const closer = examineToEnd(narrowTo(subject, failure.violation), failure.seed, failure.turns, CLOSE);
   return hasFailed(closer) ? closer : failure;
 }
 
@@ -20,12 +19,12 @@ export function reexamine(subject: Subject, failure: Failure): Failure {
 export function diagnose(subject: Subject, failure: Failure, from: number | Session = failure.seed): Failure {
   const { turns, violation, last } = failure;
   // Among very many commands, a rerun may not offer the same one again, which is no fault of the game's.
-  if (violation.code === 'nondeterministic' || violation.code === 'illegal_accepted') return failure;
+  if (['nondeterministic', 'illegal_accepted', 'not_portable'].includes(violation.code)) return failure;
   // An invariant may keep a memory of its own, so there it is the state that must come again.
   const byState = violation.code === 'invariant';
   const retried = byState ? { ...subject, conditions: new Conditions() } : subject;
   for (let done = 0; done < RERUNS; done++) {
-    const rerun = lookClosely(retried, failure, from);
+    const rerun = examine(narrowTo(retried, violation), from, playExactly(subject.game, turns), CLOSE);
     if (hasFailed(rerun) && rerun.violation.code === 'nondeterministic') return rerun;
     if (subject.budget.isSpent) break;
     const difference = byState ? violationOf(() => expectSame(last?.state, rerun.last?.state)) : undefined;
@@ -40,8 +39,4 @@ export function diagnose(subject: Subject, failure: Failure, from: number | Sess
 /** A game that has broken another law is not judged on what it accepts. */
 export function narrowTo(subject: Subject, { code }: Violation): Subject {
   return code === 'illegal_accepted' ? subject : { ...subject, ignore: [...subject.ignore, 'illegal_accepted'] };
-}
-
-function lookClosely(subject: Subject, failure: Failure, from: number | Session = failure.seed): Playthrough {
-  return examine(narrowTo(subject, failure.violation), from, playExactly(subject.game, failure.turns), CLOSE);
 }

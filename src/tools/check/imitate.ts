@@ -4,27 +4,21 @@ import { playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { objectionTo } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';
-import { includesJson } from './difference.js';
 import { type Moment, viewOf } from './moment.js';
 import { batchOf, interruptsOf, playAtRandom, type Player, TIMES_OUT } from './players.js';
 import type { Subject } from './subject.js';
+import { includesJson } from './violation.js';
 
 /** A turn to imitate, or the seed of a random one. */
 export type TurnOrSeed = TurnRecord | number;
 
-/** A command may pass to another seat, and a turn none of whose commands is on offer any more is skipped. */
+/** A command may pass to another seat, and one that is no longer on offer gives way to the first that is. */
 export function playLoosely(subject: Subject, script: readonly TurnOrSeed[]): Player {
   let next = 0;
   return (moment) => {
-    while (next < script.length) {
-      const line = script[next++]!;
-      const turn =
-        typeof line === 'number'
-          ? playAtRandom(subject, playersRandom(line))(moment)
-          : imitate(subject.game, moment, line);
-      if (turn !== undefined) return turn;
-    }
-    return undefined;
+    const line = script[next++];
+    if (typeof line === 'number') return playAtRandom(subject, playersRandom(line))(moment);
+    return line && imitate(subject.game, moment, line);
   };
 }
 
@@ -41,17 +35,14 @@ function imitate(game: AnyGame, moment: Moment, { interrupt, intents, defaulted 
   const models = moment.participants.map(
     (seat, place) => intents.find(({ participantId }) => participantId === seat) ?? intents[place % intents.length]!,
   );
-  let fits = false;
   const commands = moment.participants.map((seat, place) => {
     const { participantId, command } = models[place]!;
-    const timesOut = defaulted?.includes(participantId);
+    if (defaulted?.includes(participantId)) return TIMES_OUT;
     const listed = viewOf(moment, seat).legalCommands;
     const isLegal =
       includesJson(listed, command) || (game.sampleCommand && !objectionTo(game, moment.state, seat, command));
-    if (!timesOut && !isLegal) return listed[0];
-    fits = true;
-    return timesOut ? TIMES_OUT : command;
+    return isLegal ? command : listed[0];
   });
-  if (!fits || commands.includes(undefined)) return undefined;
+  if (commands.includes(undefined)) return undefined;
   return batchOf(game, moment, commands, (place) => timeLeft(models[place]!));
 }

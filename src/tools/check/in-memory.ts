@@ -1,21 +1,24 @@
 /** A bot plays on one state, which is never saved or checked. These laws hold that game to the one that a host plays. */
 import { cloneJson } from '../../base/json/clone.js';
 import { findDifference } from '../../base/json/difference.js';
-import { isContainer, setOwn } from '../../base/json/value.js';
+import { isContainer } from '../../base/json/value.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { copyConfig } from '../../session/rules.js';
 import type { Session, TurnRecord } from '../../session/session.js';
-import { describeSharing, expectSame } from './difference.js';
 import { expectSameMoment, type Moment, readWholeMoment } from './moment.js';
+import { copyWithLinks, describeLosses } from './saving.js';
 import type { Subject } from './subject.js';
-import { attempt, Violation, violationOf } from './violation.js';
+import { attempt, expectSame, Violation, violationOf } from './violation.js';
+
+const CACHE_ADVICE =
+  'The likely cause is a cache kept on or by a part of the state, or a comparison by identity. Saving makes every object anew and drops undefined properties, so compare objects by id and cache nothing on them.';
 
 const CLONE_ADVICE = 'clone must copy every field, and share nothing that a turn changes.';
 
 /** The first state as the game gives it. It may be a constant, so play on a `copyWithLinks` of it. */
 export function startInMemory({ game, config }: Subject, from: number | Session): unknown {
-  return typeof from === 'number' ? game.create(copyConfig(config), from) : cloneJson(from.state);
+  return typeof from === 'number' ? game.create(copyConfig(config), from) : from.state;
 }
 
 export function playInMemory(game: AnyGame, state: unknown, { interrupt, intents }: TurnRecord): unknown {
@@ -23,19 +26,14 @@ export function playInMemory(game: AnyGame, state: unknown, { interrupt, intents
   return intents.length === 0 ? state : game.resolveTurn(state, intents.map(cloneIntent));
 }
 
-/** A copy in which an object that is held twice still is. `copies` has what stands for each object met so far. */
-export function copyWithLinks(value: unknown, copies: Map<unknown, unknown> = new Map()): unknown {
-  if (!isContainer(value)) return value;
-  if (copies.has(value)) return copies.get(value);
-  const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
-  copies.set(value, copy);
-  if (Array.isArray(copy)) for (const item of Object.values(value)) copy.push(copyWithLinks(item, copies));
-  else for (const key of Object.keys(value)) setOwn(copy, key, copyWithLinks(value[key], copies));
-  return copy;
+/** The state after these turns. */
+export function replayInMemory(subject: Subject, from: number | Session, turns: readonly TurnRecord[]): unknown {
+  const first = copyWithLinks(startInMemory(subject, from));
+  return turns.reduce((state, turn) => playInMemory(subject.game, state, turn), first);
 }
 
-/** A game that stays in memory plays like the reloaded one. Returns its new state. */
-export function checkUnsaved(game: AnyGame, expected: Moment, step: () => unknown): unknown {
+/** A game that stays in memory plays like the reloaded one. Returns its new state. `before` makes the old one again. */
+export function checkUnsaved(game: AnyGame, expected: Moment, step: () => unknown, before?: () => unknown): unknown {
   let state: unknown;
   const violation = violationOf(() => {
     expectSame((state = step()), expected.state);
@@ -43,11 +41,11 @@ export function checkUnsaved(game: AnyGame, expected: Moment, step: () => unknow
     expectSameMoment(moment, expected);
   });
   if (!violation) return state;
-  const shared = describeSharing(state);
-  const advice =
-    shared === undefined
-      ? 'The likely cause is a cache kept on or by a part of the state, or a comparison by identity. Saving makes every object anew and drops undefined properties, so compare objects by id and cache nothing on them.'
-      : `${shared} are one object, which saving splits in two; hold it once and refer to it by id.`;
+  const losses = Object.values({
+    ...describeLosses(state, 'state'),
+    ...describeLosses(before && attempt(before), 'state'),
+  });
+  const advice = losses.join('\n') || CACHE_ADVICE;
   throw violation.revise('not_json', 'a game kept in memory plays differently from one saved and reloaded', advice);
 }
 

@@ -1,3 +1,4 @@
 export { checkGame, type CheckGameOptions, type CheckReplayOptions } from './check-game.js';
-export { GameCheckError, type GameCheckCode } from './error.js';
+export { GameCheckError } from './error.js';
 export type { CheckGameResult } from './subject.js';
+export type { GameCheckCode } from './violation.js';

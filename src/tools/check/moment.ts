@@ -16,11 +16,12 @@ import {
   readSampleCommand,
   readTimeoutMs,
 } from '../../session/rules.js';
+import { readScores } from '../../session/scores.js';
 import type { Session } from '../../session/session.js';
-import { wrapRules } from '../direct/wrap.js';
+import { withoutInterrupts, wrapRules } from '../direct/calls.js';
 import { effortOf } from './budget.js';
-import { expectSame, includesJson } from './difference.js';
-import { Violation } from './violation.js';
+import { describeLosses } from './saving.js';
+import { expectSame, Violation } from './violation.js';
 
 /** What a seat is offered. Each field is named for the rule that gives it; only a whole moment has the optional ones. */
 export interface View {
@@ -43,6 +44,9 @@ export interface Moment extends Session {
 /** A state's samples are numbered, so that a pinned replay can draw all that a random game might have drawn. */
 export const SAMPLES_PER_STATE = 32;
 
+const BY_VALUE_ADVICE =
+  'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
+
 const NONE: readonly unknown[] = [];
 
 /** What a law draws depends on the seed and the revision alone, so a pinned replay draws it again. */
@@ -54,6 +58,7 @@ export function randomAt({ seed, revision }: Session, purpose: string): RandomSt
 export function addCommands(game: AnyGame, session: Session, take?: <List>(list: List) => List): Moment {
   const moment = session as Moment;
   moment.timeoutMs = session.participants.length > 0 ? readTimeoutMs(game, session.state) : undefined;
+  if (session.participants.length === 0) readScores(game, session.state, session.seats);
   moment.views = bySeat(session, (seat) => readCommands(game, session, seat, take));
   return moment;
 }
@@ -75,7 +80,7 @@ function readCommands(game: AnyGame, session: Session, seat: string, take?: <Lis
   }
   if (!game.legalInterrupts || participants.length === 0) return { legalCommands: listed, legalInterrupts: NONE };
   const legalInterrupts = readLegalInterrupts(game, state, seat);
-  return { legalCommands: listed.filter((command) => !includesJson(legalInterrupts, command)), legalInterrupts };
+  return { legalCommands: withoutInterrupts(listed, legalInterrupts), legalInterrupts };
 }
 
 export function readView(game: AnyGame, session: Session, seat: string): View {
@@ -96,7 +101,8 @@ export function readWholeMoment(game: AnyGame, session: Session, lend: () => unk
   const participants = readParticipants(pure, table, session.seats);
   const timeoutMs = participants.length > 0 ? readTimeoutMs(pure, table) : undefined;
   if (session.revision === 0) pure.seats?.(table);
-  pure.scores?.(table);
+  if (participants.length > 0) pure.scores?.(table);
+  else readScores(pure, table, session.seats);
   const views = bySeat(session, (seat) => {
     const state = lend();
     const view = readView(pure, { ...session, state }, seat);
@@ -146,28 +152,32 @@ export function expectSameView(actual: View, expected: View, seat: string): void
   }
 }
 
+/** `command` is a copy of one that the rules offered. If that was not from their list, `draw` gives it again. */
 export function checkOfferedIsLegal(
   game: AnyGame,
   state: unknown,
   seat: string,
   command: unknown,
-  lead: string = 'legalCommands lists',
+  draw?: () => unknown,
 ): void {
   const objection = objectionTo(game, state, seat, command);
   if (objection === undefined) return;
   const { cause } = objection;
   const answer = cause === undefined ? 'isCommandLegal refuses it' : describeError(cause);
-  const advice =
-    'It is given a copy, so compare commands by value, as with canonicalJson, and not with === or includes.';
+  const original = draw ? draw() : game.legalCommands(state, seat).find((one) => !findDifference(one, command, ''));
+  const advice = describeLosses(original, 'command').negativeZero ?? (isContainer(command) && BY_VALUE_ADVICE);
+  const lead = draw ? 'sampleCommand draws' : 'legalCommands lists';
   throw new Violation('illegal_listed', `${lead} ${quoteJson(command)} for seat "${seat}", but ${answer}`, {
     ...(cause instanceof Violation && { cause: cause.cause }),
-    ...(isContainer(command) && { advice }),
+    ...(advice && { advice }),
   });
 }
 
 /** One of this state's samples, which must be legal. */
 export function drawSample(game: AnyGame, session: Session, seat: string, number: number): unknown {
-  const command = readSampleCommand(game, session.state, seat, randomAt(session, `${seat} ${number}`));
-  checkOfferedIsLegal(game, session.state, seat, command, 'sampleCommand draws');
+  const { state } = session;
+  const random = (): RandomState => randomAt(session, `${seat} ${number}`);
+  const command = readSampleCommand(game, state, seat, random());
+  checkOfferedIsLegal(game, state, seat, command, () => game.sampleCommand!(state, seat, random()));
   return command;
 }

@@ -6,10 +6,10 @@ import { changeSession, type Replay, type Session, type TurnRecord } from '../..
 import { startSession } from '../../session/start.js';
 import { checkSameId } from '../../session/stored.js';
 import { diagnose } from './diagnose.js';
+import { report } from './error.js';
 import { CLOSE, examine } from './examine.js';
 import { hasFailed } from './play.js';
 import { playExactly } from './players.js';
-import { report } from './report.js';
 import type { Subject } from './subject.js';
 
 /** Examines it from its last amendment, since what came before may have had other rules. */

@@ -23,6 +23,8 @@ export interface Playthrough {
   /** The last moment that was reached. */
   last: Moment | undefined;
   isOver: boolean;
+  /** Whether another machine might have made other states of these turns. */
+  isInDoubt: boolean;
   violation: Violation | undefined;
 }
 
@@ -43,23 +45,39 @@ export interface Pass {
 }
 
 /** `from` is a seed, or a session in the middle of a game. */
-export function play(from: number | Session, player: Player, pass: Pass): Playthrough {
-  const seed = typeof from === 'number' ? from : from.seed;
-  const played: Playthrough = { seed, turns: [], last: undefined, isOver: false, violation: undefined };
+export function play(subject: Subject, from: number | Session, player: Player, pass: Pass): Playthrough {
+  const { ambient, portability, budget } = subject;
+  const { doubts } = portability;
+  const turns: TurnRecord[] = [];
+  let last: Moment | undefined;
+  let violation: Violation | undefined;
+  portability.finding = undefined;
   try {
     for (let moment = pass.start(); ;) {
-      played.last = moment;
+      last = moment;
       if (moment !== from) pass.check(moment);
-      played.isOver = moment.participants.length === 0;
-      const turn = played.isOver ? undefined : player(moment);
+      budget.spend(ambient.effort);
+      ambient.effort = 0;
+      const turn = moment.participants.length === 0 || portability.finding ? undefined : player(moment);
       if (turn === undefined) break;
-      played.turns.push(turn);
+      turns.push(turn);
       moment = pass.step(moment, turn);
     }
   } catch (error) {
-    played.violation = asViolation(error);
+    violation = asViolation(error);
   }
-  return played;
+  // It may be what broke another law, unless that is one which makes the comparison void.
+  if (violation?.code !== 'nondeterministic' && violation?.code !== 'impure')
+    violation = portability.finding ?? violation;
+  const seed = typeof from === 'number' ? from : from.seed;
+  return {
+    seed,
+    turns,
+    last,
+    isOver: last?.participants.length === 0,
+    isInDoubt: portability.doubts > doubts,
+    violation,
+  };
 }
 
 export function firstSession({ game, config }: Subject, seed: number): Session {
@@ -77,7 +95,7 @@ export function sessionAfter(before: Session, { revision, interrupt, intents }: 
 export function playBare(subject: Subject, seed: number, player: Player): Playthrough {
   const { game, conditions, budget } = subject;
   const calls = new Calls(game);
-  return play(seed, player, {
+  return play(subject, seed, player, {
     start: () => addCommands(game, firstSession(subject, seed)),
     step(moment, turn) {
       const next = sessionAfter(moment, turn, playInMemory(game, moment.state, turn));
@@ -96,7 +114,7 @@ export function playBare(subject: Subject, seed: number, player: Player): Playth
  * The rules' own time can only be guessed. They build their lists whole, but touch little of a large state. So all but
  * the smallest and the largest games get about as many turns, which is what a coincidence needs.
  */
-function effortOfBareTurn({ state, participants, views }: Moment): number {
+export function effortOfBareTurn({ state, participants, views }: Moment): number {
   const size = effortOf(state);
   return Math.min(10 + size, 35) + size / 40 + 5 * participants.length + effortOfMoment(null, views) / 8;
 }
@@ -104,7 +122,7 @@ function effortOfBareTurn({ state, participants, views }: Moment): number {
 /** Each turn as a host plays it: the commands must be legal, and the state and every view fit to store and show. */
 export function playHosted(subject: Subject, from: number | Moment, player: Player): Playthrough {
   const { game, conditions, budget } = subject;
-  return play(from, player, {
+  return play(subject, from, player, {
     start: () => (typeof from === 'number' ? addCommands(game, firstSession(subject, from)) : from),
     step(moment, turn) {
       const state = moment === from ? cloneJson(moment.state) : moment.state;

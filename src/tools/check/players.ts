@@ -10,11 +10,10 @@ import { type Referee, refereeOf } from '../../session/replay.js';
 import { objectionTo, readDefaultCommand, resolveInterruptState, wasSent } from '../../session/rules.js';
 import type { TurnRecord } from '../../session/session.js';
 import { effortOf } from './budget.js';
-import { includesJson } from './difference.js';
 import { drawSample, type Moment, SAMPLES_PER_STATE, viewOf } from './moment.js';
 import { mutate } from './mutate.js';
 import type { Subject } from './subject.js';
-import { attempt, Violation } from './violation.js';
+import { attempt, includesJson, Violation } from './violation.js';
 
 /** The next turn, or `undefined` to stop. It is asked only while the game is not over. */
 export type Player = (moment: Moment) => TurnRecord | undefined;

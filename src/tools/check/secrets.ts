@@ -11,11 +11,10 @@ import type { RandomState } from '../../mechanics/random/state.js';
 import type { AnyGame } from '../../protocol/game.js';
 import { checkLegal, readParticipants, readSampleCommand } from '../../session/rules.js';
 import { effortOf } from './budget.js';
-import { expectSame, includesJson } from './difference.js';
 import { expectSameView, type Moment, randomAt, readView, type View, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Secrets, Subject } from './subject.js';
-import { Violation, violationOf } from './violation.js';
+import { expectSame, includesJson, Violation, violationOf } from './violation.js';
 
 /** A smaller seed's digits may be in a view by chance. */
 const LONG_SEED = 4_294_967_296;

@@ -1,9 +1,10 @@
 import type { RandomState } from '../../mechanics/random/state.js';
 import type { AnyGame } from '../../protocol/game.js';
-import type { Ambient } from './ambient.js';
 import type { Budget } from './budget.js';
 import type { Conditions } from './conditions.js';
-import type { GameCheckCode } from './error.js';
+import type { Ambient } from './machines/ambient.js';
+import type { Portability } from './portability.js';
+import type { GameCheckCode } from './violation.js';
 
 /** The game under test, and all that one `checkGame` call shares. Only the budget differs between its parts. */
 export interface Subject {
@@ -15,6 +16,7 @@ export interface Subject {
   secrets: Secrets | undefined;
   ignore: readonly GameCheckCode[];
   ambient: Ambient;
+  portability: Portability;
   budget: Budget;
   played: Omit<CheckGameResult, 'sometimes'>;
 }
@@ -34,6 +36,8 @@ export interface CheckGameResult<Name extends string = string> {
   turns: number;
   /** The games that got every check at every turn played. */
   examined: number;
+  /** The states that got every check: those of examined games, and others from all along the rest. */
+  examinedTurns: number;
   /** The games that were played to their end. */
   finished: number;
   /** In how many of the states seen each thing of that option held. */

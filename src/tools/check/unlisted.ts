@@ -10,11 +10,10 @@ import { randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { objectionTo, readCommand, readLegalCommands, resolveState } from '../../session/rules.js';
 import { effortOf } from './budget.js';
-import { includesJson } from './difference.js';
-import { type Moment, randomAt, viewOf } from './moment.js';
+import { expectUnchanged, type Moment, randomAt, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Subject } from './subject.js';
-import { attempt, causeOf, Violation } from './violation.js';
+import { attempt, causeOf, includesJson, Violation, violationOf } from './violation.js';
 
 /** How many commands of earlier turns and other seats are kept to offer. */
 const REMEMBERED = 200;
@@ -24,6 +23,8 @@ const PROBE_EFFORT = 12;
 
 const ADVICE =
   'A client may send any JSON, so check every field. If legalCommands is not the whole list, define sampleCommand.';
+
+const REASON_ADVICE = 'It is asked about all that isCommandLegal refuses, which may be any JSON.';
 
 /** A command to offer, and the listed one that it is most likely to play as. */
 type Probe = readonly [command: unknown, like: unknown];
@@ -114,6 +115,27 @@ export class Prober {
       return new Violation('illegal_accepted', fact, { advice: ADVICE, ...(fails && causeOf(outcome)) });
     };
   }
+}
+
+/** `whyIllegal` is asked about whatever was refused, junk too, and only reads. */
+export function checkReasons({ game, budget }: Subject, moment: Moment, count: number): void {
+  const working = cloneJson(moment.state);
+  for (const seat of moment.participants) {
+    const random = randomAt(moment, `reasons ${seat}`);
+    const { legalCommands: listed, legalInterrupts } = viewOf(moment, seat);
+    const commands = [...some(JUNK, count, randomAt(moment, 'junk'))];
+    for (let done = 0; done < count; done++) {
+      const like = listed.length > 0 ? randomPick(random, listed) : game.sampleCommand?.(working, seat, random);
+      commands.push(mutate(like ?? null, working, random));
+    }
+    budget.spend(PROBE_EFFORT * commands.length);
+    for (const command of commands) {
+      if (includesJson(legalInterrupts, command) || !objectionTo(game, working, seat, command)) continue;
+      const violation = violationOf(() => game.whyIllegal!(working, seat, cloneJson(command)));
+      if (violation) throw violation.revise('threw', `seat "${seat}" sent ${quoteJson(command)}`, REASON_ADVICE);
+    }
+  }
+  expectUnchanged(working, moment.state, 'whyIllegal');
 }
 
 /** All, or a run of `count` from a random place. */

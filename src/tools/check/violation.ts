@@ -1,6 +1,24 @@
 import { describeError } from '../../base/describe.js';
+import { findDifference } from '../../base/json/difference.js';
+import { equalJson } from '../../base/json/equal.js';
 import type { JsonFaultCode } from '../../base/json/rules.js';
-import type { GameCheckCode } from './error.js';
+
+/** The law that a game broke. */
+export type GameCheckCode =
+  | 'nondeterministic'
+  | 'not_portable'
+  | 'not_json'
+  | 'impure'
+  | 'leaks_random'
+  | 'leaks_seed'
+  | 'leaks_secret'
+  | 'illegal_listed'
+  | 'illegal_accepted'
+  | 'stuck'
+  | 'threw'
+  | 'invariant'
+  | 'bad_clone'
+  | 'never_happened';
 
 const TOO_LARGE_ADVICE =
   'Its size alone is the fault: a host would refuse it. Where commands are many, list some and define sampleCommand.';
@@ -47,4 +65,14 @@ export function attempt<Result>(step: () => Result): Result | Violation {
 
 export function violationOf(check: () => void): Violation | undefined {
   return attempt(() => void check());
+}
+
+export function includesJson(list: readonly unknown[], value: unknown): boolean {
+  return list.some((item) => equalJson(item, value));
+}
+
+/** Each caller revises the code to that of its own law. */
+export function expectSame(actual: unknown, expected: unknown, label: string = 'state'): void {
+  const difference = findDifference(actual, expected, label);
+  if (difference) throw new Violation('nondeterministic', difference.text);
 }

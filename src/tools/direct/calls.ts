@@ -4,11 +4,10 @@ import { describeError } from '../../base/describe.js';
 import { assertArray } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { equalJson } from '../../base/json/equal.js';
-import type { AnyGame, CollectedIntent, GameDefinition } from '../../protocol/game.js';
+import { type AnyGame, type CollectedIntent, type GameDefinition, type RuleName, RULES } from '../../protocol/game.js';
 import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
 import type { Replay } from '../../session/session.js';
-import { wrapRules } from './wrap.js';
 
 /** A rule or a bot failed in `playout`, `compareBots`, `solve` or a search. What was thrown is the `cause`. */
 export class PlayError extends BrandedError {
@@ -112,4 +111,16 @@ export function assertHasCommands(commands: readonly unknown[] | undefined, seat
   if (!commands?.length) {
     throw new Error(`seat "${seat}" must act, but legalCommands lists nothing for it; give it a command that passes`);
   }
+}
+
+export type Rule = (...values: unknown[]) => unknown;
+
+/** The same game, with each rule that it has replaced. */
+export function wrapRules(game: AnyGame, wrap: (name: RuleName, rule: Rule) => Rule): AnyGame {
+  const rules = game as unknown as Record<string, Rule | undefined>;
+  const wrapped: Record<string, unknown> = { id: game.id, version: game.version };
+  for (const name of Object.keys(RULES) as RuleName[]) {
+    if (rules[name]) wrapped[name] = wrap(name, rules[name].bind(game));
+  }
+  return wrapped as unknown as AnyGame;
 }

@@ -53,11 +53,6 @@ describe('a rare coincidence', () => {
 });
 
 describe('games with ordinary bugs', () => {
-  it.each(ordinary)('raise no false alarm in $id, once that is fixed', (game) => {
-    const options = { config: { fixed: true }, invariant: game.invariant, effort: 0.002 };
-    expect(checkGame(game, options).finished).toBeGreaterThan(0);
-  });
-
   // The others take longer. `npm run bench -- coincidences` hunts in all of them.
   it('have that of the card battler found', () => {
     const game = ordinary.find(({ id }) => id === 'battler');

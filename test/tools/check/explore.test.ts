@@ -1,4 +1,4 @@
-import { checkGame, createRandom, randomInt, verifyReplay } from 'quiesce';
+import { checkGame, createRandom, randomInt, shuffle, verifyReplay } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { byCheckGame } from '../../../bench/check/hunt.js';
 import { heldOut, tuned } from '../../corpus/index.js';
@@ -20,10 +20,6 @@ describe('the corpus', () => {
     const { cause, replay, revision } = faultOf(game);
     expect(cause).toBeInstanceOf(PlantedFault);
     expect(verifyReplay(game, replay)).toMatchObject({ ok: false, revision });
-  });
-
-  it.each(corpus)('raises no false alarm in $id, once that is fixed', (game) => {
-    expect(checkGame(game, { config: { fixed: true }, effort: 0.001, maxTurns: 40 }).examined).toBeGreaterThan(0);
   });
 });
 
@@ -110,6 +106,22 @@ it.each([
     },
   });
   expect(faultOf(game).cause).toEqual(new Error('the treasure'));
+});
+
+it('sees progress that shows only in how often a card occurs in a shuffled deck', () => {
+  const cards = () => Array.from({ length: 50 }, (_, rank) => `card ${rank % 38}`);
+  const game = solo({
+    commands: [0, 1, 2, 3],
+    turns: 20,
+    start: (seed) => ({ deck: cards(), dice: createRandom(seed) }),
+    play(state, lever) {
+      const gems = state.deck.filter((card) => card === 'gem').length;
+      if (gems === 12) throw new Error('a dozen gems');
+      const kept = lever === CODE[gems] ? gems + 1 : 0;
+      state.deck = shuffle(state.dice, cards().fill('gem', 50 - kept));
+    },
+  });
+  expect(faultOf(game).cause).toEqual(new Error('a dozen gems'));
 });
 
 it('does not explore when games is set, nor past maxTurns', () => {

@@ -180,6 +180,52 @@ const planted = [
     'a clone differs from its original: state.bag[0] is absent, not 10',
     2,
   ],
+  [
+    'not_json',
+    'a -0 that is told from 0',
+    {
+      start: () => ({ drift: -0 }),
+      play: (state) => Object.assign(state, { gold: Math.sign(1 / state.drift), drift: 1 }),
+    },
+    'state.gold is -1, not 1\nstate.drift is -0, which JSON turns into 0',
+    1,
+  ],
+  [
+    'illegal_listed',
+    'a -0 in a listed command',
+    { commands: [{ dx: -0 }], isCommandLegal: (_state, _seat, command) => Object.is(command.dx, -0) },
+    'refuses it\ncommand.dx is -0',
+    0,
+  ],
+  [
+    'illegal_listed',
+    'a -0 in a sample',
+    { commands: [], sampleCommand: () => -0, isCommandLegal: (_state, _seat, command) => Object.is(command, -0) },
+    'refuses it\ncommand is -0',
+    0,
+  ],
+  [
+    'threw',
+    'a whyIllegal that trusts its command',
+    { whyIllegal: (_state, _seat, command) => `no ${command.toUpperCase()} here` },
+    ': whyIllegal threw: ',
+    0,
+  ],
+  [
+    'threw',
+    'the same beside sampleCommand',
+    { sampleCommand: () => 'rest', whyIllegal: (_state, _seat, command) => `no ${command.toUpperCase()} here` },
+    ': whyIllegal threw: ',
+    0,
+  ],
+  ['impure', 'a whyIllegal that counts', { whyIllegal: (state) => `strike ${++state.gold}` }, 'whyIllegal changed', 0],
+  [
+    'threw',
+    'a seat without a score',
+    { turns: 1, seats: () => ['hero', 'fan'], scores: () => ({ hero: 1 }) },
+    'scores.fan must be a finite number, but is undefined',
+    1,
+  ],
   ['bad_clone', 'a frozen clone', { clone: (state) => Object.freeze({ ...state }) }, 'a clone cannot be played', 1],
 ];
 
@@ -197,6 +243,13 @@ it.each(planted)(
     expect(faultOf(game, { replay })).toMatchObject({ code, revision, seed, replay });
   },
 );
+
+it('holds scores to be finite at the end, and only there', () => {
+  const scores = ({ gold, bag }) => ({ hero: gold / bag.length });
+  const error = faultOf(solo({ turns: 2, play: loot, scores }));
+  expect(error.message).toMatch(/^threw .* turn 1: scores.hero must be a finite number, but is NaN/);
+  expect(checkGame(solo({ commands: ['loot'], play: loot, scores }), { games: 1 }).finished).toBe(1);
+});
 
 describe('the invariant', () => {
   const game = solo({ play: loot });
@@ -263,7 +316,10 @@ it.each([
   [{ sometimes: { wins: true } }, 'checkGame sometimes "wins" must be a function, but is true'],
   [{ changeSecrets: {} }, 'checkGame changeSecrets must be a function'],
   [{ ignore: 'leaks_seed' }, 'checkGame ignore must be an array'],
-  [{ ignore: ['threw'] }, 'checkGame ignore[0] must be "illegal_accepted" or "leaks_seed", but is "threw"'],
+  [
+    { ignore: ['threw'] },
+    'checkGame ignore[0] must be "illegal_accepted" or "leaks_seed" or "not_portable", but is "threw"',
+  ],
 ])('refuses the options %o', (options, message) => {
   expect(() => checkGame(ticTacToe, options)).toThrow(message);
 });

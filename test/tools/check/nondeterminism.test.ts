@@ -52,6 +52,15 @@ describe('chance and clocks', () => {
     expect(checkGame(solo({ play }), { games: 5 })).toMatchObject({ games: 5, turns: 60 });
   });
 
+  it('plays many turns of a game that logs the time at each, and still finds a rare draw in it', () => {
+    const log = () => void Date.now();
+    const turnsOf = (play) => checkGame(solo({ play }), { effort: 0.005 }).turns;
+    expect(turnsOf(log)).toBeGreaterThan(turnsOf(() => {}) / 2);
+    const start = (seed) => ({ isCursed: randomFloat(createRandom(seed)) < 0.005 });
+    const play = (state) => (log(), state.isCursed && state.turn === 5 && Math.random() < 1e-6 && state.gold++);
+    expect(faultOf(solo({ start, play })).message).toContain('The rules call Math.random()');
+  });
+
   it('shows the real ones to the invariant, and puts them back, also after a failure', () => {
     const globals = () => [
       Math.random,

@@ -14,7 +14,14 @@ const broken = solo({ play: on('fight', (state) => (state.gold = NaN)) });
 describe('along a replay', () => {
   it('passes a recorded game, with its config', () => {
     const { replay, turns } = playout(pig, { config: { goal: 10 }, seed: 4, bots: randomBot(), record: true });
-    expect(checkGame(pig, { replay })).toEqual({ games: 1, turns, examined: 1, finished: 1, sometimes: {} });
+    expect(checkGame(pig, { replay })).toEqual({
+      games: 1,
+      turns,
+      examined: 1,
+      examinedTurns: turns + 1,
+      finished: 1,
+      sometimes: {},
+    });
     expect(faultOf(pig, { replay, invariant: ({ banked }) => banked.a + banked.b < 10 }).code).toBe('invariant');
   });
 

@@ -148,6 +148,7 @@ describe('the budget', () => {
       games: 3,
       turns: 21,
       examined: 3,
+      examinedTurns: 24,
       finished: 0,
       sometimes: {},
     });

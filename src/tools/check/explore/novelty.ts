@@ -3,6 +3,7 @@
  * alone, beside another fact, or beside a tier, which is all the slow facts together. So a hero who picks up a key walks the
  * whole map once more. News counts for less the more its topic has had, and holding rare facts counts too.
  */
+import { log, pow } from '../../../mechanics/math/powers.js';
 import { type Fact, factIn, type Kind, scramble, type Snapshot, TIER_RATES, Topic } from './facts.js';
 import type { Variables } from './variables.js';
 
@@ -117,8 +118,8 @@ export class Novelty {
     const { kind, worth, facts } = fact.variable;
     const share = ((fact.holders + 1) * facts!.size) / this.chosen;
     const wait = (this.variables.turns + 100) / ((fact.arrivals + 5) * facts!.size);
-    fact.rarity = share < 1 ? -worth * Math.log(share) * (1.05 - this.variables.rateOf(kind)) : 0;
-    fact.surprise = worth * Math.cbrt(1 + worth * wait);
+    fact.rarity = share < 1 ? -worth * log(share) * (1.05 - this.variables.rateOf(kind)) : 0;
+    fact.surprise = worth * pow(1 + worth * wait, 1 / 3);
     fact.round = this.variables.round;
     fact.picks = 0;
   }
@@ -148,7 +149,7 @@ export class Novelty {
       news += (weights[kept] = weights[place]!) / ((topics[kept] = topics[place]!).marks + 1);
       kept++;
     }
-    let score = Math.log(news);
+    let score = log(news);
     for (const { rarity, picks } of rating.rare) score += rarity / (1 + FADING * picks);
     rating.to = kept;
     rating.score = score;

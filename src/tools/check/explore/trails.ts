@@ -7,6 +7,7 @@ import type { RandomState } from '../../../mechanics/random/state.js';
 import { followRecord } from '../../../session/replay.js';
 import { readParticipants } from '../../../session/rules.js';
 import { changeSession, type Session, type TurnRecord } from '../../../session/session.js';
+import { EXAMINED_UNIT } from '../budget.js';
 import { examine, examineIfAmbient, playTwice } from '../examine.js';
 import { addCommands, type Moment } from '../moment.js';
 import { type Failure, hasFailed, type Pass, play, type Playthrough, sessionAfter } from '../play.js';
@@ -67,7 +68,7 @@ export class Trails {
       check: ({ state }) => conditions.checkCopy(state),
     };
     const player: Player = (moment) => (hasBatch ? undefined : (moment === from && choice(moment)) || atRandom(moment));
-    const played = examineIfAmbient(subject, from, () => play(from, player, pass));
+    const played = examineIfAmbient(subject, from, () => play(subject, from, player, pass));
     this.count(before, played);
     if (this.failure || !(hasBatch || played.isOver)) return undefined;
     const { revision: length } = played.last!;
@@ -100,8 +101,7 @@ export class Trails {
     const player: Player = (moment) => (moment.revision < trail.length ? known : onward)(moment);
     const { spent } = budget;
     this.count(trail.before, examine(subject, from, player));
-    // A unit of its effort takes about four times as long as one of a hosted game.
-    budget.spend(3 * (budget.spent - spent));
+    budget.spend((EXAMINED_UNIT - 1) * (budget.spent - spent));
   }
 
   /** Counts what was played on from the end of a trail. Returns its last moment, if that can be played on from. */
