@@ -5,7 +5,6 @@ import { digestState } from '../../session/digest.js';
 import { readRecord } from '../../session/replay.js';
 import type { Session, TurnRecord } from '../../session/session.js';
 import { checkFormat, checkWholeSession } from '../../session/stored.js';
-import type { Written } from './write.js';
 
 /** A record is written in the oldest format that holds it, so that older hosts can share the store meanwhile. */
 const PLAIN_FORMAT = 1;
@@ -55,8 +54,6 @@ export interface Versioned {
 
 export interface Loaded extends Versioned {
   readonly text: string;
-  /** The parts of the text, if this host wrote it. */
-  readonly written?: Written;
 }
 
 /** A time in which no host that serves players could write to the store. */

@@ -11,7 +11,6 @@ import type { Pulse } from './pulse.js';
 import { Queues } from './queues.js';
 import { isHostableId, unknownSession } from './session-id.js';
 import { listingOf } from './summaries.js';
-import { writeRecord } from './write.js';
 
 const MAX_UNEXPLAINED_LOSSES = 10;
 
@@ -119,8 +118,7 @@ export class Repository {
   ): Promise<Loaded | undefined> {
     const { sessionId } = record.session;
     const expected = before?.version ?? 0;
-    const written = writeRecord(record, before?.written);
-    const loaded = { version: expected + 1, record, text: written.json, written };
+    const loaded = { version: expected + 1, record, text: JSON.stringify(record) };
     const listing = listingOf(before?.record, record, loaded.version);
     let hasLost = false;
     try {
