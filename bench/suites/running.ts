@@ -25,7 +25,7 @@ const pages: [name: string, options: ListOptions][] = [
 function hostOn(db: Queryable, aheadMs: number = 0): Host {
   const registry = new GameRegistry();
   for (const version of ['1', '2']) registry.register({ ...lobby, version });
-  return createHost({ registry, store: postgresStore(db), now: () => Date.now() + aheadMs });
+  return createHost({ registry, store: postgresStore(db), now: () => Date.now() + aheadMs, chargesOutages: true });
 }
 
 async function time(work: () => Promise<unknown>): Promise<number> {

@@ -83,7 +83,12 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
   await pool.query(`
     CREATE TABLE attempts (session_id text, number serial);
     CREATE TABLE noticed (session_id text, stamp integer)`);
-  const operator = createHost({ registry: registryOf(), store: postgresStore(pool), onError() {} });
+  const operator = createHost({
+    chargesOutages: true,
+    registry: registryOf(),
+    store: postgresStore(pool),
+    onError() {},
+  });
 
   const aside = (sessionId, turnMs) =>
     operator.create({ game: 'auction', version: '1', sessionId, config: { order: [['north']], turnMs } });
@@ -178,7 +183,9 @@ it('loses nothing in 50 games while both servers are killed again and again', { 
   );
   const [slow] = await operator.list({ over: false });
   const { deadline, stamp } = (await operator.seat('slow', 'north').read()).extensions.session;
-  expect(deadline - slow.deadline, 'an outage counts against nobody').toBeGreaterThanOrEqual(OUTAGE_MS);
+  const stored = JSON.parse((await postgresStore(pool).load('slow')).text);
+  expect(slow.deadline, 'a summary has the deadline of a view').toBe(deadline);
+  expect(deadline - stored.deadline, 'an outage counts against nobody').toBeGreaterThanOrEqual(OUTAGE_MS);
   expect([stamp, await codeOf(aside('removed'))]).toEqual([1, 'session_exists']);
 
   const records = [];

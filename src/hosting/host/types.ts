@@ -18,7 +18,7 @@ export interface HostOptions {
   chargesOutages?: boolean | undefined;
   /** How long a turn lasts in the sessions that this host creates. Default: for ever. Only a game with `defaultCommand` has deadlines. */
   turnTimeoutMs?: number | undefined;
-  /** A call to the store that takes longer fails, though it may still take effect. Default: 10,000. */
+  /** A call to the store that takes longer fails, though it may still take effect. A session whose writer Cloudflare Workers cancelled waits about as long. Default: 10,000. */
   storeTimeoutMs?: number | undefined;
   /** Told once of each turn that the rules failed to resolve; the `cause` says why. Default: `console.error`. */
   onError?: ((error: SessionError, context: { sessionId: string; revision: number }) => unknown) | undefined;

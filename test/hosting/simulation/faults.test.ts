@@ -39,6 +39,7 @@ it('loses nothing, doubles nothing and leaks nothing, whatever fails', { timeout
     'deadline moved',
     'clock stopped',
     'caught up',
+    'delta',
     'draft played',
     'removed',
   ];

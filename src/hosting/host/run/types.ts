@@ -26,7 +26,7 @@ export interface RunOptions extends SweepOptions {
 export interface Runner {
   /** A page of summaries, in order of id. It sees every finished commit. */
   list(this: void, options?: ListOptions): Promise<SessionSummary[]>;
-  /** Expires overdue turns and calls `onChange`. It resolves once `signal` has aborted and the work in hand is done. */
+  /** Expires overdue turns and calls `onChange`. It resolves once `signal` has aborted and the work in hand is done; `onChange` gets two seconds. */
   run(this: void, options: RunOptions): Promise<void>;
   /** One pass of what `run` does, for a scheduled job. */
   sweep(this: void, options?: SweepOptions): Promise<void>;
