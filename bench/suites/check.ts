@@ -47,6 +47,27 @@ function realm(kilobytes: number, throwsAt: number): GameDefinition<undefined, L
   };
 }
 
+/** Thirty turns, each of which keeps what `work` makes of its number. */
+function calling(work: (turn: number) => unknown): GameDefinition<undefined, [number, unknown], unknown, number> {
+  return {
+    id: 'calling',
+    version: '1',
+    create: () => [0, null],
+    participants: ([turn]) => (turn < 30 ? ['king'] : []),
+    observe: (state) => state,
+    legalCommands: () => [1, 2, 3],
+    isCommandLegal: (_state, _seat, step) => [1, 2, 3].includes(step),
+    resolveTurn: ([turn]) => [turn + 1, work(turn)],
+  };
+}
+
+const HARMLESS: Record<string, (turn: number) => unknown> = {
+  nothing: (turn) => turn,
+  'Math.pow': (turn) => Math.round(10 * Math.pow(1.1, turn)),
+  sort: (turn) => [7, turn, 20, 3, 11].sort((a, b) => a - b)[2],
+  localeCompare: (turn) => `p${turn}`.localeCompare('p15'),
+};
+
 export default {
   title: 'checkGame with its defaults, in seconds of processor time',
   report: () => [
@@ -61,5 +82,6 @@ export default {
       timed(`${size} kB`, () => checkGame(realm(size, Infinity))),
       timed(`${size} kB, throws at turn 200`, () => checkGame(realm(size, 200))),
     ]),
+    Object.entries(HARMLESS).map(([call, work]) => timed(`each turn calls ${call}`, () => checkGame(calling(work)))),
   ],
 } satisfies Suite;
