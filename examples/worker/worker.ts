@@ -23,7 +23,7 @@ export class Table {
     this.#sessionId = id.toString();
     this.#storage = storage;
     // No other host writes to this storage, so there is nothing to poll it for. An object that sleeps has no pulse.
-    this.#host = createHost({ registry, store: objectStore(storage), sole: true });
+    this.#host = createHost({ registry, store: objectStore(storage), sole: true, chargesOutages: true });
     this.#serve = serve(this.#host, { authenticate });
   }
 

@@ -3,7 +3,7 @@
  * whether a turn was voided or a seat ran out of time, are the sender's word: nothing else records them.
  */
 import { describeValue, quoteJson } from '../base/describe.js';
-import { assertKnownOptions, checkCount, mustBe } from '../base/guards.js';
+import { assertArray, assertKnownOptions, checkCount, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { equalJson } from '../base/json/equal.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
@@ -242,8 +242,8 @@ function checkSeatLists({ intents, defaulted, dropped }: TurnRecord, participant
 
 function checkAmong(seats: readonly string[], label: string, allowed: readonly string[]): void {
   const known = new Set(allowed);
-  if (Array.isArray(seats) && seats.length > 0 && seats.every((seat) => known.has(seat)) && !firstOutOfOrder(seats))
-    return;
+  assertArray(seats, label);
+  if (seats.length > 0 && seats.every((seat) => known.has(seat)) && !firstOutOfOrder(seats)) return;
   throw new Error(`${label} must list some of ${quoteJson(allowed)}, in order, but is ${quoteJson(seats)}`);
 }
 

@@ -62,6 +62,7 @@ async function serve(entry, settings = '') {
 
 describe('the Durable Object', () => {
   const INSPECTED = 'test/package/inspected-worker.ts';
+  const overSocket = (options) => socketTransport({ ...options, WebSocket });
 
   async function serveDuel(entry = 'examples/worker/worker.ts') {
     const server = await serve(entry, TABLES);
@@ -72,7 +73,6 @@ describe('the Durable Object', () => {
       sessionId,
       participantId,
       token: tokens[participantId],
-      WebSocket,
       ...more,
     });
     const ask = async (path) => (await fetch(`${baseUrl}/v1/sessions/${sessionId}/${path}`)).json();
@@ -93,17 +93,14 @@ describe('the Durable Object', () => {
       }
       return seen;
     }
-    const [north, south] = await Promise.all([
-      play(socketTransport(seat('north'))),
-      play(httpTransport(seat('south'))),
-    ]);
+    const [north, south] = await Promise.all([play(overSocket(seat('north'))), play(httpTransport(seat('south')))]);
     expect([north.length, south.length]).toEqual([14, 14]);
-    expect((await socketTransport(seat('south')).history({ from: 0 })).map(({ turn }) => turn)).toEqual(south);
+    expect((await overSocket(seat('south')).history({ from: 0 })).map(({ turn }) => turn)).toEqual(south);
   });
 
   it('has a lawful store, which it does not poll while a read waits', async () => {
     const { seat, ask } = await serveDuel(INSPECTED);
-    const transport = socketTransport(seat('north'));
+    const transport = overSocket(seat('north'));
     const after = (await transport.read()).extensions.session.stamp;
     const before = await ask('loads');
     await transport.read({ after, waitMs: 1500 });
@@ -115,7 +112,7 @@ describe('the Durable Object', () => {
   it('opens a seat only to its own token, and closes a socket when its client does', async () => {
     const { baseUrl, seat } = await serveDuel();
     const strangers = [{ token: undefined }, { token: 'other' }, { sessionId: 'other' }];
-    const codes = strangers.map((more) => codeOf(socketTransport(seat('north', more)).read()));
+    const codes = strangers.map((more) => codeOf(overSocket(seat('north', more)).read()));
     expect(await Promise.all(codes)).toEqual(Array(3).fill('unauthorized'));
     expect((await fetch(`${baseUrl}/create`, { method: 'POST', body: 'mine' })).status).toBe(404);
     const socket = new WebSocket(`${baseUrl}/v1/sessions/${seat('north').sessionId}/socket`);
@@ -127,7 +124,7 @@ describe('the Durable Object', () => {
     const { seat, databases } = await serveDuel();
     const { sessionId } = seat('north');
     const ids = ['other', '0'.repeat(64), sessionId.slice(0, -1) + (sessionId.endsWith('0') ? '1' : '0')];
-    for (const transport of [socketTransport, httpTransport]) {
+    for (const transport of [overSocket, httpTransport]) {
       for (const id of ids)
         expect(await codeOf(transport(seat('north', { sessionId: id })).read())).toBe('unauthorized');
     }
@@ -148,7 +145,7 @@ describe('the Durable Object', () => {
   it('refuses a body or a frame that would not fit in memory once parsed, and plays on', async () => {
     const { baseUrl, seat } = await serveDuel();
     const { sessionId, token } = seat('north');
-    for (const transport of [socketTransport(seat('north')), httpTransport(seat('north'))]) {
+    for (const transport of [overSocket(seat('north')), httpTransport(seat('north'))]) {
       const view = await transport.read();
       const send = (length) =>
         codeOf(transport.submit(createSubmission(view, 'north', 'n', Array(length).fill({ 16: 0 }))));
@@ -162,7 +159,7 @@ describe('the Durable Object', () => {
   it('refuses a turn whose state could not be stored, and takes a smaller one', async () => {
     const { seat, ask } = await serveDuel(INSPECTED);
     await ask('swell');
-    const client = new TurnClient(socketTransport(seat('north')));
+    const client = new TurnClient(overSocket(seat('north')));
     const view = await client.read();
     await expect(client.submit('pass', view)).rejects.toMatchObject({
       code: 'resolution_failed',

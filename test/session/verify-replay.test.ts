@@ -20,7 +20,7 @@ const amended = { version: '1', state: council.create() };
 describe('the verdict', () => {
   const scored = {
     ...council,
-    scores: ({ playing }) => Object.fromEntries(playing.splice(0).map((seat) => [seat, 1])),
+    scores: ({ playing }) => Object.fromEntries(playing.map((seat) => [seat, 1])),
   };
 
   it('says whether the game ended, and has scores only then', () => {
@@ -34,6 +34,11 @@ describe('the verdict', () => {
       state: expect.anything(),
       over: false,
     });
+  });
+
+  it('hands out no score that cannot be ranked', () => {
+    const { reason } = verifyReplay({ ...council, scores: () => ({ c: NaN }) }, replayOf(...ended));
+    expect(reason).toBe('scores.c must be a finite number, but is NaN');
   });
 
   it('refuses an amendment unless told, and says how to tell', () => {
