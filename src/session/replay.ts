@@ -30,11 +30,18 @@ import {
 } from './session.js';
 import { checkFormat, readStoredIntent } from './stored.js';
 
-/** A session's replay, given the records that `submitToSession` returned for it, in order. */
+/** A session's replay, given the records that `submitToSession` returned for it, in order from the first. */
 export function createReplay<Command, Config>(
   session: Pick<Session<unknown, Command, Config>, 'game' | 'version' | 'config' | 'seed' | 'eras'>,
   turns: readonly TurnRecord<Command>[],
 ): Replay<Command, Config> {
+  assertArray(turns, 'turns');
+  const wrong = turns.findIndex((turn, revision) => turn?.revision !== revision || !Array.isArray(turn.intents));
+  if (wrong !== -1) {
+    throw new TypeError(
+      `turns[${wrong}] is not the record of revision ${wrong}; a session holds no history, so keep each outcome's turn beside it`,
+    );
+  }
   const { game, config, seed } = session;
   const configField = config === undefined ? {} : { config: copyConfig(config) };
   const format = turns.reduce((newest, turn) => Math.max(newest, formatOf(turn)), PLAIN_FORMAT);

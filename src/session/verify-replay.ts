@@ -125,13 +125,19 @@ class Verifier {
   private moments: Moment[] = [];
   /** The open turn's interrupts. */
   private sent: CollectedIntent[] = [];
+  /** Of the session's state, if a record has given it. */
+  private digest: string | undefined;
 
   constructor(
     private readonly rulesAt: (version: string) => AnyGame,
     { version, config, seed }: Replay,
   ) {
     this.game = rulesAt(version);
-    this.session = startSession(this.game, { sessionId: 'replay', config, seed });
+    try {
+      this.session = startSession(this.game, { sessionId: 'replay', config, seed });
+    } catch (cause) {
+      throw new Error('the game does not start from this config and seed', { cause });
+    }
   }
 
   follow(turn: TurnRecord): void {
@@ -145,6 +151,12 @@ class Verifier {
     const changesState = (amended ?? interrupt) !== undefined;
     if (voided) this.moments = [];
     else this.moments.push({ game: this.game, session: this.session, dropped, waiting: dropped.length });
+    if (!changesState && intents.length === 0) {
+      // No rule limits how many of these a replay has, so they must not each cost a pass over the state.
+      if (turn.digest !== this.digest) checkDigest(state, turn.digest);
+      this.digest ??= turn.digest;
+      return;
+    }
     if (amended !== undefined) {
       this.game = this.rulesAt(amended.version);
       state = amendedState(amended);
@@ -169,6 +181,7 @@ class Verifier {
     }
     if (intents.length > 0 || amended?.rewindTo !== undefined) [this.moments, this.sent] = [[], []];
     checkDigest(state, turn.digest);
+    this.digest = turn.digest;
     this.session = checkState(game, changeSession(this.session, { version: game.version, seats, state })).session;
   }
 

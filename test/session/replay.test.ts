@@ -28,6 +28,7 @@ it.each([
   [(copy) => (copy.turns[1].intents = [null]), 1, 'an intent must be an object'],
   [(copy) => (copy.turns[1].defaulted = 'a'), 1, 'defaulted must be an array'],
   [(copy) => (copy.turns[1].intents = {}), 1, 'intents must be an array'],
+  [(copy) => delete copy.config, 0, 'the game does not start from this config and seed: Cannot destructure'],
   [(copy) => (copy.format = 0), 0, 'replay.format must be'],
   [(copy) => delete copy.turns, 0, 'replay.turns must be an array'],
   [(copy) => (copy.format = 5), 0, 'upgrade quiesce'],
@@ -59,6 +60,15 @@ it('has the config only if the session has, and a list of turns of its own', () 
   table.send('a', 1);
   expect([Object.keys(table.session), Object.keys(table.replay())].flat()).not.toContain('config');
   expect(Object.keys(table.session)).not.toContain('interrupts');
+});
+
+it.each([
+  [turns.slice(1), 'turns[0] is not the record of revision 0; a session holds no history'],
+  [[turns[0], turns[2]], 'turns[1] is not the record of revision 1'],
+  [[{ revision: 0, total: 3 }], 'turns[0] is not the record of revision 0'],
+  [undefined, 'turns must be an array'],
+])('is not made from records that could never verify, in case %#', (records, message) => {
+  expect(() => createReplay(session, records)).toThrow(message);
 });
 
 it('starts from no misspelt option', () => {

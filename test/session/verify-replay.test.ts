@@ -36,6 +36,13 @@ describe('the verdict', () => {
     });
   });
 
+  it('asks the rules nothing for a record that leaves the state alone', () => {
+    let asked = 0;
+    const counting = { ...council, observe: () => ++asked };
+    expect(verifyReplay(counting, replayOf({ voided: true }, { dropped: ['a'] }, { voided: true })).turns).toBe(3);
+    expect(asked).toBe(SEATS.length);
+  });
+
   it('hands out no score that cannot be ranked', () => {
     const { reason } = verifyReplay({ ...council, scores: () => ({ c: NaN }) }, replayOf(...ended));
     expect(reason).toBe('scores.c must be a finite number, but is NaN');
