@@ -109,7 +109,7 @@ function rulesOf(games: GameRegistry | AnyGame, id: string, version: string): An
 }
 
 /** A revision of the open turn, in which an intent may have been sent and then carried over. */
-interface Moment {
+interface OpenRevision {
   game: AnyGame;
   session: Session;
   /** The seats that lost their intents as it ended. */
@@ -122,7 +122,7 @@ class Verifier {
   game: AnyGame;
   session: Session;
   /** Oldest first. */
-  private moments: Moment[] = [];
+  private revisions: OpenRevision[] = [];
   /** The open turn's interrupts. */
   private sent: CollectedIntent[] = [];
   /** Of the session's state, if a record has given it. */
@@ -149,8 +149,8 @@ class Verifier {
     checkDigest(state, turn.firstDigest);
 
     const changesState = (amended ?? interrupt) !== undefined;
-    if (voided) this.moments = [];
-    else this.moments.push({ game: this.game, session: this.session, dropped, waiting: dropped.length });
+    if (voided) this.revisions = [];
+    else this.revisions.push({ game: this.game, session: this.session, dropped, waiting: dropped.length });
     if (!changesState && intents.length === 0) {
       // No rule limits how many of these a replay has, so they must not each cost a pass over the state.
       if (turn.digest !== this.digest) checkDigest(state, turn.digest);
@@ -179,7 +179,7 @@ class Verifier {
       }
       state = resolveState(game, state, intents);
     }
-    if (intents.length > 0 || amended?.rewindTo !== undefined) [this.moments, this.sent] = [[], []];
+    if (intents.length > 0 || amended?.rewindTo !== undefined) [this.revisions, this.sent] = [[], []];
     checkDigest(state, turn.digest);
     this.digest = turn.digest;
     this.session = checkState(game, changeSession(this.session, { version: game.version, seats, state })).session;
@@ -203,12 +203,12 @@ class Verifier {
   /** Whether some revision of this turn would have taken the intent, and each one since would have kept it waiting. */
   private couldBeCarried(intent: CollectedIntent, mayBeDraft: boolean): boolean {
     const { participantId: seat, command } = intent;
-    for (let index = this.moments.length - 1; index >= 0; index--) {
-      const moment = this.moments[index]!;
-      const { game, session, dropped } = moment;
+    for (let index = this.revisions.length - 1; index >= 0; index--) {
+      const revision = this.revisions[index]!;
+      const { game, session, dropped } = revision;
       if (dropped.includes(seat) || !acts(session, seat)) return false;
       // A batch resolves once it is whole. Only drafts wait even then.
-      if (!mayBeDraft && ++moment.waiting === session.participants.length) return false;
+      if (!mayBeDraft && ++revision.waiting === session.participants.length) return false;
       const copy = cloneJson(session.state);
       if (objectionTo(game, copy, seat, command) !== undefined) return false;
       if (!isInterrupt(game, copy, intent)) return true;
