@@ -1,6 +1,13 @@
 import { once } from 'node:events';
 import type { AddressInfo, Socket } from 'node:net';
-import { createHost, createSocketHandler, GameRegistry, socketTransport, TurnClient } from 'quiesce';
+import {
+  createHost,
+  createSocketHandler,
+  GameRegistry,
+  type SessionResult,
+  socketTransport,
+  TurnClient,
+} from 'quiesce';
 import { type PerMessageDeflateOptions, WebSocket, WebSocketServer } from 'ws';
 import type { Row, Suite } from '../harness/suite.js';
 import { formatRatio, formatTime } from '../harness/table.js';
@@ -62,7 +69,8 @@ async function play({ hasDeltas, perMessageDeflate }: Side, config: Deal, moves:
     (seat) => new TurnClient(socketTransport({ baseUrl, sessionId, participantId: seat, token: seat, WebSocket })),
   );
   const watches = clients.map((client) => client.watch());
-  const nextViews = () => Promise.all(watches.map(async (watch) => (await watch.next()).value!));
+  const nextViews = (): Promise<SessionResult[]> =>
+    Promise.all(watches.map(async (watch) => (await watch.next()).value!));
   let views = await nextViews();
   const [firstBytes, start] = [written(), process.cpuUsage()];
   for (let move = 0; move < moves; move++) {

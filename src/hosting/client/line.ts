@@ -161,7 +161,10 @@ export class Line {
     return this.#ask((transport) => transport.read(wait), true);
   }
 
-  /** A reply was made after every view that had been heard when it was asked for. Only stamps order it among the rest. */
+  /**
+   * A reply is newer than the view that was known when it was asked for, so a read that shows less proves a loss. Against
+   * a view that came meanwhile only stamps tell, and where they tie but the deadlines differ, it asks again.
+   */
   async #ask(send: Attempt, isRead: boolean): Promise<SessionResult> {
     if (this.#rolledBack) throw this.#rolledBack;
     const known = this.newest;

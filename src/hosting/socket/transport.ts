@@ -1,5 +1,5 @@
 import { untilAborted } from '../../base/signal.js';
-import type { Transport } from '../client/transport.js';
+import { onNetworkChange, type Transport } from '../client/transport.js';
 import { pageUrl, unusable, wholeUrl } from '../http/address.js';
 import {
   type Address,
@@ -41,11 +41,11 @@ function connect(OwnSocket: SocketClass | undefined, address: Address): Carrier 
   let canProbe = false;
 
   function open(): Connection {
-    const WebSocket = OwnSocket ?? (globalThis.WebSocket as SocketClass | undefined);
+    const WebSocket: SocketClass | undefined = OwnSocket ?? globalThis.WebSocket;
     const url = `${wholeUrl(address.url).replace(/^http/, 'ws')}/socket`;
     if (WebSocket === undefined) throw unusable('this platform has no WebSocket; pass that of the package "ws"');
     return new Connection(new WebSocket(url), { ...address, url }, () => {
-      if (!canProbe && pageUrl() !== undefined) void answersOverHttp(address).then((answers) => (canProbe = answers));
+      if (!canProbe && pageUrl() !== undefined) void answersOverHttp(address).then((answers) => (canProbe ||= answers));
     });
   }
 
@@ -72,8 +72,12 @@ function connect(OwnSocket: SocketClass | undefined, address: Address): Carrier 
 
 /** A proxy answers 502 or the like for a server that is down. */
 function answersOverHttp({ url, timeoutMs }: Address): Promise<boolean> {
-  return fetch(`${url}/socket`, { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(timeoutMs) }).then(
-    ({ status }) => status < 500,
-    () => false,
-  );
+  let unlisten: () => void;
+  return new Promise<boolean>((resolve) => {
+    unlisten = onNetworkChange(() => resolve(false));
+    fetch(`${url}/socket`, { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(timeoutMs) }).then(
+      ({ status }) => resolve(status < 500),
+      () => resolve(false),
+    );
+  }).finally(() => unlisten());
 }

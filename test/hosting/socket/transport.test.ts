@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { HttpError, ProtocolMismatchError, SessionError, socketTransport, TurnClient } from 'quiesce';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { at } from '../../session/tally.js';
-import { abortedAfter, afterWaits, inPage, useFakeTimers } from '../client/line.js';
+import { abortedAfter, afterWaits, hang, inPage, useFakeTimers } from '../client/line.js';
 import { codeOf } from '../host/table.js';
 import { wire } from './wire.js';
 
@@ -241,6 +241,18 @@ describe('in a page', () => {
     await vi.advanceTimersByTimeAsync(5010);
     expect([sockets.length, heard]).toEqual([3, [false, true]]);
     expect(fetch.mock.lastCall).toMatchObject(['https://games.test/any/v1/sessions/s/socket', { method: 'HEAD' }]);
+  });
+
+  it('does not wait for an answer over HTTP that it asked for on the old network', async () => {
+    const { fetch, go, network, sockets, heard } = await watching();
+    network.isDown = true;
+    fetch.mockImplementationOnce(hang);
+    sockets[0].cut();
+    await vi.advanceTimersByTimeAsync(3000);
+    network.isDown = false;
+    go('online');
+    await vi.advanceTimersByTimeAsync(10);
+    expect(heard).toEqual([false, true]);
   });
 
   it('does not wait for HTTP where only sockets get through', async () => {
