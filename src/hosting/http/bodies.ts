@@ -2,8 +2,8 @@
 import { RequestError } from './replies.js';
 import { MAX_BODY_BYTES } from './request.js';
 
-/** Room for the largest body, and for ordinary ones beside it. */
-const MAX_WAITING_BYTES = MAX_BODY_BYTES + 65_536;
+/** For ordinary bodies, beside one of the largest size. */
+const SPARE_BYTES = 65_536;
 /** An upload may stall, and on Cloudflare Workers a cancelled request never ends. Neither locks a seat out for longer. */
 const FORGET_MS = 30_000;
 
@@ -25,7 +25,7 @@ export class WaitingBodies {
     waiting.bytes += held;
     try {
       return await work((bytes) => {
-        if (waiting.bytes + bytes > MAX_WAITING_BYTES) {
+        if (waiting.bytes + bytes > MAX_BODY_BYTES + SPARE_BYTES) {
           throw new RequestError('busy', 'this seat has too many bytes waiting; try again later');
         }
         held += bytes;
