@@ -1,11 +1,10 @@
 /** An angle is a whole number of steps of π/32, whose sines are in a table, and a small rest, for a short series. */
 import {
   crossTerms,
-  divide,
   decompose,
   headOf,
   fromFixedPoint,
-  multiply,
+  remainder,
   type Pair,
   pair,
   round,
@@ -46,7 +45,10 @@ export function tan(x: number): number {
   if (Math.abs(x) < TINY) return +x;
   const angle = reduce(x);
   const { head, tail } = sine(angle, 0);
-  return round(divide(head, tail, sine(angle, RIGHT)));
+  const cosine = sine(angle, RIGHT);
+  const inverse = 1 / round(cosine);
+  const ratio = headOf(head * inverse);
+  return ratio + remainder(head, tail, cosine, ratio) * inverse;
 }
 
 export function asin(x: number): number {
@@ -134,7 +136,8 @@ function reduceHuge(x: number): Pair & { steps: number } {
   const shift = decompose(Math.abs(x)).exponent - 52;
   const steps = (BigInt(x * twoTo(-shift)) * STEPS_PER_RADIAN) >> BigInt(1024 - shift);
   const fraction = BigInt.asIntN(128, steps);
-  const { head, tail } = multiply(fromFixedPoint(fraction, 128), STEP);
+  const part = fromFixedPoint(fraction, 128);
+  const { head, tail } = pair(part.head * STEP.head, crossTerms(part, STEP));
   return { steps: Number(((steps - fraction) >> 128n) & 63n), head, tail };
 }
 
@@ -157,13 +160,17 @@ function direction(y: Pair, x: Pair): number {
   const cosA = SINES[steps + RIGHT]!;
   const ofX = x.head * cosA.head;
   const ofY = y.head * sinA.head;
-  const run = sum(Math.max(ofX, ofY), Math.min(ofX, ofY), crossTerms(x, cosA) + crossTerms(y, sinA));
+  const moreRun = crossTerms(x, cosA) + crossTerms(y, sinA);
   // The two products are so close that their difference is exact.
-  const slope = divide(y.head * cosA.head - x.head * sinA.head, crossTerms(y, cosA) - crossTerms(x, sinA), run);
-  const r = round(slope);
+  const rise = y.head * cosA.head - x.head * sinA.head;
+  const moreRise = crossTerms(y, cosA) - crossTerms(x, sinA);
+  const inverse = 1 / (ofX + ofY + moreRun);
+  const r = (rise + moreRise) * inverse;
   const z = r * r;
-  const series = r * z * (-1 / 3 + z * (1 / 5 + z * (-1 / 7 + z * (1 / 9 + z * (-1 / 11 + z * (1 / 13))))));
-  return roundSum(steps * STEP.head, slope.head, steps * STEP.tail + slope.tail + series);
+  const series = r * z * (-1 / 3 + z * (1 / 5) + z * z * (-1 / 7 + z * (1 / 9) + z * z * (-1 / 11 + z * (1 / 13))));
+  const slope = headOf(r);
+  const missed = remainder(rise, moreRise, sum(Math.max(ofX, ofY), Math.min(ofX, ofY), moreRun), slope) * inverse;
+  return roundSum(steps * STEP.head, slope, steps * STEP.tail + missed + series);
 }
 
 /** A cubic in (y - |x|) / (y + |x|) is within a tenth of a step of the angle from the diagonal. */

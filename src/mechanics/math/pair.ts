@@ -44,15 +44,9 @@ export function crossTerms(a: Pair, b: Pair): number {
   return a.head * b.tail + a.tail * (b.head + b.tail);
 }
 
-export function multiply(a: Pair, b: Pair): Pair {
-  return pair(a.head * b.head, crossTerms(a, b));
-}
-
-/** `(x + small) / divisor`. */
-export function divide(x: number, small: number, divisor: Pair): Pair {
-  const inverse = 1 / round(divisor);
-  const head = headOf((x + small) * inverse);
-  return { head, tail: (x - head * divisor.head + small - head * divisor.tail) * inverse };
+/** What `x + small` is beyond `head * divisor`, where the head is that of their quotient. */
+export function remainder(x: number, small: number, divisor: Pair, head: number): number {
+  return x - head * divisor.head + small - head * divisor.tail;
 }
 
 const bytes = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));

@@ -1,9 +1,9 @@
 /** A positive number is a whole number of steps of 2^(1/64), from a table, times a rest near 1, from a short series. */
 import {
   crossTerms,
-  divide,
   decompose,
-  multiply,
+  headOf,
+  remainder,
   type Pair,
   pair,
   round,
@@ -32,11 +32,11 @@ export function log(x: number): number {
 }
 
 export function log2(x: number): number {
-  return x > 0 && x < Infinity ? round(multiply(logarithm(x), LOG2_OF_E)) : logAtEdge(x);
+  return x > 0 && x < Infinity ? inBase(logarithm(x), LOG2_OF_E) : logAtEdge(x);
 }
 
 export function log10(x: number): number {
-  return x > 0 && x < Infinity ? round(multiply(logarithm(x), LOG10_OF_E)) : logAtEdge(x);
+  return x > 0 && x < Infinity ? inBase(logarithm(x), LOG10_OF_E) : logAtEdge(x);
 }
 
 export function pow(base: number, exponent: number): number {
@@ -57,6 +57,10 @@ export function pow(base: number, exponent: number): number {
   if (rough === 0 || !(Math.abs(rough) < MAX_LOG)) return sign * exp(rough);
   const power = pair(y, 0);
   return sign * exponential(power.head * logOfX.head, crossTerms(power, logOfX));
+}
+
+function inBase(natural: Pair, logOfE: Pair): number {
+  return natural.head * logOfE.head + crossTerms(logOfE, natural);
 }
 
 function logAtEdge(x: number): number {
@@ -83,10 +87,12 @@ function logarithm(x: number): Pair {
   // A parabola is within half a step of 64 log2(m), and meets it at 1 and 2.
   const place = ((m - 1) * (64 + 22 * (2 - m)) + 0.5) | 0;
   const { head, tail } = POWERS[place]!;
-  const ratio = divide(m - head, -tail, sum(head, m, tail));
-  const r = round(ratio);
+  const inverse = 1 / (m + head + tail);
+  const r = (m - head - tail) * inverse;
   const z = r * r;
-  const series = r * z * (1 / 3 + z * (1 / 5 + z * (1 / 7 + z * (1 / 9))));
+  const series = r * z * (2 / 3 + z * (2 / 5) + z * z * (2 / 7 + z * (2 / 9)));
+  const ratio = headOf(r);
+  const missed = remainder(m - head, -tail, sum(head, m, tail), ratio) * inverse;
   const steps = 64 * (exponent - lift) + place;
-  return sum(steps * LOG_OF_STEP.head, 2 * ratio.head, steps * LOG_OF_STEP.tail + 2 * (ratio.tail + series));
+  return sum(steps * LOG_OF_STEP.head, 2 * ratio, steps * LOG_OF_STEP.tail + 2 * missed + series);
 }
