@@ -1,10 +1,8 @@
 import { checkCall, checkJob, missingJob, outOfPlace, Phase, refusePromise } from './checks.js';
-import { type Claim, noClaims, release, take } from './duplicates.js';
+import { type Lock, lockOf, type Locks, Holder, noLocks } from './duplicates.js';
 import { limitError } from './limit.js';
 import { sortJobs } from './order.js';
-import type { Progress } from './progress.js';
-import { recordDuplicate, traceEntry } from './record.js';
-import { saveSpent, saveWave } from './save.js';
+import { checkSavable, recordDuplicate, saveSpent, saveWave, traceEntry } from './record.js';
 import { Ticket, Waiting } from './ticket.js';
 import type {
   PausedSettlement,
@@ -12,6 +10,7 @@ import type {
   SettlementOptions,
   SettlementResolver,
   SettlementResult,
+  SettlementTraceEntry,
 } from './types.js';
 
 /**
@@ -36,6 +35,22 @@ export function runSettlementCascade<State, Job extends SettlementJob = Settleme
   return settle(state, seeds, resolve, maxSteps, { tracing: trace });
 }
 
+/** How far a cascade has got. A new one has only `tracing`: most are tiny, so nothing is made before it is needed. */
+export interface Progress<Job extends SettlementJob> {
+  tracing: PausedSettlement['tracing'];
+  format?: PausedSettlement['format'];
+  step?: number;
+  wave?: number;
+  trace?: SettlementTraceEntry<Job>[];
+  deferred?: Job[];
+  locks?: Locks;
+  /** The rest of the running wave, in the order it will run. */
+  thisWave?: Ticket<Job>;
+  /** In the order of enqueueing. */
+  nextWave?: Ticket<Job> | undefined;
+  lastOfNextWave?: Ticket<Job> | undefined;
+}
+
 /** The loop, from the start or from a pause. */
 export function settle<State, Job extends SettlementJob>(
   state: State,
@@ -46,7 +61,7 @@ export function settle<State, Job extends SettlementJob>(
 ): SettlementResult<State, Job> {
   let { format = 1, step = 0, wave = 0, thisWave } = progress;
   /* eslint-disable no-var -- A closure checks a `let` at each use, and V8 inlines `enqueue` only while it is short. */
-  var { tracing, trace, deferred = [], claims, nextWave, lastOfNextWave } = progress;
+  var { tracing, trace, deferred = [], locks, nextWave, lastOfNextWave } = progress;
   var running: Ticket<Job> | undefined;
   var phase = Phase.Fresh;
   /** What the running step has nested, in the order given. */
@@ -59,15 +74,16 @@ export function settle<State, Job extends SettlementJob>(
     const { kind, key, priority = 0, policy = 'repeat' } = job ?? missingJob(job);
     checkJob(kind, key, priority, policy, phase);
     phase = Phase.HandedOver;
-    let claim: Claim | undefined;
+    let lock: Lock | undefined;
     if (policy !== 'repeat') {
-      claim = take((claims ??= noClaims()), kind, key, policy);
-      if (claim.takers > 1) {
-        if (typeof tracing === 'string') recordDuplicate(trace, claim, job, running);
+      lock = lockOf((locks ??= noLocks()), kind, key, policy);
+      if (lock.step >= Holder.Waiting) {
+        if (typeof tracing === 'string') recordDuplicate(trace, lock, job, running);
         return false;
       }
+      lock.step = Holder.Waiting;
     }
-    const ticket = new Ticket(job, kind, key, priority, claim, tracing === false ? undefined : running);
+    const ticket = new Ticket(job, kind, key, priority, lock, tracing === false ? undefined : running);
     if (nesting === true) {
       ticket.step = Waiting.Nested;
       if (nested === undefined) nested = ticket;
@@ -107,17 +123,14 @@ export function settle<State, Job extends SettlementJob>(
       }
       for (; thisWave !== undefined; step++) {
         const ticket: Ticket<Job> = thisWave;
-        if (step >= maxSteps) throw limitError(maxSteps, ticket, trace ?? []);
+        if (step >= maxSteps) throw limitError(maxSteps, ticket, nextWave, trace ?? []);
         thisWave = ticket.next;
         // A cause lives as long as its effects, and must not keep the rest of its wave alive.
         ticket.next = undefined;
         ticket.step = step;
-        const { claim } = ticket;
-        if (claim !== undefined) {
-          if (claim.policy === 'once') claim.step = step;
-          // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
-          else release(claims!, claim);
-        }
+        const { lock } = ticket;
+        // Released before the job runs, not after: a job that dirties its own cell must be able to enqueue itself.
+        if (lock !== undefined) lock.step = lock.policy === 'once' ? step : Holder.Gone;
         if (tracing !== false) {
           const entry = traceEntry(ticket, wave);
           // Many turns have one step, and an array made around its entry costs far less than a push onto an empty one.
@@ -147,8 +160,10 @@ export function settle<State, Job extends SettlementJob>(
           deferred,
           thisWave: saveWave(thisWave),
           nextWave: saveWave(nextWave),
-          once: saveSpent(claims, step),
+          once: saveSpent(locks, step),
         };
+        [paused, ...paused.trace, ...paused.thisWave, ...paused.nextWave].forEach(checkSavable);
+        for (const job of deferred) checkSavable({ job });
         return { state, steps: step, waves: wave, trace: trace ?? [], deferred: [], paused };
       }
     }

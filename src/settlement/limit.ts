@@ -1,6 +1,6 @@
 import { BrandedError } from '../base/brand.js';
 import { describeJob } from './describe.js';
-import type { Ticket } from './ticket.js';
+import { listTickets, type Ticket } from './ticket.js';
 import type { SettlementJob, SettlementTraceEntry } from './types.js';
 
 /** The most jobs of a loop that a message names. */
@@ -19,8 +19,12 @@ export class SettlementLimitError<Job extends SettlementJob = SettlementJob> ext
   declare readonly parentStep: number | undefined;
   /** The jobs that ran. Empty with `trace: false`. */
   declare readonly trace: SettlementTraceEntry<Job>[];
-  /** One round of a possible loop among the causes of `nextJob`, earliest first. Empty if none was found. */
+  /** One round of a possible loop that led to a waiting job, earliest first. Empty if none was found. */
   declare readonly cycle: Job[];
+  /** The step of each job of `cycle`, in the loop's latest round. Each caused the next. */
+  declare readonly cycleSteps: number[];
+  /** Whether only the kinds of `cycle` came round again, with other keys. */
+  declare readonly cycleByKind: boolean;
 
   constructor(
     maxSteps: number,
@@ -29,54 +33,79 @@ export class SettlementLimitError<Job extends SettlementJob = SettlementJob> ext
     cycle: Job[] = [],
     diagnosis = '',
     parentStep?: number,
+    cycleSteps: number[] = [],
+    cycleByKind = false,
   ) {
     super(`settlement exceeded its ${maxSteps}-step limit${diagnosis}`);
-    Object.assign(this, { maxSteps, nextJob, parentStep, trace, cycle });
+    Object.assign(this, { maxSteps, nextJob, parentStep, trace, cycle, cycleSteps, cycleByKind });
   }
 
   /** What `JSON.stringify` saves. */
-  toJSON(): Pick<this, 'name' | 'message' | 'maxSteps' | 'nextJob' | 'parentStep' | 'trace' | 'cycle'> {
+  toJSON(): Pick<
+    this,
+    'name' | 'message' | 'maxSteps' | 'nextJob' | 'parentStep' | 'trace' | 'cycle' | 'cycleSteps' | 'cycleByKind'
+  > {
     return { ...this, message: this.message };
   }
 }
 
-/** Looks for a loop among the causes of the job that did not fit: by identity, and failing that by kind. */
+/** A loop that has not ended has left a job waiting, so it is sought among the causes of those: by identity, then by kind. */
 export function limitError<Job extends SettlementJob>(
   maxSteps: number,
   next: Ticket<Job>,
+  nextWave: Ticket<Job> | undefined,
   trace: SettlementTraceEntry<Job>[],
 ): SettlementLimitError<Job> {
+  const waiting = [next, nextWave].flatMap(listTickets);
   // The length marks where the kind ends, so that no two identities share a name.
-  const exact = findLoop(next, (ticket) => ticket.kind.length + ':' + ticket.kind + ticket.key);
-  const loop = exact ?? findLoop(next, (ticket) => ticket.kind);
+  const exact = findLoop(waiting, (ticket) => ticket.kind.length + ':' + ticket.kind + ticket.key);
+  const loop = exact ?? findLoop(waiting, (ticket) => ticket.kind);
   const byKind = exact ? '' : ' by kind (the keys differ)';
   const advice = loop
     ? `possible loop${byKind}: ${describeLoop(loop)}; if the chain does end, raise maxSteps`
     : trace.length > 0
       ? 'no loop was found, so try a higher maxSteps'
       : 'turn trace on to look for a loop';
-  const cycle = loop?.slice(0, -1).map((ticket) => ticket.job);
+  const round = loop?.slice(0, -1);
   return new SettlementLimitError(
     maxSteps,
     next.job,
     trace,
-    cycle,
+    round?.map((ticket) => ticket.job),
     ` before ${describeJob(next)}; ${advice}`,
     next.cause?.step,
+    round?.map((ticket) => ticket.step),
+    loop !== exact,
   );
 }
 
-/** Walks back until a name repeats, and returns the jobs from the earlier bearer to the later, both included. */
-function findLoop<Job>(last: Ticket<Job>, nameOf: (ticket: Ticket) => string): Ticket<Job>[] | undefined {
-  const walked: Ticket<Job>[] = [];
-  const places = new Map<string, number>();
-  for (let ticket: Ticket<Job> | undefined = last; ticket; ticket = ticket.cause) {
-    const name = nameOf(ticket);
-    const later = places.get(name);
-    places.set(name, walked.push(ticket) - 1);
-    if (later !== undefined) return walked.slice(later).reverse();
+/** The latest job to bear the name of one of its own causes, and the chain to it from that cause, both included. */
+function findLoop<Job>(waiting: Ticket<Job>[], nameOf: (ticket: Ticket) => string): Ticket<Job>[] | undefined {
+  // Chains share their beginnings, so they are joined in a tree, and that is walked once.
+  const effects = new Map<Ticket | undefined, Ticket<Job>[]>();
+  for (let ticket of waiting as (Ticket<Job> | undefined)[]) {
+    for (; ticket && !effects.get(ticket.cause)?.push(ticket); ticket = ticket.cause)
+      effects.set(ticket.cause, [ticket]);
   }
-  return undefined;
+  const namesAbove = new Set<string>();
+  /** Jobs to visit. Under a job's effects lies its name, to be forgotten after them. */
+  const stack: (Ticket<Job> | string)[] = effects.get(undefined)!;
+  let last: Ticket<Job> | undefined;
+  for (let top; (top = stack.pop()) !== undefined;) {
+    if (typeof top === 'string') namesAbove.delete(top);
+    else {
+      const name = nameOf(top);
+      if (!namesAbove.has(name)) stack.push(name);
+      else if (!last || top.cause!.step > last.cause!.step) last = top;
+      namesAbove.add(name);
+      for (const effect of effects.get(top) ?? []) stack.push(effect);
+    }
+  }
+  if (!last) return undefined;
+  const loop = [last];
+  do loop.push((last = last.cause!));
+  while (nameOf(last) !== nameOf(loop[0]!));
+  return loop.reverse();
 }
 
 function describeLoop(loop: readonly Ticket[]): string {

@@ -6,7 +6,7 @@
  * priority, or one code unit of the kind or key), and each pile is sorted in turn. Every step keeps ties in order.
  * Each sort links its last ticket to `rest`, the sorted tickets that follow, and returns its first.
  */
-import { type Ticket, Waiting } from './ticket.js';
+import { listTickets, type Ticket, Waiting } from './ticket.js';
 
 type Field = 'priority' | 'kind' | 'key';
 type List<Job> = Ticket<Job> | undefined;
@@ -14,13 +14,16 @@ type List<Job> = Ticket<Job> | undefined;
 /** Where to deal a list of this size: the digit to look at, and its least and greatest value. */
 type Cut = [field: Field, index: number, low: number, high: number, size: number];
 
-/** The longest list that is sorted by insertion. */
-const SHORT = 16;
-const MAX_PILES = 256;
-/** Keys such as a, aa, aaa shed one job a deal. The platform's sort then takes over, which bounds time and stack. */
-const MAX_DEALS = 24;
-/** Keeps the distance between two digits finite. */
-const MAX_DIGIT = 1e300;
+/** An enum, since a bundler turns a constant into a variable, which each use has to load. */
+const enum Most {
+  /** The longest list that is sorted by insertion. */
+  Inserted = 16,
+  Piles = 256,
+  /** Keys such as a, aa, aaa shed one job a deal. The platform's sort then takes over, which bounds time and stack. */
+  Deals = 24,
+  /** Keeps the distance between two digits finite. */
+  Digit = 1e300,
+}
 
 function precedes(a: Ticket, b: Ticket): boolean {
   if (a.priority !== b.priority) return a.priority < b.priority;
@@ -36,9 +39,9 @@ export function sortJobs<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
 /** With a `keyIndex`, the list's tickets are known to agree on all that comes before that code unit of the key. */
 function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, keyIndex?: number): Ticket<Job> {
   let beyond: List<Job> = list;
-  for (let count = 0; count < SHORT && beyond !== undefined; count++) beyond = beyond.next;
+  for (let count = 0; count < Most.Inserted && beyond !== undefined; count++) beyond = beyond.next;
   if (beyond === undefined) return sortByInsertion(list, rest);
-  if (deals === MAX_DEALS) return sortAsArray(list, rest);
+  if (deals === Most.Deals) return sortAsArray(list, rest);
 
   if (keyIndex !== undefined) {
     const cut = cutAt(list, keyIndex);
@@ -107,7 +110,7 @@ function cutBetween(least: Ticket, greatest: Ticket, size: number): Cut {
 
 function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, cut: Cut): Ticket<Job> {
   const [field, index, low, high, size] = cut;
-  const room = Math.min(2 * size, MAX_PILES);
+  const room = Math.min(2 * size, Most.Piles);
   const pilePerDigit = field !== 'priority' && high - low <= room;
   const lastPile = pilePerDigit ? high - low : room;
   const scale = lastPile / (high - low);
@@ -132,14 +135,13 @@ function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, c
 
 /** Past the end of a text it is -1, so that a prefix comes first. */
 function digit(ticket: Ticket, field: Field, index: number): number {
-  if (field === 'priority') return Math.max(-MAX_DIGIT, Math.min(ticket.priority, MAX_DIGIT));
+  if (field === 'priority') return Math.max(-Most.Digit, Math.min(ticket.priority, Most.Digit));
   const text = field === 'kind' ? ticket.kind : ticket.key;
   return index < text.length ? text.charCodeAt(index) : -1;
 }
 
 function sortAsArray<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
-  const tickets: Ticket<Job>[] = [];
-  for (let ticket: List<Job> = list; ticket !== undefined; ticket = ticket.next) tickets.push(ticket);
+  const tickets = listTickets(list);
   tickets.sort((a, b) => (precedes(a, b) ? -1 : Number(precedes(b, a))));
   tickets.forEach((ticket, place) => (ticket.next = tickets[place + 1] ?? rest));
   return tickets[0]!;

@@ -89,7 +89,7 @@ describe('the tarball', () => {
     const manual = readFileSync(installed('docs/http.md'), 'utf8');
     const project = await install('server', [
       origins.tarball,
-      .../^npm install quiesce (.+)/m.exec(manual)[1].split(' '),
+      .../^npm install (.+)/m.exec(manual)[1].split(' '),
     ]);
     const server = await startServer(/^npx tsx (\S+)/m.exec(manual)[1], {}, project);
     onTestFinished(() => server.stop('SIGKILL'));

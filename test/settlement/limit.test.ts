@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { SettlementLimitError } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { thrownBy } from '../support.js';
@@ -30,12 +31,52 @@ describe('SettlementLimitError', () => {
         { step: 2, wave: 2, job: job('gate:b'), parentStep: 1 },
       ],
       cycle: [job('switch:a'), job('gate:b')],
+      cycleSteps: [1, 2],
+      cycleByKind: false,
     });
   });
 
   it('finds the loop behind a side effect', () => {
     const error = overrun({ 'switch:a': ['gate:b'], 'gate:b': ['switch:a', 'bell:c'] }, { maxSteps: 5 });
-    expect([error.nextJob, error.cycle]).toEqual([job('bell:c'), [job('gate:b'), job('switch:a')]]);
+    expect([error.nextJob, error.cycle]).toEqual([job('bell:c'), [job('switch:a'), job('gate:b')]]);
+  });
+
+  it.each([20, 21, 22, 23])('marks a loop, and not the long chain beside it, at a limit of %i', (maxSteps) => {
+    const belts = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`belt:${n}`, [`belt:${n + 1}`]]));
+    const error = overrun({ ...loop, ...belts, 'move:hero': ['switch:a', 'belt:0'] }, { maxSteps });
+    expect([error.cycle.map(({ kind }) => kind).sort(), error.cycleByKind]).toEqual([['gate', 'switch'], false]);
+  });
+
+  it('marks the latest repeat among the causes of any waiting job', () => {
+    const names = fc.constantFrom('a:1', 'a:2', 'a:3', 'b:1', 'b:2', 'c:1', 'd:1');
+    const handedOver = fc.array(fc.tuple(names, fc.constantFrom('enqueue', 'nest')), { minLength: 1, maxLength: 3 });
+    const property = fc.property(fc.array(handedOver, { minLength: 1, maxLength: 12 }), (steps) => {
+      const made = [];
+      const resolve = (cause, context) => {
+        cause.step = context.step;
+        for (const [name, verb] of steps[context.step]) {
+          made.push({ ...job(name), name, causes: [cause, ...cause.causes] });
+          context[verb](made.at(-1));
+        }
+      };
+      const seeds = ['a:1', 'b:1'].map((name) => ({ ...job(name), name, causes: [] }));
+      const error = thrownBy(() => settle(seeds, resolve, { maxSteps: steps.length }));
+      const live = made.filter(({ step }) => step === undefined).flatMap((last) => [last, ...last.causes]);
+      const roundsBy = (field) =>
+        live
+          .map((last) => last.causes.slice(0, last.causes.findIndex((cause) => cause[field] === last[field]) + 1))
+          .filter((round) => round.length > 0)
+          .map((round) => round.map(({ step }) => step).reverse());
+      const [exact, byKind] = [roundsBy('name'), roundsBy('kind')];
+      const rounds = exact.length > 0 ? exact : byKind;
+      const end = Math.max(...rounds.map((round) => round.at(-1)));
+      expect(rounds.length > 0 ? rounds.filter((round) => round.at(-1) === end) : [[]]).toContainEqual(
+        error.cycleSteps,
+      );
+      expect(error.cycle.map(({ step }) => step)).toEqual(error.cycleSteps);
+      expect(error.cycleByKind).toBe(rounds.length > 0 && rounds === byKind);
+    });
+    fc.assert(property, { numRuns: 500 });
   });
 
   it('falls back to kinds, and says so', () => {

@@ -29,8 +29,7 @@ export function modelCascade(state, seeds, resolve, { maxSteps, trace: tracing }
 
   function run(next) {
     const step = trace.length;
-    if (step === maxSteps)
-      throw { maxSteps, nextJob: next.job, parentStep: next.parentStep, trace, cycle: cycleBehind(next, trace) };
+    if (step === maxSteps) throw { maxSteps, nextJob: next.job, parentStep: next.parentStep, trace };
     trace.push({ step, ...next });
     const own = [];
     nested.push(own);
@@ -53,16 +52,4 @@ export function modelCascade(state, seeds, resolve, { maxSteps, trace: tracing }
   for (const seed of seeds) offer(seed, 0, {});
   while (waiting.length > 0) run(waiting.sort((a, b) => a.wave - b.wave || byOrder(a.job, b.job)).shift());
   return { state, steps: trace.length, waves: new Set(trace.map(({ wave }) => wave)).size, trace, deferred };
-}
-
-function cycleBehind(next, trace) {
-  const chain = [];
-  for (let entry = next; entry; entry = trace[entry.parentStep]) chain.unshift(entry.job);
-  for (const same of [sameIdentity, (a, b) => a.kind === b.kind]) {
-    for (let earlier = chain.length - 1; earlier >= 0; earlier--) {
-      const later = chain.findIndex((job, place) => place > earlier && same(job, chain[earlier]));
-      if (later >= 0) return chain.slice(earlier, later);
-    }
-  }
-  return [];
 }

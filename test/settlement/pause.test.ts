@@ -176,3 +176,31 @@ it('gives an empty trace with a pause when the trace is off', () => {
   const { trace, paused } = settle([job('ask:a')], (_, { pause }) => pause(), { trace: false });
   expect([trace, paused.trace]).toEqual([[], []]);
 });
+
+describe.each([Infinity, -Infinity])('a pause beside a job of priority %d', (priority) => {
+  const odd = { kind: 'odd', key: 'x', priority, policy: 'once' };
+  const ask = { kind: 'ask', key: 'x' };
+  const pauseAfter = (start, trace) => {
+    const resolve = ({ kind }, context) => (kind === 'start' ? start(context) : kind === 'ask' && context.pause());
+    return runSettlementCascade(null, [{ kind: 'start', key: 'x' }], resolve, { maxSteps: 9, trace }).paused;
+  };
+  const ran = ({ nest, enqueue }) => [nest(odd), enqueue(ask)];
+
+  it.each(
+    Object.entries({
+      'has run': ran,
+      waits: ({ nest, enqueue }) => [nest(ask), enqueue(odd)],
+      'is deferred': ({ nest, defer }) => [nest(ask), defer(odd)],
+      'was rejected': ({ nest }) => [nest(ask), nest({ ...odd, priority: 0 }), nest(odd)],
+    }),
+  )('says why it cannot be saved, if that job %s', (_, start) => {
+    expect(() => pauseAfter(start, 'full')).toThrow(
+      `job odd:x has priority ${priority}; a pause can save only a finite number`,
+    );
+  });
+
+  it('resumes if it no longer holds that job', () => {
+    const saved = throughJson(pauseAfter(ran, false));
+    expect(resumeSettlementCascade(null, saved, () => {}, { maxSteps: 9 }).steps).toBe(3);
+  });
+});

@@ -56,8 +56,8 @@ describe('any program', () => {
       for (const maxSteps of [steps - 1, 1 + (cut % (steps - 1))]) {
         const error = thrownBy(() => run(runSettlementCascade, program, { maxSteps }));
         expect(error).toBeInstanceOf(SettlementLimitError);
-        const { nextJob, parentStep, trace, cycle } = error;
-        expect({ maxSteps: error.maxSteps, nextJob, parentStep, trace, cycle }).toEqual(
+        const { nextJob, parentStep, trace } = error;
+        expect({ maxSteps: error.maxSteps, nextJob, parentStep, trace }).toEqual(
           thrownBy(() => run(modelCascade, program, { maxSteps })),
         );
       }
