@@ -36,6 +36,7 @@ export class Tasks {
     notice: new Map(),
     retry: new Map(),
   };
+  readonly #lastClaim: Partial<Record<SessionTask, Promise<Claim[]>>> = {};
 
   constructor(host: RunnerHost, store: ListingStore, options: SweepOptions) {
     this.#host = host;
@@ -47,14 +48,7 @@ export class Tasks {
   async startSome(work: Work, time: number, seen: Set<string> = new Set()): Promise<boolean> {
     const task = work === 'retry' ? 'notice' : work;
     if (work !== 'notice' && this.#inHand[work].size >= MAX_IN_HAND) return pause(PATIENCE_MS[task]).then(() => true);
-    const games = this.#host.registry.list().map(({ id, version }) => ({ game: id, version }));
-    const claims = await this.#store.claim(task, {
-      dueBy: work === 'notice' ? 0 : time,
-      until: this.#host.now() + CLAIM_MS[task],
-      limit: CLAIMED_AT_ONCE,
-      // A turn is left to the hosts that have its rules.
-      games: task === 'deadline' ? games : undefined,
-    });
+    const claims = await this.#claim(task, work === 'notice' ? 0 : time);
     const started = claims.map((claim) => this.#hold(work, this.#perform(task, claim)));
     const seenBefore = seen.size;
     for (const { summary } of claims) seen.add(summary.sessionId);
@@ -86,6 +80,16 @@ export class Tasks {
       timed.map(({ sessionId, stamp, deadline }) => this.#store.release('deadline', sessionId, stamp, deadline)),
     );
     return page.at(-1)?.sessionId;
+  }
+
+  /** One at a time: a claim of retries takes first calls too when it has room, and those must stay in order. */
+  #claim(task: SessionTask, dueBy: number): Promise<Claim[]> {
+    const { registry } = this.#host;
+    // A turn is left to the hosts that have its rules.
+    const games = task === 'deadline' ? registry.list().map(({ id, version }) => ({ game: id, version })) : undefined;
+    const claim = (): Promise<Claim[]> =>
+      this.#store.claim(task, { dueBy, until: this.#host.now() + CLAIM_MS[task], limit: CLAIMED_AT_ONCE, games });
+    return (this.#lastClaim[task] = this.#lastClaim[task]?.then(claim, claim) ?? claim());
   }
 
   #hold(work: Work, performing: Promise<void>): Promise<void> {

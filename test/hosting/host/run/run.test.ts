@@ -156,7 +156,11 @@ describe('onChange', () => {
   });
 
   it('makes first calls in order, over a hundred a second, however many hang', async () => {
-    const { create, run } = await site();
+    const inner = memoryStore();
+    // The replies to claims of first calls are slow, so that others could overtake them.
+    const claim = (task, options) =>
+      inner.claim(task, options).finally(() => options.dueBy === 0 && new Promise((done) => setTimeout(done, 5)));
+    const { create, run } = await site({ store: { ...inner, claim } });
     const ids = ['s', ...Array.from({ length: 2500 }, (_, index) => `g${index}`)];
     for (const id of ids.slice(1)) await create(id);
     const onChange = vi.fn(never);
