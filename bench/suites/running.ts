@@ -102,7 +102,7 @@ async function measureOverdue(pools: readonly pg.Pool[]): Promise<Row[]> {
   const figures: Record<string, number> = {};
   await storeGames(pool, OVERDUE, 1);
   await pool.query('TRUNCATE quiesce_summaries');
-  figures['one host indexes them, as stored by release 0.2'] = await time(() => hostOn(pool).sweep());
+  figures['one host indexes them, where they have no summaries'] = await time(() => hostOn(pool).sweep());
 
   const hosts = pools.map((each) => hostOn(each, TURN_MS + 1000));
   figures['two hosts expire them, and call onChange'] = await whileRunning(hosts, () =>

@@ -75,7 +75,7 @@ export class Clocks {
   }
 }
 
-/** The same clock, once `timeoutMs` has been asked again in its turn. It gains what the answer gained, or `leastMs`. */
+/** The same clock, once `timeoutMs` has been asked again in its turn. It moves as the answer did, but by `leastMs` at least. */
 function withAnswer(clock: Clock, turnMs: number | undefined, leastMs: number): Clock {
   const { turnTimeoutMs, deadline, leftMs } = clock;
   const [before, after] = [durationOf(clock), turnMs ?? turnTimeoutMs];
@@ -115,7 +115,7 @@ function durationOf({ turnMs, turnTimeoutMs }: Clock): number | null {
   return turnMs ?? turnTimeoutMs;
 }
 
-/** Of a clock that runs. A deadline that release 0.2 gave to an untimed turn has no start, and gains every outage. */
+/** Of a clock that runs. A stored deadline with neither a start nor a duration gains every outage. */
 export function startOf(clock: Clock): number {
   return clock.since ?? clock.deadline! - (durationOf(clock) ?? Infinity);
 }

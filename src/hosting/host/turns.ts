@@ -29,7 +29,7 @@ export async function turnsLeadingTo(
   };
   const from = Math.max(0, first - (first % CHECKPOINT_EVERY) - 1);
   const turns = await turnsFrom(from);
-  // The first release wrote no checkpoints.
+  // Stored turns may lack checkpoints.
   return from === 0 || turns[0]!.checkpoint !== undefined ? turns : turnsFrom(0);
 }
 

@@ -93,7 +93,7 @@ describe('postgresStore on PGlite', () => {
     const store = postgresStore(db);
     const { host } = await table({ store });
     for (const sessionId of 'zbyc') {
-      vi.advanceTimersByTime(1);
+      vi.advanceTimersByTime(Number(sessionId === 'y'));
       await host.create({ game: 'tally', version: '1', config, sessionId });
     }
     const claim = async (dueBy, limit) =>

@@ -11,6 +11,13 @@ export function postgresStore(db: Driver): SessionStore {
     throw new TypeError('postgresStore needs an object with query(text, values), such as a pg pool or PGlite');
   }
   const connection = new Connection(db);
+  let lastDebt = 0;
+
+  /** The debts of one millisecond get fractions of it, which keep their order. */
+  function timeOfDebt(): number {
+    const time = Date.now();
+    return (lastDebt = Math.floor(lastDebt) === time ? lastDebt + 0.001 : time);
+  }
 
   return {
     async load(id) {
@@ -21,7 +28,7 @@ export function postgresStore(db: Driver): SessionStore {
       const values: unknown[] = [storable(id, 'id'), expectedVersion + 1, storable(text, 'text')];
       if (turnText !== undefined) values.push(storable(turnText, 'turnText'));
       if (listing) values.push(...columnsOf(listing.summary));
-      if (listing?.owesNotice) values.push(-Date.now());
+      if (listing?.owesNotice) values.push(-timeOfDebt());
       // So that a driver whose answers cannot be read is refused before it has written.
       if (!connection.hasAnswered) await connection.run('SELECT 1', []);
       const summary = listing === undefined ? 'none' : listing.owesNotice ? 'owing' : 'quiet';
