@@ -71,8 +71,8 @@ export class Portability {
       const changeIf = (isVaried: (call: string) => boolean): Violation | undefined =>
         this.ambient.on(machine, isVaried, () => violationOf(expectNoChange));
       const change = changeIf(() => true);
-      // What changes when nothing is varied breaks another law.
-      if (!change || changeIf(() => false)) continue;
+      // What changes at home too breaks another law.
+      if (!change || violationOf(expectNoChange)) continue;
       const culprit = [...calls].find((one) => changeIf((call) => call === one)?.message === change.message);
       return change.revise(
         'not_portable',

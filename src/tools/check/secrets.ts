@@ -57,7 +57,7 @@ export function checkSecretsAreKept({ game, budget }: Subject, secrets: Secrets,
         if (participants.includes(seat)) expectSameAnswers(game, [unchanged, changed], seat, view, random);
       });
       if (!leak) continue;
-      const advice = `Its first change: ${findDifference(changed, state, 'state')?.text}`;
+      const advice = `The cause may be any of its changes, of which the first is: ${findDifference(changed, state, 'state')?.text}`;
       throw leak.revise('leaks_secret', `seat "${seat}" sees what changeSecrets altered`, advice);
     }
   }

@@ -94,6 +94,17 @@ describe('a call that another machine answers otherwise', () => {
     expect(faultOf(game, { effort: 0.02 })).toMatchObject({ code: 'not_portable', revision: 1 });
   });
 
+  it.each([
+    ['a shuffle', (dice) => () => randomFloat(dice) - 0.5],
+    ['a tie-break', (dice) => (a, b) => (a % 3) - (b % 3) || randomFloat(dice) - 0.5],
+  ])('is found in a comparator that rolls the dice of the state: %s', (_, comparatorOf) => {
+    for (const length of [2, 52]) {
+      const start = (seed) => ({ dice: createRandom(seed), deck: Array.from({ length }, (_, card) => 3 * card) });
+      const play = ({ deck, dice }) => deck.sort(comparatorOf(dice));
+      expect(faultOf(solo({ start, play }), { effort: 0.005 }).message).toMatch(/^not_portable .* calls sort;/);
+    }
+  });
+
   it('is blamed for the invariant that it breaks here', () => {
     const invariant = ({ kept }) => kept?.[0] !== 1;
     expect(

@@ -14,7 +14,7 @@ import { Zones } from './zone.js';
 /** The machines that would have answered otherwise, and to which calls. */
 export type Dissent = Map<OtherMachine, Set<string>>;
 
-const TINY = 1 / 4_294_967_296;
+const TINY = 2e-10;
 
 /** About five centuries. */
 const MOST_SKEW_MS = 16e12;
