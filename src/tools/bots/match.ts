@@ -6,10 +6,18 @@ import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { resolveBatch } from '../../session/advance.js';
-import { assertHasCommands, Calls, withReplay } from '../direct/calls.js';
+import { assertHasCommands, Calls, withoutInterrupts, withReplay } from '../direct/calls.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
-import { checkLegal, createState, readCommand, readLegalCommands, readObservation } from '../../session/rules.js';
+import {
+  checkLegal,
+  createState,
+  isInterrupt,
+  readCommand,
+  readLegalCommands,
+  readObservation,
+} from '../../session/rules.js';
+import { readScores } from '../../session/scores.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
 import { startSession } from '../../session/start.js';
 import type { Bot } from './bot.js';
@@ -39,7 +47,7 @@ interface Player extends Entrant {
   random: RandomState;
 }
 
-export interface Terms {
+interface Terms {
   /** A checked copy. */
   config: unknown;
   seed: number;
@@ -69,13 +77,12 @@ export class Match {
     this.log = terms.care === 'logged' || terms.care === 'recorded' ? [] : undefined;
   }
 
-  /** What `checkScores` throws counts as a failure of `scores`. */
-  play(checkScores?: (scores: Record<string, number>) => void): PlayoutResult<unknown> {
+  /** Each of `scored` must end with a finite score. */
+  play(scored?: readonly string[]): PlayoutResult<unknown> {
     try {
       const result = this.terms.care === 'recorded' ? this.playInSession() : this.playDirectly();
       const game = this.calls.to('scores');
-      if (game.scores) result.scores = game.scores(result.state);
-      checkScores?.(result.scores!);
+      if (game.scores) result.scores = scored ? readScores(game, result.state, scored)! : game.scores(result.state);
       if (this.terms.care === 'recorded') result.replay = this.replay()!;
       return result;
     } catch (thrown) {
@@ -137,14 +144,19 @@ export class Match {
     const game = calls.to('observe', seat);
     const observation = isTrusted ? game.observe(state, seat) : readObservation(game, state, seat);
     calls.to('legalCommands', seat);
-    const legalCommands = isTrusted ? game.legalCommands(state, seat) : readLegalCommands(game, state, seat);
+    let legalCommands = isTrusted ? game.legalCommands(state, seat) : readLegalCommands(game, state, seat);
+    if (game.legalInterrupts !== undefined) {
+      legalCommands = withoutInterrupts(legalCommands, calls.to('legalInterrupts', seat).legalInterrupts!(state, seat));
+    }
     if (game.sampleCommand === undefined) assertHasCommands(legalCommands, seat);
     calls.to(title, seat);
     const chosen = bot({ observation, legalCommands, participantId: seat, random });
     const intent: CollectedIntent = { participantId: seat, submissionId: `${this.turn}`, command: undefined };
     try {
       intent.command = isTrusted ? cloneJson(chosen) : readCommand(chosen);
-      if (!isTrusted) checkLegal(game, state, intent);
+      if (isTrusted) return intent;
+      if (game.legalInterrupts && isInterrupt(game, state, intent)) throw new Error('bots send no interrupts');
+      checkLegal(game, state, intent);
       return intent;
     } catch (cause) {
       calls.toNothing();

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { checkGame, compareBots, PlayError, randomBot, randomInt } from 'quiesce';
+import { checkGame, compareBots, createRandom, PlayError, randomBot, randomInt } from 'quiesce';
 import { describe, expect, it } from 'vitest';
 import { pig } from '../../games/pig.js';
 import { ticTacToe } from '../../games/tic-tac-toe.js';
@@ -26,17 +26,14 @@ describe('rounds', () => {
       },
     });
     expect(compareBots(game, { bots: { one: says(1), two: says(2) }, games: 1, seed: 7 })).toStrictEqual({
-      one: { mean: 1, low: 1, high: 1, wins: 0, unfinished: 0 },
-      two: { mean: 2, low: 2, high: 2, wins: 4, unfinished: 0 },
+      one: { mean: 1, low: expect.closeTo(-11.73), high: expect.closeTo(13.73), wins: 0, unfinished: 0 },
+      two: { mean: 2, low: expect.closeTo(-10.73), high: expect.closeTo(14.73), wins: 4, unfinished: 0 },
     });
     const second = seen[2][0];
     expect(second).not.toBe(7);
-    expect(seen).toEqual([
-      [7, '121'],
-      [7, '212'],
-      [second, '121'],
-      [second, '212'],
-    ]);
+    expect(seen.map(([seed]) => seed)).toEqual([7, 7, second, second]);
+    // A 1 and a 2 in each seat.
+    expect([0, 2].map((first) => Number(seen[first][1]) + Number(seen[first + 1][1]))).toEqual([333, 333]);
   });
 
   it('lets each of more bots than seats meet every other, in both seats', () => {
@@ -77,37 +74,84 @@ describe('rounds', () => {
 
   it('cancels the luck of seat and dice between equal bots', () => {
     const { a, b } = compareBots(pig, { config: { goal: 20 }, bots: { a: randomBot(), b: randomBot() }, games: 20 });
-    expect(a).toEqual({ mean: 0, low: 0, high: 0, wins: 10, unfinished: 0 });
+    expect(a).toMatchObject({ mean: 0, wins: 10, unfinished: 0 });
     expect(b).toEqual(a);
+  });
+});
+
+describe('seating', () => {
+  /** A seat scores what the one before it, round the table, gives away. */
+  const ring = (seats) =>
+    choiceGame({
+      seats,
+      commands: [0, 1],
+      scores: ([batch]) => Object.fromEntries(seats.map((seat, place) => [seat, batch.at(place - 1)])),
+    });
+  const bots = { giver: says(1), copy: says(0), twin: says(0) };
+
+  it.each(['abc', 'abcd', 'abcdef'])('puts no bot beside another more often, at the ring %s', (seats) => {
+    const { copy, twin } = compareBots(ring([...seats]), { bots, games: 3000 });
+    expect(copy.mean).toBeGreaterThan(0.3);
+    expect(copy.mean).toBeCloseTo(twin.mean, 1);
+  });
+
+  it('gives each bot every partner alike', () => {
+    const scores = ([[a, b, c, d]]) => ({ a: a + c, b: b + d, c: a + c, d: b + d });
+    const teams = choiceGame({ seats: [...'abcd'], commands: [0, 1], scores });
+    const { copy, twin, third } = compareBots(teams, { bots: { ...bots, third: says(0) }, games: 4000 });
+    for (const { mean } of [copy, twin, third]) expect(mean).toBeCloseTo(1 / 3, 1);
+  });
+
+  it('is the same in whatever order the bots are named', () => {
+    const play = (bots) => compareBots(ring([...'abcd']), { bots, games: 12 });
+    expect(play(Object.fromEntries(Object.entries(bots).reverse()))).toEqual(play(bots));
   });
 });
 
 describe('the interval', () => {
   it.each([
-    [2, 12.7062],
-    [3, 4.3027],
-    [4, 3.1824],
-    [11, 2.2281],
-    [30, 2.0452],
-    [1001, 1.9623],
-  ])("of %i rounds is Student's %f standard errors", (games, t) => {
+    [1, 2, 25.4517],
+    [1, 3, 6.2053],
+    [2, 4, 4.1765],
+    [2, 11, 2.6338],
+    [5, 11, 3.1693],
+    [5, 30, 2.7564],
+    [5, 1001, 2.5808],
+  ])("of %i bots in %i rounds is Student's %f standard errors, with two upsets added", (size, rounds, t) => {
     let count = 0;
-    const { mean, low, high } = compareBots(naming(['a']), { bots: { bot: () => count++ % 10 }, games }).bot;
-    const squares = range(games).reduce((sum, index) => sum + ((index % 10) - mean) ** 2, 0);
-    expect((high - mean) / Math.sqrt(squares / (games - 1) / games)).toBeCloseTo(t, 4);
+    const bots = { ...range(size - 1).map(() => says(0)), bot: () => count++ % 10 };
+    const { mean, low, high } = compareBots(naming(['a']), { bots, games: size * rounds }).bot;
+    const upsets = 2 * Math.min(rounds - 1, 9) ** 2;
+    const squares = range(rounds).reduce((sum, index) => sum + ((index % 10) - mean) ** 2, upsets);
+    expect((high - mean) / Math.sqrt(squares / (rounds - 1) / rounds)).toBeCloseTo(t, 3);
     expect(mean - low).toBeCloseTo(high - mean, 10);
   });
 
-  it.each([6, 40])('covers the true mean about 95 times in 100, with %i games', (games) => {
-    const game = naming(['a', 'b'], { isCommandLegal: () => true });
-    const threeDice = ({ random }) => randomInt(random, 1, 6) + randomInt(random, 1, 6) + randomInt(random, 1, 6);
-    const covered = range(1000).filter((seed) => {
-      const { low, high } = compareBots(game, { bots: { dice: threeDice, other: says(0) }, games, seed }).dice;
-      return low <= 10.5 && 10.5 <= high;
+  it.each([
+    [2, 4],
+    [2, 8],
+    [2, 60],
+    [4, 36],
+  ])('tells %i copies of a bot apart from at most one seed in twenty, in %i games', (size, games) => {
+    const scores = ([[a, b]]) => ({ a: Math.sign(a - b), b: Math.sign(b - a) });
+    const game = { ...choiceGame({ seats: ['a', 'b'], commands: [0], scores }), isCommandLegal: () => true };
+    // Each copy has dice of its own, which a round does not cancel.
+    const dice = createRandom(1);
+    const bots = { ...range(size).map(() => () => randomInt(dice, 0, 999)) };
+    const apart = range(500).filter((seed) => {
+      const standings = Object.values(compareBots(game, { bots, games, seed }));
+      expect(standings.every(({ low, high }) => low < high)).toBe(true);
+      return standings.some(({ low }) => standings.some(({ high }) => low > high));
     });
-    expect(covered.length).toBeGreaterThan(925);
-    expect(covered.length).toBeLessThan(975);
+    expect(apart.length).toBeLessThanOrEqual(25);
   });
+});
+
+it('offers no command that is also an interrupt, and takes none', () => {
+  const game = naming(['a'], { legalInterrupts: () => [9], resolveInterrupt: (state) => state });
+  const highest = ({ legalCommands }) => Math.max(...legalCommands);
+  expect(compareBots(game, { bots: { highest }, games: 2 }).highest.mean).toBe(8);
+  expect(() => compareBots(game, { bots: { nine: says(9) }, games: 2 })).toThrow('(bots send no interrupts)');
 });
 
 describe('errors', () => {
@@ -134,7 +178,7 @@ describe('errors', () => {
     [{}, { bots: {} }, 'compareBots bots is empty'],
     [{}, { bots: { one: 1 } }, 'compareBots bots.one must be a function, but is 1'],
     [{ scores: () => ({}) }, {}, 'scores() names no seat'],
-    [{}, { bots: { ...bots, two: says(77) } }, 'bot "two" for seat "b" played the illegal command 77'],
+    [{}, { bots: { ...bots, two: says(77) } }, /bot "two" for seat "[ab]" played the illegal command 77/],
     [{ scores: undefined }, {}, 'compareBots needs game "choices" to define scores(state)'],
     [{ scores: () => ({ a: 0, b: NaN }) }, {}, 'scores.b must be a finite number, but is NaN'],
     [{ scores: () => ({ a: 0, c: 0 }) }, {}, 'seat "b" must act, but has no bot'],

@@ -16,7 +16,8 @@ function bidding(commands, change = {}) {
 it('beats a bot that knows only twelve of 3,125 order sets', () => {
   const options = { imagine: asItIs, iterations: 200, maxDepth: 2 };
   const bots = { sampled: mctsBot(squads, options), listed: mctsBot(listedSquads, options) };
-  expect(compareBots(squads, { bots, games: 24 }).sampled.low).toBeGreaterThan(0);
+  const { sampled, listed } = compareBots(squads, { bots, games: 24 });
+  expect(sampled.wins).toBeGreaterThan(2 * listed.wins);
 });
 
 it.each([[[]], [[0]], [[0, 1]]])('looks beyond the list %j', (commands) => {
@@ -43,32 +44,28 @@ it('plays no sample in a world that forbids it, and chooses none that a world fo
   }
 });
 
-it('improves a command part by part, and keeps to what is legal', () => {
-  const total = (digits) => digits.reduce((sum, digit) => sum + digit, 0);
-  const game = bidding([{ digits: [0, 0, 0, 0, 0, 0, 0, 1] }], {
-    isCommandLegal: (_state, _seat, { digits }) => digits[0] !== digits[7],
+// Twenty digits, whose sum is the score. The best of as many plain samples as the search takes is about 123.
+it.each([
+  ['an array', (digits) => digits],
+  [
+    'an object',
+    (digits) => Object.fromEntries(digits.map((digit, place) => [place === 19 ? '__proto__' : 910 + place, digit])),
+  ],
+])('improves %s part by part, and keeps to what is legal', (_, shape) => {
+  const game = bidding([shape(range(20).map((place) => Number(place === 19)))], {
+    isCommandLegal: (_state, _seat, command) => Object.values(command)[0] !== Object.values(command)[19],
     sampleCommand(_state, _seat, random) {
-      const digits = range(7).map(() => randomInt(random, 0, 9));
-      return { digits: [...digits, (digits[0] + randomInt(random, 1, 9)) % 10] };
+      const digits = range(19).map(() => randomInt(random, 0, 9));
+      return shape([...digits, (digits[0] + randomInt(random, 1, 9)) % 10]);
     },
-    scores: ({ played }) => ({ a: total(played[0]?.[0].digits ?? []) }),
+    scores({ played }) {
+      const digits = Object.values(played[0]?.[0] ?? range(20));
+      if (digits.length !== 20 || digits[0] === digits[19]) throw new Error(`${digits} was played`);
+      return { a: digits.reduce((sum, digit) => sum + digit) };
+    },
   });
-  const bots = mctsBot(game, { imagine: asItIs, iterations: 3000 });
-  // The best of as many plain samples is about 56.
-  expect(compareBots(game, { bots: { bots }, games: 10 }).bots.mean).toBeGreaterThan(61);
-});
-
-it('blends commands whose keys are whole numbers, or __proto__', () => {
-  const order = (one, other) => JSON.parse(`{"910":${one},"__proto__":${other}}`);
-  const total = (command = {}) => Object.values(command).reduce((sum, part) => sum + part, 0);
-  const game = bidding([order(0, 0)], {
-    isCommandLegal: () => true,
-    sampleCommand: (_state, _seat, random) => order(randomInt(random, 0, 3), randomInt(random, 0, 3)),
-    scores: ({ played }) => ({ a: total(played[0]?.[0]) }),
-  });
-  expect(JSON.stringify(decide(mctsBot(game, { imagine: asItIs }), game, game.create(), 'a'))).toBe(
-    '{"910":3,"__proto__":3}',
-  );
+  const bot = mctsBot(game, { imagine: asItIs, iterations: 3000 });
+  expect(compareBots(game, { bots: { bot }, games: 10 }).bot.mean).toBeGreaterThan(128);
 });
 
 it('names an illegal sample', () => {

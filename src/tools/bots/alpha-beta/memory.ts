@@ -1,4 +1,5 @@
 /** What one search remembers, within a fixed size: the positions that it has met, and which commands tend to be best. */
+import { log2 } from '../../../mechanics/math/powers.js';
 import { Fingerprint } from '../../direct/fingerprint.js';
 import { Positions } from '../positions.js';
 import { HIGHEST, LOWEST, type Worth } from './worth.js';
@@ -29,7 +30,7 @@ export class Memory {
 
   constructor(root: unknown) {
     this.positions = new Positions(root);
-    this.leastTurnsLeft = Math.max(2, Math.log2(this.positions.cost));
+    this.leastTurnsLeft = Math.max(2, log2(this.positions.cost));
   }
 
   /** What is known of a state, to be read and added to. */

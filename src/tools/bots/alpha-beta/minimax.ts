@@ -4,6 +4,7 @@
  */
 import { quoteJson } from '../../../base/describe.js';
 import { dismissPromise, mustBe } from '../../../base/guards.js';
+import { log } from '../../../mechanics/math/powers.js';
 import { assertHasCommands } from '../../direct/calls.js';
 import type { Decision, Scores } from '../decision.js';
 import { Memory } from './memory.js';
@@ -129,7 +130,7 @@ export class Minimax<State, Command> {
       this.decision.turns++;
       const replier = this.whoActs(next);
       if (replier === undefined || (replier === own) === (seat === own)) continue;
-      promise[place]! -= WEIGHT_OF_REPLIES * Math.log(calls.legalCommands(next, replier).length || 1);
+      promise[place]! -= WEIGHT_OF_REPLIES * log(calls.legalCommands(next, replier).length || 1);
     }
   }
 

@@ -6,7 +6,6 @@ import { forkRandom } from '../../../mechanics/random/streams.js';
 import type { CollectedIntent } from '../../../protocol/game.js';
 import type { CommandAnalysis } from '../bot.js';
 import type { Decision } from '../decision.js';
-import { sum } from '../interval.js';
 import { draw, Mix, type Mixes } from './mix.js';
 import type { Result } from './player.js';
 import { FOREVER, NEVER, proofOfEnd, prove, rank, settle } from './proof.js';
@@ -215,4 +214,8 @@ export class Search<State, Command> {
       if (others.length > 0 && others.every(isRival)) mixes.set(choice, new Mix(this.tree));
     }
   }
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

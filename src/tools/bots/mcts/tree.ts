@@ -4,6 +4,7 @@
  */
 import { cloneJson } from '../../../base/json/clone.js';
 import { equalJson } from '../../../base/json/equal.js';
+import { log } from '../../../mechanics/math/powers.js';
 import { randomFloat, randomInt } from '../../../mechanics/random/draw.js';
 import type { RandomState } from '../../../mechanics/random/state.js';
 import { Fingerprint } from '../../direct/fingerprint.js';
@@ -199,7 +200,7 @@ export class Choice<Command> {
       if (arm.isProvenIn(era)) bound = -1;
       else if (arm.visits > 0) {
         // Most arms have the same count, and the logarithm is the dearest part of this loop.
-        if (arm.offers !== offers) doubt = Math.log((offers = arm.offers));
+        if (arm.offers !== offers) doubt = log((offers = arm.offers));
         bound = (arm.mean - lowest) / scale + exploration * Math.sqrt(doubt / arm.visits);
       }
       if (bound > bestBound || (bound === bestBound && bestPlace < favoured && place >= favoured)) {
