@@ -11,6 +11,7 @@ import {
 } from 'quiesce';
 import { connectFour } from '../../test/games/connect-four.js';
 import { ticTacToe } from '../../test/games/tic-tac-toe.js';
+import { liveBytes } from '../bots/memory.js';
 import type { Case, Row, Suite } from '../harness/suite.js';
 
 const bots = { one: randomBot(), other: randomBot() };
@@ -63,10 +64,8 @@ async function randomPlay<State, Command extends number>(
     return ((user + system) / (one.decisions + other.decisions)).toFixed(1);
   }
   compareBots(game, { ...options, bots });
-  const promising = { one: async (view) => bots.one(view), other: async (view) => bots.other(view) } satisfies Record<
-    string,
-    Agent<State, Command>
-  >;
+  const agent: Agent<State, Command> = (view) => Promise.resolve(bots.one(view));
+  const promising = { one: agent, other: agent };
   return {
     'processor µs a decision': game.id,
     compareBots: await perDecision(() => compareBots(game, { ...options, bots })),
@@ -96,10 +95,9 @@ async function memory(): Promise<Row[]> {
   const rows: Row[] = [];
   function onGame({ index }: { index: number }): void {
     if (![1000, 10_000, 50_000].includes(index + 1)) return;
-    globalThis.gc!();
     rows.push({
       'games into one comparison': index + 1,
-      'heap, MB': (process.memoryUsage().heapUsed / 1e6).toFixed(1),
+      'heap, MB': (liveBytes() / 1e6).toFixed(1),
     });
   }
   await compareAgents(ticTacToe, { agents: bots, games: 50_000, concurrency: 16, onGame });

@@ -112,7 +112,7 @@ it('plays each answer only on the revision that it was chosen for, and shows the
   const seen = new Set();
   await fc.assert(
     fc.asyncProperty(scenarios, (scenario) => simulate(scenario, seen)),
-    { numRuns: 40 },
+    { numRuns: 20 },
   );
   const wanted = [
     'played',

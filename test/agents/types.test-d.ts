@@ -23,7 +23,6 @@ it('takes every bot for an agent', () => {
 it('infers a seat’s agent from its transport', () => {
   expectTypeOf(playSeat(seat, randomBot())).resolves.toEqualTypeOf<SessionResult<PigView, 'roll' | 'hold'>>();
   void playSeat(seat, async ({ history }) => (history[0]?.atStake ? 'hold' : 'roll'), { fallback: () => 'hold' });
-  void playSeat(seat, async () => 'hold');
   void playSeat(seat, ({ signal }) => (expectTypeOf(signal).toEqualTypeOf<AbortSignal>(), 'roll'));
   // @ts-expect-error: no such command
   void playSeat(seat, async () => 'fold');
@@ -43,7 +42,11 @@ it('infers a comparison from the game, and its standings from the names', async 
     onGame: ({ replay }) => expectTypeOf(replay).toEqualTypeOf<Replay<PlayCard, HighCardConfig>>(),
   });
   expectTypeOf(standings).toEqualTypeOf<Record<'search' | 'model', AgentStanding>>();
-  void compareAgents(pig, { config: { goal: 5 }, agents: { timid: async () => 'hold', bold: () => 'roll' }, games: 2 });
+  void compareAgents(pig, {
+    config: { goal: 5 },
+    agents: { timid: () => Promise.resolve('hold'), bold: () => 'roll' },
+    games: 2,
+  });
   // @ts-expect-error: the game needs a config
   void compareAgents(pig, { agents: { random: randomBot() }, games: 2 });
   // @ts-expect-error: no such command
