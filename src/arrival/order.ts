@@ -1,12 +1,11 @@
 /**
  * Rules run by priority, then id, then position.
  *
- * A game asks about the same rules again and again, so the last order is remembered. It is checked against the
+ * A game asks about the same rules again and again, so the last few orders are remembered. Each is checked against the
  * array before each use and is never changed, so neither a stale one nor a nested call can alter a result.
  */
 import { assertArray, mustBe } from '../base/guards.js';
-import { checkRule } from './checks.js';
-import type { AnyRule } from './rule.js';
+import { type AnyRule, checkRule } from './rule.js';
 
 /** A rule, with what decided its place when the call began. */
 export interface Ranked {
@@ -16,13 +15,22 @@ export interface Ranked {
   readonly position: number;
 }
 
-/** The order last worked out. It also fits a copy of its array. */
-let latest: readonly Ranked[] = [];
+const REMEMBERED = 8;
+/** A ring. An order also fits a copy of its array, and the array's first rule tells most of them apart. */
+const recent: { first: AnyRule | undefined; order: readonly Ranked[] }[] = [];
+let oldest = 0;
 
 export function orderOf(rules: readonly AnyRule[]): readonly Ranked[] {
   assertArray(rules, 'arrival rules');
-  if (!fits(latest, rules)) latest = rank(rules);
-  return latest;
+  const first = rules[0];
+  for (let index = 0; index < recent.length; index++) {
+    const known = recent[index]!;
+    if (known.first === first && fits(known.order, rules)) return known.order;
+  }
+  const order = rank(rules);
+  recent[oldest++] = { first, order };
+  if (oldest === REMEMBERED) oldest = 0;
+  return order;
 }
 
 function fits(order: readonly Ranked[], rules: readonly AnyRule[]): boolean {

@@ -1,6 +1,5 @@
-import { refusePromise } from './checks.js';
 import { orderOf } from './order.js';
-import type { ArrivalRule } from './rule.js';
+import { type ArrivalRule, refusePromise } from './rule.js';
 
 /**
  * Runs every rule that applies, by priority, then id, then position, and returns their ids in the order they ran.

@@ -108,6 +108,21 @@ describe('a remembered order', () => {
     );
   });
 
+  it('is never that of another list, among many that share their rules and change in turn', () => {
+    const picks = fc.array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 1, maxLength: 12, size: 'max' });
+    const turns = fc.array(fc.tuple(fc.nat(), fc.option(change, { freq: 2 })), { maxLength: 40, size: 'max' });
+    fc.assert(
+      fc.property(fc.array(anyRule, { minLength: 1 }), picks, turns, (shared, picks, turns) => {
+        const lists = picks.map((places) => [0, ...places].map((place) => shared[place % shared.length]));
+        for (const [at, change] of turns) {
+          const rules = lists[at % lists.length];
+          if (rules.length > 0) change?.(rules, at % rules.length);
+          expectModel(rules);
+        }
+      }),
+    );
+  });
+
   it('holds for the whole call, while a nested call sees the change', () => {
     const [b, c] = [rule('b'), rule('c')];
     let nested;
