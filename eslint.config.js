@@ -92,6 +92,17 @@ const layers = {
 
 const deterministic = 'Rules must give the same result on every machine, every time.';
 
+const APPROXIMATED = '/^(a?(sin|cos|tan)h?|atan2|cbrt|exp|expm1|hypot|log|log1p|log2|log10|pow)$/';
+const approximated = [
+  `MemberExpression[object.name='Math'][property.name=${APPROXIMATED}]`,
+  `VariableDeclarator[init.name='Math'] Property[key.name=${APPROXIMATED}]`,
+  '[operator="**"]',
+  '[operator="**="]',
+].map((selector) => ({ selector, message: 'Engines differ in the last bit of this. Use portableMath, or a literal.' }));
+
+/** It stands in for other machines, and so handles all that the rest may not. */
+const detector = 'src/tools/check/machines/**';
+
 export default defineConfig(
   globalIgnores(['**/dist', '**/.samples', 'bench/.build']),
   js.configs.recommended,
@@ -107,6 +118,13 @@ export default defineConfig(
     },
   },
   layers,
+  // The kernel's enums are named numbers, which a bundler writes in place.
+  { files: ['src/settlement/**'], rules: { '@typescript-eslint/no-unsafe-enum-comparison': 'off' } },
+  {
+    files: ['src/**', 'examples/{vault,duel}/**'],
+    ignores: [detector],
+    rules: { 'no-restricted-syntax': ['error', ...approximated] },
+  },
   {
     files: ['examples/**/*.ts'],
     rules: {
@@ -115,7 +133,7 @@ export default defineConfig(
   },
   {
     files: ['src/**', 'examples/{vault,duel}/**'],
-    ignores: ['src/tools/bots/**', 'src/hosting/**', 'examples/vault/play.ts'],
+    ignores: [detector, 'src/tools/bots/**', 'src/hosting/**', 'examples/vault/play.ts'],
     rules: {
       'no-restricted-globals': [
         'error',

@@ -27,7 +27,7 @@ const enum Most {
 
 function precedes(a: Ticket, b: Ticket): boolean {
   if (a.priority !== b.priority) return a.priority < b.priority;
-  return (a.step as Waiting) === Waiting.Enqueued && (a.kind !== b.kind ? a.kind < b.kind : a.key < b.key);
+  return a.step === Waiting.Enqueued && (a.kind !== b.kind ? a.kind < b.kind : a.key < b.key);
 }
 
 export function sortJobs<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {

@@ -87,10 +87,7 @@ describe('the tarball', () => {
 
   it('has an example server that runs as the manual says', async () => {
     const manual = readFileSync(installed('docs/http.md'), 'utf8');
-    const project = await install('server', [
-      origins.tarball,
-      .../^npm install (.+)/m.exec(manual)[1].split(' '),
-    ]);
+    const project = await install('server', [origins.tarball, .../^npm install (.+)/m.exec(manual)[1].split(' ')]);
     const server = await startServer(/^npx tsx (\S+)/m.exec(manual)[1], {}, project);
     onTestFinished(() => server.stop('SIGKILL'));
     for (const game of ['vault', 'duel']) {
@@ -99,19 +96,16 @@ describe('the tarball', () => {
   });
 
   describe('under Bun and Deno', () => {
-    const runtimes = join(scratch, 'runtimes');
     const commands = [
       ['bun', 'run'],
       ['deno', 'run', '--allow-net=127.0.0.1'],
     ];
-    const env = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
-    const printedBy = async (command, file) =>
-      (await execa({ cwd, env, localDir: runtimes, preferLocal: true })`${command} ${file}`).stdout;
+    let run;
 
     beforeAll(async () => {
-      await installRuntimes(runtimes);
+      run = await installRuntimes(join(scratch, 'runtimes'));
       await build({
-        entryPoints: ['digests.ts', 'served.ts'].map((file) => join(import.meta.dirname, file)),
+        entryPoints: [join(import.meta.dirname, 'served.ts')],
         outdir: cwd,
         outExtension: { '.js': '.mjs' },
         bundle: true,
@@ -120,19 +114,13 @@ describe('the tarball', () => {
       });
     }, 600_000);
 
-    it('plays the same games as under Node', async () => {
-      const underNode = await printedBy('node', 'digests.mjs');
-      expect(new Set(underNode.match(/[0-9a-f]{16}/g)).size).toBeGreaterThan(50);
-      for (const command of commands) expect(await printedBy(command, 'digests.mjs')).toBe(underNode);
-    });
-
     it.each(commands)('serves a game with the server of %s', async (...command) => {
       const played = {
         refusals: ['unauthorized', 'too_large', 'illegal_command'],
         stoppedWaiting: true,
         totals: Array(3).fill([0, 4, 6, 10]),
       };
-      expect(JSON.parse(await printedBy(command, 'served.mjs'))).toEqual({
+      expect(JSON.parse(await run(cwd, ...command, 'served.mjs'))).toEqual({
         http: played,
         socket: played,
         closedWith: 4400,

@@ -9,9 +9,18 @@ import { exp, log, log10, log2, pow } from './powers.js';
  * @example
  * troops += portableMath.pow(troops, 0.73) / 4;
  */
-export const portableMath: Readonly<
-  Pick<
-    Math,
-    'pow' | 'exp' | 'log' | 'log2' | 'log10' | 'sin' | 'cos' | 'tan' | 'asin' | 'acos' | 'atan' | 'atan2' | 'hypot'
-  >
-> = /* @__PURE__ */ Object.freeze({ pow, exp, log, log2, log10, sin, cos, tan, asin, acos, atan, atan2, hypot });
+export const portableMath = /* @__PURE__ */ Object.freeze({
+  pow,
+  exp,
+  log,
+  log2,
+  log10,
+  sin,
+  cos,
+  tan,
+  asin,
+  acos,
+  atan,
+  atan2,
+  hypot,
+});

@@ -1,18 +1,18 @@
 // Stored games depend on which outputs each function consumes and what it makes of them: neither may ever change.
-// 2 ** 32 is spelled out, since bundlers turn a named constant into a variable, which every draw then has to load.
+// 2³² is spelled out, since bundlers turn a named constant into a variable, which every draw then has to load.
 import { assertArray, mustBe } from '../../base/guards.js';
 import type { RandomState } from './state.js';
 import { nextWord } from './xoshiro.js';
 
 /** A number from 0 up to, but without, 1, with 53 random bits. Advances `random` in place. */
 export function randomFloat(random: RandomState): number {
-  return ((nextWord(random) >>> 11) * 2 ** 32 + nextWord(random)) / 2 ** 53;
+  return ((nextWord(random) >>> 11) * 0x1_0000_0000 + nextWord(random)) / 0x20_0000_0000_0000;
 }
 
 /** An integer from `min` to `max`, both included, each equally likely. Any safe integers do. Advances `random` in place. */
 export function randomInt(random: RandomState, min: number, max: number): number {
   if (!Number.isSafeInteger(min) || !Number.isSafeInteger(max) || min > max) throw badBounds(min, max);
-  return max - min < 2 ** 32 ? min + below(random, max - min + 1) : wideInt(random, min, max);
+  return max - min < 0x1_0000_0000 ? min + below(random, max - min + 1) : wideInt(random, min, max);
 }
 
 /** One of `items`, each equally likely. Throws if there are none. Advances `random` in place. */
@@ -40,7 +40,7 @@ export function shuffle<Item>(random: RandomState, items: readonly Item[]): Item
  * results, so it is drawn again. Each `>>> 0` keeps the engine in integers; a floating-point `%` is twenty times slower.
  */
 function below(random: RandomState, count: number): number {
-  if (count === 2 ** 32) return nextWord(random);
+  if (count === 0x1_0000_0000) return nextWord(random);
   for (;;) {
     const word = nextWord(random) >>> 0;
     const remainder = (word % (count >>> 0)) >>> 0;
@@ -50,10 +50,10 @@ function below(random: RandomState, count: number): number {
 
 /** Draws a block of 2³² and a place in it, until that is in range. `max - min` is no use here: it may be inexact. */
 function wideInt(random: RandomState, min: number, max: number): number {
-  const firstBlock = Math.floor(min / 2 ** 32);
-  const blocks = Math.floor(max / 2 ** 32) - firstBlock + 1;
+  const firstBlock = Math.floor(min / 0x1_0000_0000);
+  const blocks = Math.floor(max / 0x1_0000_0000) - firstBlock + 1;
   for (;;) {
-    const value = (firstBlock + below(random, blocks)) * 2 ** 32 + nextWord(random);
+    const value = (firstBlock + below(random, blocks)) * 0x1_0000_0000 + nextWord(random);
     if (value >= min && value <= max) return value;
   }
 }

@@ -6,7 +6,7 @@ import { nextWord } from './xoshiro.js';
 export function playersRandom(seed: number): RandomState {
   // Sixteen bits to a character: printing and hashing a long seed in decimal costs nearly half of a short game.
   return Number.isSafeInteger(seed) && seed >= 0
-    ? createRandom(String.fromCharCode(seed, seed / 2 ** 16, seed / 2 ** 32, seed / 2 ** 48))
+    ? createRandom(String.fromCharCode(seed, seed / 0x1_0000, seed / 0x1_0000_0000, seed / 0x1_0000_0000_0000))
     : createRandom(`players of ${seed}`);
 }
 
