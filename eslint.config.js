@@ -133,7 +133,7 @@ export default defineConfig(
   },
   {
     files: ['src/**', 'examples/{vault,duel}/**'],
-    ignores: [detector, 'src/tools/bots/**', 'src/hosting/**', 'examples/vault/play.ts'],
+    ignores: [detector, 'src/agents/**', 'src/tools/bots/**', 'src/hosting/**', 'examples/vault/play.ts'],
     rules: {
       'no-restricted-globals': [
         'error',
