@@ -603,3 +603,14 @@ it("leads an arrow of one seat's trace round the waves that it skips", async () 
   });
   expect([await arrows(page), hidden]).toEqual([[1, 0, 1], 0]);
 });
+
+it('marks an endless loop, and not the long chain beside it that met the limit', async () => {
+  const resolve = ({ kind }, { step, enqueue }) => {
+    if (kind !== 'spin') enqueue({ kind: 'fall', key: `${step}` });
+    if (kind !== 'fall') enqueue({ kind: 'spin', key: 'top' });
+  };
+  const page = await show(limitErrorOf(resolve, { maxSteps: 9 }));
+  expect((await texts(page, '[role=alert]'))[0]).toMatch(/This may be a loop: spin:top.* with fall:7 still to run/);
+  const marked = await page.locator('.job.looping').evaluateAll((jobs) => jobs.map(({ title }) => title));
+  expect(marked).toEqual(Array(4).fill('spin:top'));
+});

@@ -13,7 +13,7 @@ export class Inspector {
   readonly captions: Captions;
   readonly search: Search;
   readonly folds = new Folds();
-  /** The jobs of a possible loop, among the causes of the job that did not fit. */
+  /** The jobs of a possible loop: its last round, and the earlier ones that led to that. */
   readonly loop: Set<Ran>;
 
   selected: Known | undefined;
@@ -33,8 +33,9 @@ export class Inspector {
     this.findings = new Findings(audit, this.causes);
     this.captions = new Captions(this.causes);
     this.search = new Search(this.causes, (found) => this.select(found));
-    const { next, ran } = this.causes;
-    this.target = { node: next && (next.cause ?? ran.at(-1)) };
+    const { next, ran, byStep } = this.causes;
+    const endOfLoop = report.limit?.cycleSteps.map((step) => byStep.get(step)).at(-1);
+    this.target = { node: next && (endOfLoop ?? next.cause ?? ran.at(-1)) };
     this.loop = new Set(report.limit && loopAmong(chainTo(this.target.node), report.limit));
   }
 

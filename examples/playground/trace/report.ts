@@ -22,7 +22,7 @@ export interface Report {
   /** Only a full trace lists rejected jobs, and one in which nothing was rejected or deferred looks like any other. */
   mayLackDuplicates: boolean;
   /** Present if the cascade hit its limit. In a loop by kind, the keys differ from round to round. */
-  limit?: { next: Queued; cycle: readonly SettlementJob[]; byKind: boolean };
+  limit?: { next: Queued; cycle: readonly SettlementJob[]; cycleSteps: readonly number[]; byKind: boolean };
   /** Present if the cascade stopped to ask for something. `waiting` is in the order of running. */
   pause?: { next: Queued; waiting: readonly Queued[]; saved: PausedSettlement };
 }
@@ -54,11 +54,18 @@ function fieldsOf(value: unknown): Fields {
   return Object(value) as Fields;
 }
 
-function toLimit({ nextJob, parentStep, cycle = [], message }: Fields): NonNullable<Report['limit']> {
+function toLimit({
+  nextJob,
+  parentStep,
+  cycle = [],
+  cycleSteps = [],
+  cycleByKind,
+}: Fields): NonNullable<Report['limit']> {
   return {
     next: { job: toJob(nextJob, 'nextJob'), parentStep: parentStep as number | undefined },
     cycle: listOf(cycle, 'cycle', toJob),
-    byKind: typeof message === 'string' && message.includes('; possible loop by kind'),
+    cycleSteps: listOf(cycleSteps, 'cycleSteps', Number),
+    byKind: cycleByKind === true,
   };
 }
 
