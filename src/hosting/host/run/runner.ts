@@ -37,8 +37,10 @@ export function createRunner(host: RunnerHost): Runner & { wake(this: void): voi
 
   async function run(options: RunOptions): Promise<void> {
     checkOptions(options, 'host.run', ['signal', 'serves']);
-    const { signal, serves = true, onChange } = options;
-    if (typeof signal?.aborted !== 'boolean') throw new TypeError(mustBe('signal', 'an AbortSignal', signal));
+    const { signal: given, serves = true, onChange } = options;
+    if (typeof given?.aborted !== 'boolean') throw new TypeError(mustBe('signal', 'an AbortSignal', given));
+    // Each loop listens, and Node warns of a signal with over ten listeners, as one that two runs share would have.
+    const signal = AbortSignal.any([given]);
     if (typeof serves !== 'boolean') throw new TypeError(mustBe('serves', 'a boolean', serves));
     if (onChange) assertKeepsSummaries(store, 'host.run with onChange');
     if (signal.aborted) return;
