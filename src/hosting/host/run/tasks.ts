@@ -115,7 +115,7 @@ export class Tasks {
       if (wasRemoved) return;
       const work = task === 'notice' ? 'onChange' : 'expiry';
       report(this.#options, `${work} failed for session ${describeValue(sessionId)}`, error);
-      dueAt = this.#host.now() + Math.min(FIRST_RETRY_MS * 2 ** (tries - 1), LAST_RETRY_MS);
+      dueAt = this.#host.now() + Math.min(FIRST_RETRY_MS * (1 << Math.min(tries - 1, 30)), LAST_RETRY_MS);
     }
     await this.#store.release(task, sessionId, stamp, dueAt);
   }
