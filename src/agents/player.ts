@@ -41,6 +41,8 @@ export interface Place {
 
 export class Player {
   private isWanted = false;
+  /** The last `history` that was read. Kept here, since what a view's getter holds is slow to be collected. */
+  private shown: readonly unknown[] = Object.freeze([]);
   /** Stops waiting for the agent, if it is thinking. */
   private giveUp: ((outcome: 'late' | 'overtaken') => void) | undefined;
 
@@ -146,7 +148,8 @@ export class Player {
   private viewOf({ question, refusals }: Decision, random: RandomState, { signal }: AbortController): AgentView {
     const { sessionId, participantId, history } = this.place;
     const { length } = history;
-    let shown: readonly unknown[] | undefined;
+    const show = (): readonly unknown[] =>
+      this.shown.length === length ? this.shown : (this.shown = Object.freeze(history.slice(0, length)));
     return {
       sessionId,
       participantId,
@@ -159,7 +162,7 @@ export class Player {
       signal,
       // On demand, or even an agent that never looks back would pay for the length of the game at every turn.
       get history() {
-        return (shown ??= Object.freeze(history.slice(0, length)));
+        return show();
       },
     };
   }

@@ -1,4 +1,4 @@
-import { createHandler, httpTransport, playSeat } from 'quiesce';
+import { createHandler, createHost, GameRegistry, httpTransport, playSeat } from 'quiesce';
 import { describe, expect, it, vi } from 'vitest';
 import { table } from '../hosting/host/table.js';
 import { byToken, wire } from '../hosting/socket/wire.js';
@@ -127,4 +127,14 @@ it('does not blame the agent for a refusal of its seat', async () => {
     revoked,
   );
   expect(agent.views).toHaveLength(1);
+});
+
+it('outlasts a host that lacks the game’s version, without asking again', async () => {
+  const { host, store } = await table({ game: stakes({ seats: ['a'] }) });
+  const behind = createHost({ registry: new GameRegistry(), store }).seat('s', 'a');
+  const seat = host.seat('s', 'a');
+  const submit = vi.fn(seat.submit).mockImplementationOnce(behind.submit);
+  const agent = scripted(2);
+  expect((await playSeat({ ...seat, submit }, agent)).turn.own.staked).toBe(2);
+  expect([submit.mock.calls.length, agent.views.length]).toEqual([2, 1]);
 });
