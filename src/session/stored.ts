@@ -16,6 +16,9 @@ export function checkFormat(stored: unknown, label: string, known: number): void
   const { format } = stored as { format?: unknown };
   if (isCount(format, 1) && format <= known) return;
   if (stored instanceof Promise) throw new TypeError(`${label} is a promise; await it first`);
+  if (format === undefined && label in (stored as object)) {
+    throw new TypeError(`${label} is a whole outcome; pass its .${label}`);
+  }
   throw new TypeError(
     typeof format === 'number' && format > known
       ? `${label} has format ${format}, which is newer than the ${known} that this release reads; upgrade quiesce`
@@ -23,11 +26,16 @@ export function checkFormat(stored: unknown, label: string, known: number): void
   );
 }
 
-export function checkSameGame(game: AnyGame, stored: { game: string; version: string }, label: string): void {
+export function checkSameGame(
+  game: AnyGame,
+  stored: { game: string; version: string },
+  label: string,
+  advice: string = '',
+): void {
   if (stored.game === game.id && stored.version === game.version) return;
   const name = (id: string, version: string): string => `${describeValue(id)} version ${describeValue(version)}`;
   throw new TypeError(
-    `${label} belongs to ${name(stored.game, stored.version)}, not to ${name(game.id, game.version)}`,
+    `${label} belongs to ${name(stored.game, stored.version)}, not to ${name(game.id, game.version)}${stored.game === game.id ? advice : ''}`,
   );
 }
 
@@ -38,7 +46,7 @@ export function checkSameId(game: AnyGame, stored: { game: string; version: stri
 
 export function checkSession(game: AnyGame, session: Session): void {
   checkSessionOutline(session);
-  checkSameGame(game, session, 'session');
+  checkSameGame(game, session, 'session', '; play it under its own version, or move it with amendSession');
 }
 
 /** A session lists who acts beside its state, and would let the wrong seat play if only one of them were changed. */

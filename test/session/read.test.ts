@@ -107,7 +107,8 @@ describe('startSession', () => {
 it.each([
   [{ format: 4 }, 'session has format 4, which is newer than the 3 that this release reads; upgrade quiesce'],
   [{ format: undefined }, 'session.format must be an integer from 1 to 3, but is undefined'],
-  [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"'],
+  [{ version: '2' }, 'session belongs to "tally" version "2", not to "tally" version "1"; play it under its own'],
+  [{ format: undefined, session: {} }, 'session is a whole outcome; pass its .session'],
   [{ format: 0 }, 'session.format must be an integer from 1 to 3, but is 0'],
   [{ format: '3' }, 'session.format must be an integer from 1 to 3, but is "3"'],
   [{ sessionId: '' }, 'session.sessionId must be a non-blank string'],

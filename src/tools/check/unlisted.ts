@@ -111,7 +111,7 @@ export class Prober {
           (nearest instanceof Violation
             ? ''
             : `; beside ${quoteJson(like)}, ${findDifference(outcome, nearest, 'state')?.text}`);
-      const fact = `isCommandLegal next accepts the unlisted ${quoteJson(command)} from seat "${seat}", and ${effect}`;
+      const fact = `isCommandLegal accepts the unlisted ${quoteJson(command)} from seat "${seat}", and ${effect}`;
       return new Violation('illegal_accepted', fact, { advice: ADVICE, ...(fails && causeOf(outcome)) });
     };
   }

@@ -19,7 +19,7 @@ describe('a fault from late in a large game', () => {
     ['leaks_secret', 'observe(state, "hero") is 1, not 0', { observe: (state) => isLate(state) && state.secret }],
     [
       'illegal_accepted',
-      'next accepts the unlisted',
+      'accepts the unlisted',
       {
         commands: [1, 2],
         isCommandLegal: (state, _seat, command) => isLate(state) || [1, 2].includes(command),
