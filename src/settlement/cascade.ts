@@ -162,8 +162,7 @@ export function settle<State, Job extends SettlementJob>(
           nextWave: saveWave(nextWave),
           once: saveSpent(locks, step),
         };
-        [paused, ...paused.trace, ...paused.thisWave, ...paused.nextWave].forEach(checkSavable);
-        for (const job of deferred) checkSavable({ job });
+        checkSavable(paused);
         return { state, steps: step, waves: wave, trace: trace ?? [], deferred: [], paused };
       }
     }

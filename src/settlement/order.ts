@@ -11,9 +11,6 @@ import { listTickets, type Ticket, Waiting } from './ticket.js';
 type Field = 'priority' | 'kind' | 'key';
 type List<Job> = Ticket<Job> | undefined;
 
-/** Where to deal a list of this size: the digit to look at, and its least and greatest value. */
-type Cut = [field: Field, index: number, low: number, high: number, size: number];
-
 /** An enum, since a bundler turns a constant into a variable, which each use has to load. */
 const enum Most {
   /** The longest list that is sorted by insertion. */
@@ -36,17 +33,12 @@ export function sortJobs<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
   return list;
 }
 
-/** With a `keyIndex`, the list's tickets are known to agree on all that comes before that code unit of the key. */
-function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, keyIndex?: number): Ticket<Job> {
+function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number): Ticket<Job> {
   let beyond: List<Job> = list;
   for (let count = 0; count < Most.Inserted && beyond !== undefined; count++) beyond = beyond.next;
   if (beyond === undefined) return sortByInsertion(list, rest);
   if (deals === Most.Deals) return sortAsArray(list, rest);
 
-  if (keyIndex !== undefined) {
-    const cut = cutAt(list, keyIndex);
-    if (cut !== undefined) return sortByDealing(list, rest, deals, cut);
-  }
   // All share what the least and the greatest share, so one pass skips a common prefix of any length.
   let least = list;
   let greatest = list;
@@ -58,7 +50,7 @@ function sort<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, keyIndex?:
       if (precedes(ticket, least)) least = ticket;
     } else greatest = ticket;
   }
-  if (!inOrder) return sortByDealing(list, rest, deals, cutBetween(least, greatest, size));
+  if (!inOrder) return sortByDealing(list, rest, deals, least, greatest, size);
   greatest.next = rest;
   return list;
 }
@@ -87,32 +79,21 @@ function sortByInsertion<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
   return first;
 }
 
-function cutAt(list: Ticket, index: number): Cut | undefined {
-  let low = digit(list, 'key', index);
-  let high = low;
-  let size = 1;
-  for (let ticket = list.next; ticket !== undefined; ticket = ticket.next, size++) {
-    const value = digit(ticket, 'key', index);
-    if (value < low) low = value;
-    if (value > high) high = value;
-  }
-  return low < high ? ['key', index, low, high, size] : undefined;
-}
-
-function cutBetween(least: Ticket, greatest: Ticket, size: number): Cut {
+function sortByDealing<Job>(
+  list: Ticket<Job>,
+  rest: List<Job>,
+  deals: number,
+  least: Ticket,
+  greatest: Ticket,
+  size: number,
+): Ticket<Job> {
   const field = least.priority !== greatest.priority ? 'priority' : least.kind !== greatest.kind ? 'kind' : 'key';
-  for (let index = 0; ; index++) {
-    const low = digit(least, field, index);
-    const high = digit(greatest, field, index);
-    if (low < high || field === 'priority') return [field, index, low, high, size];
-  }
-}
-
-function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, cut: Cut): Ticket<Job> {
-  const [field, index, low, high, size] = cut;
+  let index = 0;
+  while (field !== 'priority' && digit(least, field, index) === digit(greatest, field, index)) index++;
+  const low = digit(least, field, index);
+  const high = digit(greatest, field, index);
   const room = Math.min(2 * size, Most.Piles);
-  const pilePerDigit = field !== 'priority' && high - low <= room;
-  const lastPile = pilePerDigit ? high - low : room;
+  const lastPile = field !== 'priority' && high - low <= room ? high - low : room;
   const scale = lastPile / (high - low);
   const firsts = new Array<List<Job>>(lastPile + 1);
   const lasts = new Array<List<Job>>(lastPile + 1);
@@ -123,12 +104,11 @@ function sortByDealing<Job>(list: Ticket<Job>, rest: List<Job>, deals: number, c
     else last.next = ticket;
     lasts[pile] = ticket;
   }
-  const keyIndex = field === 'key' ? index + Number(pilePerDigit) : undefined;
   for (let pile = lastPile; pile >= 0; pile--) {
     const first = firsts[pile];
     if (first === undefined) continue;
     lasts[pile]!.next = undefined;
-    rest = sort(first, rest, deals + 1, keyIndex);
+    rest = sort(first, rest, deals + 1);
   }
   return rest!;
 }
@@ -141,8 +121,10 @@ function digit(ticket: Ticket, field: Field, index: number): number {
 }
 
 function sortAsArray<Job>(list: Ticket<Job>, rest: List<Job>): Ticket<Job> {
-  const tickets = listTickets(list);
-  tickets.sort((a, b) => (precedes(a, b) ? -1 : Number(precedes(b, a))));
-  tickets.forEach((ticket, place) => (ticket.next = tickets[place + 1] ?? rest));
-  return tickets[0]!;
+  const tickets = listTickets(list).sort((a, b) => Number(precedes(b, a)) - Number(precedes(a, b)));
+  for (const ticket of tickets.reverse()) {
+    ticket.next = rest;
+    rest = ticket;
+  }
+  return rest!;
 }

@@ -54,9 +54,15 @@ export function saveSpent(locks: Locks | undefined, steps: number): PausedSettle
 }
 
 /** JSON would turn an infinite priority into null, and the loss would show only when the game was loaded. */
-export function checkSavable({ job, duplicates }: Pick<WaitingJob, 'job' | 'duplicates'>): void {
-  if (Math.abs(job.priority!) === Infinity) {
+export function checkSavable(paused: PausedSettlement): void {
+  const deferred = paused.deferred.map((job) => ({ job }));
+  for (const entries of [[paused], paused.trace, paused.thisWave, paused.nextWave, deferred])
+    entries.forEach(checkEntry);
+}
+
+function checkEntry({ job, duplicates }: Pick<WaitingJob, 'job' | 'duplicates'>): void {
+  if (Math.abs(job.priority ?? 0) === Infinity) {
     throw new TypeError(`job ${describeJob(job)} has priority ${job.priority}; a pause can save only a finite number`);
   }
-  duplicates?.forEach(checkSavable);
+  duplicates?.forEach(checkEntry);
 }
