@@ -1,5 +1,5 @@
 import { checkCall, checkJob, missingJob, outOfPlace, Phase, refusePromise } from './checks.js';
-import { type Lock, lockOf, type Locks, Holder, noLocks } from './duplicates.js';
+import { Holder, type Lock, lockOf, type Locks, noLocks } from './duplicates.js';
 import { limitError } from './limit.js';
 import { sortJobs } from './order.js';
 import { checkSavable, recordDuplicate, saveSpent, saveWave, traceEntry } from './record.js';

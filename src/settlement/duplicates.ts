@@ -11,6 +11,7 @@ type LockPolicy = Exclude<SettlementPolicy, 'repeat'>;
 
 /** In place of the step at which the holder started. From `Waiting` up, the lock is held. */
 export const enum Holder {
+  /** Not yet taken, and so not to be forgotten. */
   None = -3,
   /** A `coalesce` job lets go as it starts. */
   Gone = -2,

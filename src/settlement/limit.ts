@@ -49,7 +49,7 @@ export class SettlementLimitError<Job extends SettlementJob = SettlementJob> ext
   }
 }
 
-/** A loop that has not ended has left a job waiting, so it is sought among the causes of those: by identity, then by kind. */
+/** An endless loop always has a job waiting, so it is sought among the causes of those: by identity, then by kind. */
 export function limitError<Job extends SettlementJob>(
   maxSteps: number,
   next: Ticket<Job>,
@@ -84,20 +84,23 @@ function findLoop<Job>(waiting: Ticket<Job>[], nameOf: (ticket: Ticket) => strin
   // Chains share their beginnings, so they are joined in a tree, and that is walked once.
   const effects = new Map<Ticket | undefined, Ticket<Job>[]>();
   for (let ticket of waiting as (Ticket<Job> | undefined)[]) {
-    for (; ticket && !effects.get(ticket.cause)?.push(ticket); ticket = ticket.cause)
+    while (ticket && !effects.get(ticket.cause)?.push(ticket)) {
       effects.set(ticket.cause, [ticket]);
+      ticket = ticket.cause;
+    }
   }
-  const namesAbove = new Set<string>();
+  // Not a Set: V8 slows down at each deletion of the same name from a large one.
+  const isAbove = new Map<string, boolean>();
   /** Jobs to visit. Under a job's effects lies its name, to be forgotten after them. */
   const stack: (Ticket<Job> | string)[] = effects.get(undefined)!;
   let last: Ticket<Job> | undefined;
   for (let top; (top = stack.pop()) !== undefined;) {
-    if (typeof top === 'string') namesAbove.delete(top);
+    if (typeof top === 'string') isAbove.set(top, false);
     else {
       const name = nameOf(top);
-      if (!namesAbove.has(name)) stack.push(name);
+      if (!isAbove.get(name)) stack.push(name);
       else if (!last || top.cause!.step > last.cause!.step) last = top;
-      namesAbove.add(name);
+      isAbove.set(name, true);
       for (const effect of effects.get(top) ?? []) stack.push(effect);
     }
   }

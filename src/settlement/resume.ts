@@ -4,7 +4,7 @@ import { STATE } from '../base/json/rules.js';
 import { type Progress, settle } from './cascade.js';
 import { checkCall } from './checks.js';
 import { describeJob } from './describe.js';
-import { type Lock, lockOf, type Locks, Holder, noLocks } from './duplicates.js';
+import { Holder, type Lock, lockOf, type Locks, noLocks } from './duplicates.js';
 import { Ticket } from './ticket.js';
 import type {
   PausedSettlement,

@@ -1,7 +1,7 @@
 /**
  * Numbers of about 79 bits, so that a result is rounded only once, at the end.
  *
- * This folder uses only what IEEE 754 fixes: + - * /, `sqrt` and whole numbers. Stored games depend on every bit of its
+ * This folder uses only what IEEE 754 fixes: the four operations, `sqrt` and whole numbers. Stored games depend on every bit of its
  * results, so no constant, and no order of operations, may ever change.
  */
 
