@@ -22,7 +22,7 @@ function race(name: keyof typeof portableMath, x: Range, y?: Range): Case {
   const side = (call: (x: number, y: number) => number) => () => calls(call, [x, y ?? x]);
   return {
     name: `${name}(${(y ? [x, y] : [x]).map((range) => range.join(' to ')).join(', ')})`,
-    sides: { quiesce: side(portableMath[name]), Math: side(Math[name]) },
+    sides: { quiesce: side(portableMath[name]), Math: side((Math as typeof portableMath)[name]) },
     operations: CALLS,
   };
 }
