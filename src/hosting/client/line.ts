@@ -211,7 +211,7 @@ export class Line {
 
   #backOff(losses: number): number {
     const first = Math.max(1, Math.min(this.#pollMs, FIRST_BACK_OFF_MS));
-    return jitter(Math.min(first * 2 ** losses, MAX_BACK_OFF_MS));
+    return jitter(Math.min(first << Math.min(losses, 16), MAX_BACK_OFF_MS));
   }
 }
 
