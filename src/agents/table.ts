@@ -5,8 +5,8 @@
 import { describeError, describeValue } from '../base/describe.js';
 import { cloneJson } from '../base/json/clone.js';
 import type { Signal } from '../base/signal.js';
-import { forkRandom, playersRandom } from '../mechanics/random/streams.js';
 import type { RandomState } from '../mechanics/random/state.js';
+import { forkRandom, playersRandom } from '../mechanics/random/streams.js';
 import type { AnyGame } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { resolveBatch } from '../session/advance.js';
@@ -20,9 +20,9 @@ import {
   readLegalCommands,
   readLegalInterrupts,
   readObservation,
+  readScores,
   wasSent,
 } from '../session/rules.js';
-import { readScores } from '../session/scores.js';
 import type { Receipt, Replay, Session, TurnRecord } from '../session/session.js';
 import { startSession } from '../session/start.js';
 import { nameAt, type Pairing } from '../tools/bots/tournament.js';

@@ -2,8 +2,8 @@
  * Calls into a game's rules, each with the check on what comes back. Sessions, replays and the test kit all go
  * through these, so they agree on what a sound game is. The state passed in is the game's to change: pass a copy.
  */
-import { describeValue, printable } from '../base/describe.js';
-import { assertArray, dismissPromise, isDuration, mustBe } from '../base/guards.js';
+import { describePath, describeValue, printable } from '../base/describe.js';
+import { assertArray, assertRecord, dismissPromise, isDuration, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson } from '../base/json/copy.js';
 import { equalJson } from '../base/json/equal.js';
@@ -217,4 +217,18 @@ export function checkLegal(game: AnyGame, state: unknown, { participantId, comma
 export function illegalCommand(seat: string, reason: string, options?: ErrorOptions): SessionError {
   const why = reason && `: ${printable(reason, MAX_REASON_LENGTH)}`;
   return new SessionError('illegal_command', `the command is not legal for seat "${seat}" now${why}`, options);
+}
+
+/** The final scores, if the game keeps any. People are ranked by them, so each must be finite, and each of `seats` have one. */
+export function readScores(
+  game: AnyGame,
+  state: unknown,
+  seats?: readonly string[],
+): Record<string, number> | undefined {
+  if (game.scores === undefined) return undefined;
+  const scores = game.scores(state);
+  assertRecord(scores, 'scores()');
+  const unscored = (seats ?? Object.keys(scores)).find((seat) => !Number.isFinite(scores[seat]));
+  if (unscored === undefined) return scores;
+  throw new TypeError(mustBe(describePath('scores', [unscored]), 'a finite number', scores[unscored]));
 }

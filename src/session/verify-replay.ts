@@ -25,11 +25,11 @@ import {
   objectionTo,
   readDefaultCommand,
   readParticipants,
+  readScores,
   readSeatsAgain,
   resolveInterruptState,
   resolveState,
 } from './rules.js';
-import { readScores } from './scores.js';
 import { changeSession, type Replay, type Session, type TurnRecord } from './session.js';
 import { startSession } from './start.js';
 import { checkState } from './step.js';

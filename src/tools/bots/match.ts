@@ -6,7 +6,6 @@ import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { cloneIntent } from '../../protocol/submission.js';
 import { resolveBatch } from '../../session/advance.js';
-import { assertHasCommands, Calls, withoutInterrupts, withReplay } from '../direct/calls.js';
 import { SessionError } from '../../session/error.js';
 import { createReplay } from '../../session/replay.js';
 import {
@@ -16,10 +15,11 @@ import {
   readCommand,
   readLegalCommands,
   readObservation,
+  readScores,
 } from '../../session/rules.js';
-import { readScores } from '../../session/scores.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
 import { startSession } from '../../session/start.js';
+import { assertHasCommands, Calls, withoutInterrupts, withReplay } from '../direct/calls.js';
 import type { Bot } from './bot.js';
 
 export const MAX_TURNS = 10_000;

@@ -14,9 +14,9 @@ import {
   readObservation,
   readParticipants,
   readSampleCommand,
+  readScores,
   readTimeoutMs,
 } from '../../session/rules.js';
-import { readScores } from '../../session/scores.js';
 import type { Session } from '../../session/session.js';
 import { withoutInterrupts, wrapRules } from '../direct/calls.js';
 import { effortOf } from './budget.js';

@@ -9,12 +9,12 @@ import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
 import type { Replay } from '../../session/session.js';
 
-/** A rule or a bot failed in `playout`, `compareBots`, `solve` or a search. What was thrown is the `cause`. */
+/** A rule, a bot or an agent failed in `playout`, a comparison, `playSeat`, `solve` or a search. What was thrown is the `cause`. */
 export class PlayError extends BrandedError {
   static override readonly brand = 'quiesce.PlayError';
   override readonly name = 'PlayError';
   /**
-   * From `solve`, `compareBots` and a recording `playout`: the game so far, with the turn that failed if its commands
+   * From `solve`, a comparison's rules and a recording `playout`: the game so far, with the turn that failed if its commands
    * were in. `checkGame(game, { replay })` takes it.
    */
   declare readonly replay?: Replay;
