@@ -9,7 +9,8 @@ export async function table({ game = tally, store = memoryStore(), ...options } 
   registry.register(game);
   const errors = [];
   const onError = (error, context) => errors.push({ error, ...context });
-  const another = () => createHost({ registry, store, now: () => clock.time, onError, chargesOutages: true, ...options });
+  const another = () =>
+    createHost({ registry, store, now: () => clock.time, onError, chargesOutages: true, ...options });
   const host = another();
   await host.create({ game: game.id, version: game.version, config, seed: 7, sessionId: 's' });
   let sent = 0;
