@@ -10,11 +10,10 @@ import { FULL_DECK } from '../duel/table.js';
 /** The SDK's client gives a request up after a minute. */
 const MAX_WAIT_SECONDS = 50;
 
-const command = z.union([
-  z.object({ card: z.enum(FULL_DECK), lane: z.int() }),
-  z.object({ target: z.int() }),
-  z.enum(['pass', 'resign']),
-]);
+const command = z.union(
+  [z.object({ card: z.enum(FULL_DECK), lane: z.int() }), z.object({ target: z.int() }), z.enum(['pass', 'resign'])],
+  'Invalid command: give one of legalCommands, as it is listed',
+);
 
 const HOW_TO_PLAY =
   'Call wait_for_turn, then play one of legalCommands, until over is true. Lanes count from 0. A clock runs only while the view has msLeft.';

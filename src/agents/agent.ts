@@ -47,8 +47,8 @@ export interface AttemptOptions<Observation, Command> {
   timeMs?: number | undefined;
   /** Asked once, untimed, when the tries are used up. Default `randomBot()`. */
   fallback?: Agent<Observation, Command> | undefined;
-  /** Hears of each attempt as it ends. */
-  onAttempt?: ((attempt: AgentAttempt) => void) | undefined;
+  /** Awaited for each attempt, as it ends. */
+  onAttempt?: ((attempt: AgentAttempt) => unknown) | undefined;
   /** Ends the call, which rejects with the signal's reason. */
   signal?: Signal | undefined;
 }
@@ -59,7 +59,7 @@ export interface Patience {
   tries: number;
   timeMs: number | undefined;
   fallback: Agent;
-  onAttempt(this: void, attempt: AgentAttempt): void;
+  onAttempt(this: void, attempt: AgentAttempt): unknown;
 }
 
 export function readPatience(options: AttemptOptions<unknown, unknown>, caller: string): Patience {

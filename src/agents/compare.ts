@@ -58,7 +58,7 @@ export async function compareAgents(
   const { names, config, seed, maxTurns } = tournament;
   const { tries, timeMs = null } = patience;
   const comparison = digestState([game.id, game.version, names, config ?? null, seed, maxTurns, tries, timeMs]);
-  const earlier = readPlayed(played, comparison);
+  const earlier = readPlayed(game, played, comparison);
   const totals = new Map(names.map((name) => [name, noCounts()]));
 
   function count(pairing: Pairing, { scores, over, counts }: GameRecord): void {

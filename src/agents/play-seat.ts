@@ -12,7 +12,7 @@ import type { SessionResult } from '../session/view.js';
 import type { AnyCommand } from '../tools/bots/bot.js';
 import { withoutInterrupts } from '../tools/direct/calls.js';
 import { type Agent, ATTEMPT_OPTIONS, type AttemptOptions, readPatience } from './agent.js';
-import { freezeJson, Player, type Question, type Ruling } from './player.js';
+import { Player, type Question, remember, type Ruling } from './player.js';
 
 /** How `playSeat` treats its agent. */
 export type PlaySeatOptions<Observation = unknown, Command = unknown> = AttemptOptions<Observation, Command>;
@@ -30,8 +30,8 @@ const OVERTAKEN: readonly unknown[] = ['stale_turn', 'conflicting_intent', 'not_
  */
 export function playSeat<Observation, Command extends AnyCommand>(
   transport: Transport<Observation, Command>,
-  agent: Agent<NoInfer<Observation>, NoInfer<Command>>,
-  options?: PlaySeatOptions<NoInfer<Observation>, NoInfer<Command>>,
+  agent: NoInfer<Agent<Observation, Command>>,
+  options?: NoInfer<PlaySeatOptions<Observation, Command>>,
 ): Promise<SessionResult<Observation, Command>>;
 export async function playSeat(
   transport: Transport,
@@ -68,7 +68,7 @@ export async function playSeat(
         await deciding;
         end.signal.throwIfAborted();
         deciding = undefined;
-        history.push(freezeJson(last!.turn));
+        history.push(remember(last!.turn, history.at(-1)));
       }
       last = view;
       if (!status.yourTurn) continue;

@@ -5,6 +5,7 @@
 import { describeError, describeValue } from '../base/describe.js';
 import { dismissPromise } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
+import { keysOf } from '../base/json/difference.js';
 import { isContainer } from '../base/json/value.js';
 import type { RandomState } from '../mechanics/random/state.js';
 import { readCommand } from '../session/rules.js';
@@ -67,7 +68,7 @@ export class Player {
       const { outcome } = attempt;
       if (outcome === 'played') this.place.random = decision.random;
       if (outcome === 'played' && isFallback) attempt.outcome = 'fallback';
-      onAttempt({ sessionId, participantId, revision, ...attempt });
+      await onAttempt({ sessionId, participantId, revision, ...attempt });
       if (outcome === 'played' || outcome === 'overtaken') return;
       if (outcome === 'threw') throws++;
       else used++;
@@ -168,8 +169,23 @@ export class Player {
   }
 }
 
-/** In place. Every later view shares a past observation, which is safe only if none can change it. */
-export function freezeJson<Value>(value: Value): Value {
-  if (isContainer(value)) for (const part of Object.values(Object.freeze(value))) freezeJson(part);
-  return value;
+/**
+ * An observation as history keeps it: frozen, since every later view shares it, and made of the parts of the one before
+ * wherever they are equal, or a view that holds a log would take quadratic room. It uses `value` up.
+ */
+export function remember(value: unknown, before: unknown): unknown {
+  // Two equal texts are still two.
+  if (!isContainer(value)) return value === before ? before : value;
+  const parts = isContainer(before) && Array.isArray(before) === Array.isArray(value) ? before : undefined;
+  const oldKeys = parts ? [...keysOf(parts)] : [];
+  let place = 0;
+  let isSame = parts !== undefined;
+  for (const key of keysOf(value)) {
+    const old = parts && Object.hasOwn(parts, key) ? parts[key] : undefined;
+    // The key is its own, so this sets no prototype.
+    value[key] = remember(value[key], old);
+    isSame &&= value[key] === old && key === oldKeys[place];
+    place++;
+  }
+  return isSame && place === oldKeys.length ? parts : Object.freeze(value);
 }

@@ -28,7 +28,7 @@ import { startSession } from '../session/start.js';
 import { nameAt, type Pairing } from '../tools/bots/tournament.js';
 import { Calls, withoutInterrupts } from '../tools/direct/calls.js';
 import type { Agent, AgentAttempt, Patience } from './agent.js';
-import { freezeJson, Player, type Question, type Ruling } from './player.js';
+import { Player, type Question, remember, type Ruling } from './player.js';
 import { type AgentCounts, type GameRecord, noCounts } from './record.js';
 
 /** What all the games of a comparison share. */
@@ -105,8 +105,9 @@ export class Table {
     const { game, session } = this;
     const copy = cloneJson(session.state);
     const observations = new Map<string, unknown>();
-    for (const seat of this.histories.keys()) {
-      observations.set(seat, freezeJson(this.byRules(() => readObservation(game, copy, seat))));
+    for (const [seat, history] of this.histories) {
+      const observation = this.byRules(() => readObservation(game, copy, seat));
+      observations.set(seat, remember(observation, history.at(-1)));
     }
     // Whatever may throw comes first, so that no decision is left running with nobody to await it.
     const asked = awaitedSeats(session).map((seat) => ({
@@ -188,11 +189,11 @@ export class Table {
     const { sessionId, terms } = this;
     const name = nameAt(this.pairing, participantId, 'agent');
     const counts = this.countsAt(participantId);
-    const onAttempt = (attempt: AgentAttempt): void => {
+    const onAttempt = (attempt: AgentAttempt): unknown => {
       const { outcome } = attempt;
       if (outcome === 'fallback') counts.fallbacks++;
       else if (outcome !== 'played' && outcome !== 'overtaken') counts[outcome]++;
-      terms.patience.onAttempt(attempt);
+      return terms.patience.onAttempt(attempt);
     };
     const history = this.histories.get(participantId)!;
     const title = `agent ${describeValue(name)}`;

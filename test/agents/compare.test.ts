@@ -149,6 +149,7 @@ describe('resuming', () => {
   });
 
   it.each([
+    [{ comparison: undefined }, 'played[0].comparison must be a non-blank string'],
     [{ index: -1 }, 'played[0].index must be'],
     [{ over: 1 }, 'played[0].over must be a boolean'],
     [{ scores: { a: 1, b: null } }, 'played[0].scores.b must be a finite number, but is null'],
@@ -157,6 +158,19 @@ describe('resuming', () => {
   ])('refuses a record with %j', async (damage, message) => {
     const { records } = await recorded(pig, options);
     await expect(compareAgents(pig, { ...options, played: [{ ...records[0], ...damage }] })).rejects.toThrow(message);
+  });
+
+  it.each([
+    ['scores', (state) => mapValues(pig.scores(state), (score) => score + 100), 'they now score it'],
+    ['create', (config, seed) => pig.create(config, seed + 1), 'does not verify under the present rules'],
+  ])('refuses the records from before %s was edited', async (rule, edited, message) => {
+    const { records: played } = await recorded(pig, options);
+    await expect(compareAgents({ ...pig, [rule]: edited }, { ...options, played })).rejects.toThrow(message);
+  });
+
+  it('rejects with what an async onAttempt threw', async () => {
+    const onAttempt = () => Promise.reject(new Error('the disk is full'));
+    await expect(compareAgents(pig, { ...options, onAttempt })).rejects.toThrow('the disk is full');
   });
 
   it('saves every finished game, one at a time, before it rejects, and stops the others', async () => {
@@ -203,4 +217,44 @@ describe('errors', () => {
       message,
     );
   });
+});
+
+it('keeps each past observation as it was, in the order of its keys, and shares what did not change', async () => {
+  async function historyOf(views) {
+    const game = {
+      id: 'slides',
+      version: '1',
+      create: () => 0,
+      participants: (turn) => (turn <= views.length ? ['a'] : []),
+      observe: (turn) => views[turn] ?? null,
+      legalCommands: () => [0],
+      isCommandLegal: () => true,
+      resolveTurn: (turn) => turn + 1,
+      scores: () => ({ a: 0 }),
+    };
+    let seen;
+    await compareAgents(game, { agents: { agent: ({ history }) => ((seen = history), 0) }, games: 1 });
+    return seen;
+  }
+  const { view } = fc.letrec((tie) => ({
+    view: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(null, 1, 'a'),
+      fc.array(tie('view'), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom('0', 'a', 'length', '__proto__'), tie('view'), { maxKeys: 2 }),
+    ),
+  }));
+  const law = async (views) => void expect(JSON.stringify(await historyOf(views))).toBe(JSON.stringify(views));
+  await fc.assert(fc.asyncProperty(fc.array(view), law), {
+    examples: [
+      [
+        [
+          { a: 1, b: 1 },
+          { b: 1, a: 1 },
+        ],
+      ],
+    ],
+  });
+  const [first, second] = await historyOf([{ log: [{ said: 1 }] }, { log: [{ said: 1 }, { said: 2 }] }]);
+  expect(second.log[0]).toBe(first.log[0]);
 });

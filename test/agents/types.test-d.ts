@@ -24,6 +24,8 @@ it('infers a seat’s agent from its transport', () => {
   expectTypeOf(playSeat(seat, randomBot())).resolves.toEqualTypeOf<SessionResult<PigView, 'roll' | 'hold'>>();
   void playSeat(seat, async ({ history }) => (history[0]?.atStake ? 'hold' : 'roll'), { fallback: () => 'hold' });
   void playSeat(seat, ({ signal }) => (expectTypeOf(signal).toEqualTypeOf<AbortSignal>(), 'roll'));
+  const tagged = {} as Transport<PigView, { type: 'pass' } | { type: 'say'; word: string }>;
+  void playSeat(tagged, async () => ({ type: 'pass' }), { fallback: () => ({ type: 'pass' }) });
   // @ts-expect-error: no such command
   void playSeat(seat, async () => 'fold');
   // @ts-expect-error: history is read-only

@@ -12,7 +12,7 @@ import { codeOf } from '../hosting/host/table.js';
 import { installRuntimes } from './runtimes.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'quiesce-workers-'));
-beforeAll(() => installRuntimes(scratch), 600_000);
+beforeAll(async () => void (await installRuntimes(scratch)), 600_000);
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 const [, OLDEST_DATE] = /`compatibility_date` to `(.*?)`/.exec(readFileSync('examples/worker/README.md', 'utf8'));

@@ -1,5 +1,6 @@
 /** One game between bots. Every bot is treated alike, and what is checked is checked by a session's own calls. */
 import { describeError, quoteJson } from '../../base/describe.js';
+import { dismissPromise } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { forkRandom, playersRandom } from '../../mechanics/random/streams.js';
@@ -41,6 +42,8 @@ export interface Entrant {
   title: string;
   bot: Bot;
 }
+
+const ASYNC_BOT = 'command is a Promise, but bots must be synchronous; use compareAgents or playSeat';
 
 interface Player extends Entrant {
   seat: string;
@@ -160,7 +163,7 @@ export class Match {
       return intent;
     } catch (cause) {
       calls.toNothing();
-      throw this.refusal(player, intent.command, cause);
+      throw this.refusal(player, intent.command, dismissPromise(chosen) ? new TypeError(ASYNC_BOT) : cause);
     }
   }
 

@@ -35,7 +35,7 @@ it('plays a whole game against the bot', async () => {
   expect(await call('play', { revision: 0, command: { target: 1 } })).toEqual({
     error: 'the command is not legal for seat "north" now',
   });
-  expect((await call('play', { revision: 0, command: 'flag' })).error).toContain('Invalid');
+  expect((await call('play', { revision: 0, command: 'flag' })).error).toContain('give one of legalCommands');
 
   let view = await call('wait_for_turn');
   for (; !view.over; view = await call('wait_for_turn')) {

@@ -134,7 +134,7 @@ describe('errors', () => {
     [{ bots: undefined }, 'bots must be a bot or an object of bots by seat, but is undefined'],
     [{ bots: () => 4 }, 'in turn 1, the bot for seat "o" played the illegal command 4'],
     [{ bots: () => {} }, 'the bot for seat "x" played what cannot be a command (command is undefined'],
-    [{ bots: async () => 4 }, 'command is a Promise'],
+    [{ bots: async () => 4 }, 'command is a Promise, but bots must be synchronous; use compareAgents'],
     [{ bot: first }, 'playout has no option "bot"'],
     [{ record: true, trusted: true }, 'playout takes record or trusted, not both'],
     [{ seed: undefined }, 'seed must be a finite number, but is undefined'],
