@@ -1,6 +1,6 @@
 /** What an agent is given, and what is told of its answers. */
 import { assertFunction, checkCount, isDuration, MAX_DELAY_MS, mustBe } from '../base/guards.js';
-import type { Signal } from '../base/signal.js';
+import { checkSignal, type Signal } from '../base/signal.js';
 import { type BotView, randomBot } from '../tools/bots/bot.js';
 
 /** A bot that may take its time, be wrong or fail. Every `Bot` is one. */
@@ -70,9 +70,6 @@ export function readPatience(options: AttemptOptions<unknown, unknown>, caller: 
   }
   assertFunction(fallback, `${caller} fallback`);
   assertFunction(onAttempt, `${caller} onAttempt`);
-  if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
-    throw new TypeError(mustBe(`${caller} signal`, 'an AbortSignal', signal, 'pass controller.signal'));
-  }
-  signal?.throwIfAborted();
+  checkSignal(signal, `${caller} signal`);
   return { tries, timeMs, fallback, onAttempt };
 }

@@ -10,12 +10,11 @@ import { forkRandom, playersRandom } from '../mechanics/random/streams.js';
 import type { AnyGame } from '../protocol/game.js';
 import { cloneIntent } from '../protocol/submission.js';
 import { resolveBatch } from '../session/advance.js';
-import { playInterrupt } from '../session/interrupt.js';
+import { checkNotSent, playInterrupt } from '../session/interrupt.js';
 import { awaitedSeats, openIntents, openInterrupts, withIntent } from '../session/receipts.js';
 import { createReplay } from '../session/replay.js';
 import {
   checkLegal,
-  illegalCommand,
   isInterrupt,
   readLegalCommands,
   readLegalInterrupts,
@@ -145,9 +144,8 @@ export class Table {
     const copy = cloneJson(asked.state);
     const interrupts = this.byRules(() => isInterrupt(game, copy, receipt));
     try {
-      if (!interrupts) checkLegal(game, copy, receipt);
-      else if (wasSent(openInterrupts(asked), seat, command))
-        throw illegalCommand(seat, 'it has already sent this interrupt in this turn');
+      if (interrupts) checkNotSent(asked, receipt);
+      else checkLegal(game, copy, receipt);
     } catch (error) {
       return { outcome: 'refused', reason: describeError(error) };
     }

@@ -1,5 +1,15 @@
+import { mustBe } from './guards.js';
+
 /** The platform's `AbortSignal`, named so that the library's types compile without the DOM's or Node's. */
 export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Platform } } ? Platform : never;
+
+/** For an option that may be left out. Throws unless it is a signal, and throws its reason if it has aborted. */
+export function checkSignal(signal: Signal | undefined, name: string): void {
+  if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
+    throw new TypeError(mustBe(name, 'an AbortSignal', signal, 'pass controller.signal'));
+  }
+  signal?.throwIfAborted();
+}
 
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export async function untilAborted<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {

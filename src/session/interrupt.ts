@@ -8,10 +8,16 @@ import { cloneIntent } from '../protocol/submission.js';
 import { annotate, carryOver, resolveBatch } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
 import type { SessionError } from './error.js';
-import { acts, openIntents, seatsOf, withoutIntents } from './receipts.js';
-import { objectionTo, readParticipants, resolveInterruptState } from './rules.js';
+import { acts, openIntents, openInterrupts, seatsOf, withoutIntents } from './receipts.js';
+import { illegalCommand, objectionTo, readParticipants, resolveInterruptState, wasSent } from './rules.js';
 import { changeSession, type Receipt, type Session, type TurnRecord } from './session.js';
 import { type Advance, step } from './step.js';
+
+/** Throws `illegal_command` if the seat has sent this interrupt in the open turn. */
+export function checkNotSent(session: Session, { participantId: seat, command }: Receipt): void {
+  if (!wasSent(openInterrupts(session), seat, command)) return;
+  throw illegalCommand(seat, 'it has already sent this interrupt in this turn');
+}
 
 /** Throws if the interrupt itself fails. A batch that fails after it only loses intents. */
 export function playInterrupt(game: AnyGame, session: Session, receipt: Receipt, viewer?: string): Advance {

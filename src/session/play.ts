@@ -5,9 +5,9 @@ import { admit, checkPlayable, checkSeat } from './admit.js';
 import { annotate, carryOver, emptyRecord, resolveBatch } from './advance.js';
 import { resolutionFailed, seatsAtFault } from './blame.js';
 import type { SessionError } from './error.js';
-import { playInterrupt } from './interrupt.js';
-import { openIntents, openInterrupts, withIntent, withoutIntents } from './receipts.js';
-import { illegalCommand, isInterrupt, wasSent } from './rules.js';
+import { checkNotSent, playInterrupt } from './interrupt.js';
+import { openIntents, withIntent, withoutIntents } from './receipts.js';
+import { isInterrupt } from './rules.js';
 import type { Receipt, Session, TurnRecord } from './session.js';
 import type { Advance, Outcome } from './step.js';
 import { checkSession } from './stored.js';
@@ -76,12 +76,9 @@ export function acceptSubmission(
 }
 
 function acceptInterrupt(game: AnyGame, session: Session, receipt: Receipt): Advance {
-  const { participantId: seat, command } = receipt;
-  if (wasSent(openInterrupts(session), seat, command)) {
-    throw illegalCommand(seat, 'it has already sent this interrupt in this turn');
-  }
+  checkNotSent(session, receipt);
   try {
-    return playInterrupt(game, session, receipt, seat);
+    return playInterrupt(game, session, receipt, receipt.participantId);
   } catch (cause) {
     throw resolutionFailed(session, cause);
   }

@@ -6,7 +6,7 @@ import { describePath, describeValue, printable } from '../base/describe.js';
 import { assertArray, assertRecord, dismissPromise, isDuration, mustBe } from '../base/guards.js';
 import { cloneJson } from '../base/json/clone.js';
 import { copyJson } from '../base/json/copy.js';
-import { equalJson } from '../base/json/equal.js';
+import { equalJson, includesJson } from '../base/json/equal.js';
 import { type JsonRules, nestedIn, type Room, STATE, WIRE } from '../base/json/rules.js';
 import { isRandomState, type RandomState } from '../mechanics/random/state.js';
 import type { AnyGame, CollectedIntent, GameDefinition } from '../protocol/game.js';
@@ -151,7 +151,7 @@ export function wasSent(sent: readonly CollectedIntent[], seat: string, command:
 }
 
 export function isInterrupt(game: AnyGame, state: unknown, { participantId, command }: CollectedIntent): boolean {
-  return readLegalInterrupts(game, state, participantId).some((listed) => equalJson(listed, command));
+  return includesJson(readLegalInterrupts(game, state, participantId), command);
 }
 
 function takeList<Command>(commands: readonly Command[], rule: string, room: Room | undefined, take: Take): Command[] {

@@ -19,3 +19,7 @@ export function equalJson(a: unknown, b: unknown): boolean {
   for (const key in b) if (hasOwn(b, key)) unmatched--;
   return unmatched === 0 || Object.keys(b).every((key) => b[key] === undefined || hasOwn(a, key));
 }
+
+export function includesJson(list: readonly unknown[], value: unknown): boolean {
+  return list.some((item) => equalJson(item, value));
+}

@@ -1,13 +1,13 @@
 import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { randomId } from '../../base/random-id.js';
+import { checkSignal, type Signal, untilAborted } from '../../base/signal.js';
 import { assertCursor, assertRevision, type SessionCursor } from '../../protocol/cursor.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
 import type { SessionResult } from '../../session/view.js';
 import { Line, type OnConnection } from './line.js';
 import { Outbox } from './outbox.js';
-import { type Signal, untilAborted } from '../../base/signal.js';
 import type { Abortable, Transport } from './transport.js';
 import { asTurn, statusOf } from './views.js';
 
@@ -185,10 +185,6 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 
 function signalOf(options: Abortable, caller: string): Signal | undefined {
   assertKnownOptions(options, caller, ['signal']);
-  const { signal } = options;
-  if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
-    throw new TypeError(mustBe('signal', 'an AbortSignal', signal, 'pass controller.signal'));
-  }
-  signal?.throwIfAborted();
-  return signal;
+  checkSignal(options.signal, 'signal');
+  return options.signal;
 }

@@ -20,7 +20,7 @@ import {
 } from '../../session/rules.js';
 import type { Replay, TurnRecord } from '../../session/session.js';
 import { startSession } from '../../session/start.js';
-import { assertHasCommands, Calls, withoutInterrupts, withReplay } from '../direct/calls.js';
+import { Calls, withReplay } from '../direct/calls.js';
 import type { Bot } from './bot.js';
 
 export const MAX_TURNS = 10_000;
@@ -147,11 +147,8 @@ export class Match {
     const game = calls.to('observe', seat);
     const observation = isTrusted ? game.observe(state, seat) : readObservation(game, state, seat);
     calls.to('legalCommands', seat);
-    let legalCommands = isTrusted ? game.legalCommands(state, seat) : readLegalCommands(game, state, seat);
-    if (game.legalInterrupts !== undefined) {
-      legalCommands = withoutInterrupts(legalCommands, calls.to('legalInterrupts', seat).legalInterrupts!(state, seat));
-    }
-    if (game.sampleCommand === undefined) assertHasCommands(legalCommands, seat);
+    const listed = isTrusted ? game.legalCommands(state, seat) : readLegalCommands(game, state, seat);
+    const legalCommands = calls.playable(listed, state, seat);
     calls.to(title, seat);
     const chosen = bot({ observation, legalCommands, participantId: seat, random });
     const intent: CollectedIntent = { participantId: seat, submissionId: `${this.turn}`, command: undefined };

@@ -1,5 +1,5 @@
 /** Follows a game that the shrinker has edited, as well as it can. */
-import { equalJson } from '../../base/json/equal.js';
+import { equalJson, includesJson } from '../../base/json/equal.js';
 import { playersRandom } from '../../mechanics/random/streams.js';
 import type { AnyGame, CollectedIntent } from '../../protocol/game.js';
 import { objectionTo } from '../../session/rules.js';
@@ -7,7 +7,6 @@ import type { TurnRecord } from '../../session/session.js';
 import { type Moment, viewOf } from './moment.js';
 import { batchOf, interruptsOf, playAtRandom, type Player, TIMES_OUT } from './players.js';
 import type { Subject } from './subject.js';
-import { includesJson } from './violation.js';
 
 /** A turn to imitate, or the seed of a random one. */
 export type TurnOrSeed = TurnRecord | number;

@@ -1,6 +1,7 @@
 /** What chooses the turns of a game. */
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
+import { includesJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import { randomFloat, randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
@@ -13,7 +14,7 @@ import { effortOf } from './budget.js';
 import { drawSample, type Moment, SAMPLES_PER_STATE, viewOf } from './moment.js';
 import { mutate } from './mutate.js';
 import type { Subject } from './subject.js';
-import { attempt, includesJson, Violation } from './violation.js';
+import { attempt, Violation } from './violation.js';
 
 /** The next turn, or `undefined` to stop. It is asked only while the game is not over. */
 export type Player = (moment: Moment) => TurnRecord | undefined;

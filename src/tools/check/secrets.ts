@@ -3,7 +3,7 @@ import { describeError, describePath, type Path, quoteJson } from '../../base/de
 import { cloneJson } from '../../base/json/clone.js';
 import { copyJson } from '../../base/json/copy.js';
 import { findDifference } from '../../base/json/difference.js';
-import { equalJson } from '../../base/json/equal.js';
+import { equalJson, includesJson } from '../../base/json/equal.js';
 import { STATE } from '../../base/json/rules.js';
 import { isContainer } from '../../base/json/value.js';
 import { randomPick } from '../../mechanics/random/draw.js';
@@ -14,7 +14,7 @@ import { effortOf } from './budget.js';
 import { expectSameView, type Moment, randomAt, readView, type View, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Secrets, Subject } from './subject.js';
-import { expectSame, includesJson, Violation, violationOf } from './violation.js';
+import { expectSame, Violation, violationOf } from './violation.js';
 
 /** A smaller seed's digits may be in a view by chance. */
 const LONG_SEED = 4_294_967_296;

@@ -5,7 +5,7 @@
 import { quoteJson } from '../../base/describe.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { findDifference } from '../../base/json/difference.js';
-import { equalJson } from '../../base/json/equal.js';
+import { equalJson, includesJson } from '../../base/json/equal.js';
 import { randomInt, randomPick } from '../../mechanics/random/draw.js';
 import type { RandomState } from '../../mechanics/random/state.js';
 import { objectionTo, readCommand, readLegalCommands, resolveState } from '../../session/rules.js';
@@ -13,7 +13,7 @@ import { effortOf } from './budget.js';
 import { expectUnchanged, type Moment, randomAt, viewOf } from './moment.js';
 import { JUNK, mutate } from './mutate.js';
 import type { Subject } from './subject.js';
-import { attempt, causeOf, includesJson, Violation, violationOf } from './violation.js';
+import { attempt, causeOf, Violation, violationOf } from './violation.js';
 
 /** How many commands of earlier turns and other seats are kept to offer. */
 const REMEMBERED = 200;

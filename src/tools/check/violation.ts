@@ -1,6 +1,5 @@
 import { describeError } from '../../base/describe.js';
 import { findDifference } from '../../base/json/difference.js';
-import { equalJson } from '../../base/json/equal.js';
 import type { JsonFaultCode } from '../../base/json/rules.js';
 
 /** The law that a game broke. */
@@ -65,10 +64,6 @@ export function attempt<Result>(step: () => Result): Result | Violation {
 
 export function violationOf(check: () => void): Violation | undefined {
   return attempt(() => void check());
-}
-
-export function includesJson(list: readonly unknown[], value: unknown): boolean {
-  return list.some((item) => equalJson(item, value));
 }
 
 /** Each caller revises the code to that of its own law. */

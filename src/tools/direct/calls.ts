@@ -3,7 +3,7 @@ import { BrandedError } from '../../base/brand.js';
 import { describeError } from '../../base/describe.js';
 import { assertArray } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
-import { equalJson } from '../../base/json/equal.js';
+import { includesJson } from '../../base/json/equal.js';
 import { type AnyGame, type CollectedIntent, type GameDefinition, type RuleName, RULES } from '../../protocol/game.js';
 import { firstOutOfOrder } from '../../protocol/participants.js';
 import { checkReturnedState } from '../../session/rules.js';
@@ -57,9 +57,14 @@ export class Calls<Config, State, Command> {
 
   /** What the seat may put in a batch, which is nothing only if the game has `sampleCommand`. */
   legalCommands(state: State, seat: string): readonly Command[] {
-    const game = this.to('legalCommands', seat);
-    const commands = game.legalCommands(state, seat);
+    const commands = this.to('legalCommands', seat).legalCommands(state, seat);
     assertArray(commands, 'legalCommands');
+    return this.playable(commands, state, seat);
+  }
+
+  /** The same, from a list that the caller has read. */
+  playable(commands: readonly Command[], state: State, seat: string): readonly Command[] {
+    const { game } = this;
     const listed =
       game.legalInterrupts === undefined
         ? commands
@@ -104,7 +109,7 @@ export function withoutInterrupts<Command>(
   commands: readonly Command[],
   interrupts: readonly unknown[],
 ): readonly Command[] {
-  return commands.filter((command) => !interrupts.some((interrupt) => equalJson(interrupt, command)));
+  return commands.filter((command) => !includesJson(interrupts, command));
 }
 
 export function assertHasCommands(commands: readonly unknown[] | undefined, seat: string): void {
