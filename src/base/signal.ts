@@ -12,19 +12,21 @@ export function checkSignal(signal: Signal | undefined, name: string): void {
 }
 
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
-export async function untilAborted<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
+export function untilAborted<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
   if (signal === undefined) return work;
-  let wake!: () => void;
-  const aborted = new Promise<void>((resolve) => (wake = resolve));
-  signal.addEventListener('abort', wake);
-  if (signal.aborted) wake();
-  try {
-    await Promise.race([work, aborted]);
-    signal.throwIfAborted();
-    return await work;
-  } finally {
-    signal.removeEventListener('abort', wake);
-  }
+  return new Promise((resolve, reject) => {
+    const fail = (error: Error): void => {
+      signal.removeEventListener('abort', abort);
+      reject(error);
+    };
+    const abort = (): void => fail(signal.reason as Error);
+    signal.addEventListener('abort', abort);
+    if (signal.aborted) abort();
+    work.then((value) => {
+      signal.removeEventListener('abort', abort);
+      resolve(value);
+    }, fail);
+  });
 }
 
 /** Resolves after `milliseconds`, or sooner if `signal` aborts or `work` is done. It leaves no timer behind. */

@@ -151,7 +151,8 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
         }
         if (view.revision >= (from ?? 0)) yield this.#show(view, signal);
         if (statusOf(view)?.over) return;
-        view = await this.#line.change(view, signal);
+        await this.#line.change(view, signal);
+        view = this.#line.newest!;
       }
     } catch (error) {
       if (!signal.aborted || given?.aborted) throw error;
@@ -163,7 +164,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 
   #submissionFor(command: Command, view: SessionCursor): CommandSubmission {
     try {
-      assertCursor({ ...view });
+      assertCursor(view ?? {});
     } catch {
       const advice = 'pass what read(), nextTurn() or watch() gave, as submit(command, view)';
       throw new TypeError(mustBe('view', 'the view that the command was chosen from', view, advice));

@@ -89,7 +89,7 @@ export class Outbox {
       return isRefused || isShownAsIn();
     };
     try {
-      await this.#line.post(attempt, { retries: this.#retries, isFinal, signal });
+      await this.#line.post(attempt, this.#retries, isFinal, signal);
     } catch (error) {
       if (isRefused) throw error;
       inDoubt.add(submissionId);

@@ -43,7 +43,7 @@ export function asTurn<View extends SessionResult>(pending: View): View {
 /** A transport that resolves with an error's body would otherwise make that the turn to play on. */
 export function checkReply(view: SessionCursor): void {
   try {
-    assertCursor({ ...view });
+    assertCursor(view ?? {});
   } catch (error) {
     // Taken for a lost reply, a refused command would be sent again and again.
     if (isRefusal(view)) throw Object.assign(new Error(`the host refused: ${JSON.stringify(view)}`), view);

@@ -14,17 +14,16 @@ export interface ClientSocket {
   addEventListener(type: 'open' | 'message' | 'error' | 'close', listener: (event: object) => void): unknown;
 }
 
-export interface Answer {
-  status: number;
-  text: string;
-}
+/** Makes a call's result of its reply, or throws its error. */
+type ReadReply = (status: number, text: string) => unknown;
 
 interface InHand {
   readonly call: Outgoing;
   /** By `performance.now()`, as every time here. */
   readonly madeAt: number;
   readonly abort: () => void;
-  resolve(answer: Answer): void;
+  readonly read: ReadReply;
+  resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
@@ -71,13 +70,13 @@ export class Connection {
     );
   }
 
-  call(call: Outgoing): Promise<Answer> {
+  call(call: Outgoing, read: ReadReply): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
       const madeAt = performance.now();
       const abort = (): void => this.#giveUp(id, call.signal!.reason);
       call.signal?.addEventListener('abort', abort);
-      this.#inHand.set(id, { call, madeAt, abort, resolve, reject });
+      this.#inHand.set(id, { call, madeAt, abort, read, resolve, reject });
       if (this.#inHand.size === 1) this.#startQuiet(madeAt);
       this.#lookBy(madeAt + this.#limitOf(call));
       if (this.state === 'open') this.#sendCall(id, call);
@@ -98,7 +97,12 @@ export class Connection {
         return this.#lose('had a damaged delta');
       if (base === true || delta !== undefined) this.#base = text;
       this.hasWorked ||= status !== 401;
-      this.#take(id)?.resolve({ status, text });
+      const inHand = this.#take(id);
+      try {
+        inHand?.resolve(inHand.read(status, text));
+      } catch (error) {
+        inHand!.reject(error);
+      }
     }
     this.#startQuiet(performance.now());
   }

@@ -49,22 +49,28 @@ function connect(OwnSocket: SocketClass | undefined, address: Address): Carrier 
     });
   }
 
-  async function exchange(call: Outgoing, isRetry: boolean = false): Promise<unknown> {
+  function exchange(call: Outgoing): Promise<unknown> {
     // A server closes a socket whose frame is too large, which would look like a loss.
     if (call.body !== undefined && isTooLarge(call.body)) throw new HttpError(413, tooLarge().message, 'too_large');
-    if (canProbe && current?.state === 'failed' && !(await untilAborted(answersOverHttp(address), call.signal))) {
-      throw new Error(`the server of ${address.url} does not answer`);
-    }
+    return canProbe && current?.state === 'failed' ? probeAndSend(call) : send(call);
+  }
+
+  async function probeAndSend(call: Outgoing): Promise<unknown> {
+    const answers = await untilAborted(answersOverHttp(address), call.signal);
+    call.signal?.throwIfAborted();
+    if (!answers) throw new Error(`the server of ${address.url} does not answer`);
+    return send(call);
+  }
+
+  function send(call: Outgoing, isRetry: boolean = false): Promise<unknown> {
     if (current?.state !== 'opening' && current?.state !== 'open') current = open();
     const connection = current;
-    const answer = await connection.call(call);
-    // A socket keeps the cookies that it was opened with, and its host, which may lack the game's version.
-    if ((answer.status === 401 || answer.status === 404) && current === connection) current = undefined;
-    if (answer.status === 401 && connection.hasWorked && !isRetry) {
-      call.signal?.throwIfAborted();
-      return exchange(call, true);
-    }
-    return readBody(answer, answer.text, `${call.path} on ${connection.url}`);
+    return connection.call(call, (status, text) => {
+      // A socket keeps the cookies that it was opened with, and its host, which may lack the game's version.
+      if ((status === 401 || status === 404) && current === connection) current = undefined;
+      if (status === 401 && connection.hasWorked && !isRetry) return send(call, true);
+      return readBody({ status }, text, `${call.path} on ${connection.url}`);
+    });
   }
 
   return { exchange };
