@@ -3,7 +3,7 @@ import { assertKnownOptions, mustBe } from '../../base/guards.js';
 import type { Host } from '../host/types.js';
 import type { Hold } from './bodies.js';
 import { RequestError } from './replies.js';
-import { MAX_BODY_BYTES, tooLarge } from './request.js';
+import { MAX_BODY_BYTES, readTarget, tooLarge } from './request.js';
 import { createRouter, type HandlerOptions, type WebRequest } from './routes.js';
 
 type WebResponse = typeof globalThis extends { Response: { prototype: infer Platform } } ? Platform : never;
@@ -23,9 +23,11 @@ export function createHandler(
     if (method === 'HEAD' && path.endsWith('/socket')) {
       return new Response(null, { status: 204, headers: { 'access-control-allow-origin': '*' } });
     }
+    const { session, route: name } = readTarget(path);
     const { status, json, headers } = await route({
       method,
-      path,
+      session,
+      route: name,
       query,
       body: (hold) => readText(request, hold),
       request: () => request,

@@ -5,9 +5,20 @@ import { RequestError } from './replies.js';
 
 export const MAX_BODY_BYTES = 1_048_576;
 
+/** What a path names. Without a `session`, which is still percent-encoded, it names nothing of ours. */
+export interface Target {
+  session: string | undefined;
+  route: string;
+}
+
+export function readTarget(path: string): Target {
+  const [, session, route = ''] = /\/v1\/sessions\/([^/]+)\/([^/]+)$/.exec(path) ?? [];
+  return { session, route };
+}
+
 export function readSessionId(segment: string): string {
   try {
-    return decodeURIComponent(segment);
+    return segment.includes('%') ? decodeURIComponent(segment) : segment;
   } catch {
     throw new RequestError('bad_request', mustBe('the session id', 'percent-encoded UTF-8', segment));
   }

@@ -11,7 +11,7 @@ import { readAsText } from '../host/seat.js';
 import type { Host, HostedSeat } from '../host/types.js';
 import { type Hold, WaitingBodies } from './bodies.js';
 import { errorReply, isPublic, type Reply, RequestError } from './replies.js';
-import { readCount, readJson, readSessionId } from './request.js';
+import { readCount, readJson, readSessionId, type Target } from './request.js';
 
 /** The platform's `Request`, named so that the library's types compile without the DOM's or Node's. */
 export type WebRequest = typeof globalThis extends { Request: { prototype: infer Platform } } ? Platform : never;
@@ -25,9 +25,8 @@ export interface HandlerOptions {
 }
 
 /** A request or a frame. What is costly is a function, and is made only for a call that needs it. */
-export interface Call {
+export interface Call extends Target {
   method: string;
-  path: string;
   query: string;
   body(hold: Hold): string | Promise<string>;
   /** Told once `authenticate` has given a seat. */
@@ -42,8 +41,6 @@ interface Route {
   methods: readonly string[];
   serve(seat: HostedSeat, call: Call, body?: CommandSubmission): Promise<Reply>;
 }
-
-const PATH = /\/v1\/sessions\/([^/]+)\/(turn|actions|drafts|history)$/;
 
 const ROUTES: Record<string, Route> = {
   turn: {
@@ -88,15 +85,15 @@ export function createRouter(host: Pick<Host, 'seat'>, options: HandlerOptions):
   const bodies = new WaitingBodies();
 
   return async (call) => {
-    const [, id, name] = PATH.exec(call.path) ?? [];
-    if (name === undefined) return errorReply('not_found', 'there is no such route');
+    const { session, route: name } = call;
+    if (session === undefined || !Object.hasOwn(ROUTES, name)) return errorReply('not_found', 'there is no such route');
     const route = ROUTES[name]!;
     if (!route.methods.includes(call.method)) {
       const allow = route.methods.join(', ');
       return errorReply('wrong_method', `${name} takes only ${allow}`, { allow });
     }
     try {
-      const sessionId = readSessionId(id!);
+      const sessionId = readSessionId(session);
       const seat = await authenticate(call.request(), sessionId);
       if (seat === undefined || seat === null) {
         return errorReply('unauthorized', 'the request has no credentials for a seat in this session');

@@ -41,6 +41,8 @@ interface InHand {
   seat: string | undefined;
   /** Made only for a call that waits or is cancelled. */
   controller: AbortController | undefined;
+  /** Ready, and waiting for the buffer to drain. */
+  reply: Reply | undefined;
 }
 
 export class ServedSocket {
@@ -50,8 +52,7 @@ export class ServedSocket {
   #upgrade: Upgrade | undefined;
   /** By id, until the reply is sent. */
   readonly #inHand = new Map<number, InHand>();
-  /** The replies that wait for the buffer to drain. */
-  readonly #held = new Map<number, Reply>();
+  /** Set while replies wait. */
   #nextLook: ReturnType<typeof setTimeout> | undefined;
   /** When a seat's call last ended, by `performance.now()`. */
   #usedAt = performance.now();
@@ -86,11 +87,12 @@ export class ServedSocket {
     }
 
     const method = body === undefined ? 'GET' : 'POST';
-    const call: InHand = { takesDelta: delta === true, seat: undefined, controller: undefined };
+    const call: InHand = { takesDelta: delta === true, seat: undefined, controller: undefined, reply: undefined };
     this.#inHand.set(id, call);
     this.#route({
       method,
-      path: upgrade.prefix + name,
+      session: upgrade.session,
+      route: name,
       query,
       body(hold) {
         if (body!.length > MAX_BODY_BYTES) throw tooLarge();
@@ -101,7 +103,7 @@ export class ServedSocket {
       request: () => upgrade.requestFor(method, name, token),
       signal: () => this.#controllerOf(call).signal,
     }).then(
-      (reply) => this.#answer(id, reply),
+      (reply) => this.#answer(call, reply),
       () => this.#close('the server failed'),
     );
   }
@@ -113,7 +115,6 @@ export class ServedSocket {
     this.#base = undefined;
     for (const call of this.#inHand.values()) this.#abort(call);
     this.#inHand.clear();
-    this.#held.clear();
   }
 
   #controllerOf(call: InHand): AbortController {
@@ -128,31 +129,31 @@ export class ServedSocket {
 
   /** A call whose reply is ready does not count, or a client that never read could stay for ever. */
   #closeIfUnused(): void {
-    const isUsed = [...this.#inHand].some(([id, { seat }]) => seat !== undefined && !this.#held.has(id));
+    const isUsed = [...this.#inHand.values()].some(({ seat, reply }) => seat !== undefined && reply === undefined);
     const leftMs = isUsed ? UNUSED_MS : Math.ceil(this.#usedAt + UNUSED_MS - performance.now());
     if (leftMs > 0) this.#expiry = setTimeout(() => this.#closeIfUnused(), leftMs);
     else this.#close(`no authorized call in ${UNUSED_MS} ms`, NORMAL);
   }
 
-  #answer(id: number, reply: Reply): void {
+  #answer(call: InHand, reply: Reply): void {
     if (this.#upgrade === undefined) return;
-    if (this.#inHand.get(id)!.seat !== undefined) this.#usedAt = performance.now();
-    this.#held.set(id, reply);
-    if (this.#held.size === 1) this.#flush(FIRST_LOOK_MS);
+    if (call.seat !== undefined) this.#usedAt = performance.now();
+    call.reply = reply;
+    if (this.#nextLook === undefined) this.#flush(FIRST_LOOK_MS);
   }
 
   #flush(lookMs: number): void {
-    for (const [id, reply] of this.#held) {
+    this.#nextLook = undefined;
+    for (const [id, call] of this.#inHand) {
+      if (call.reply === undefined) continue;
       if (this.#isFull()) {
         this.#nextLook = setTimeout(() => this.#flush(Math.min(lookMs * 2, LAST_LOOK_MS)), lookMs);
         return;
       }
       lookMs = FIRST_LOOK_MS;
-      const call = this.#inHand.get(id)!;
-      this.#held.delete(id);
       this.#inHand.delete(id);
       if (call.controller?.signal.aborted === false) this.#spare = call.controller;
-      this.#send(this.#frameOf(id, call, reply));
+      this.#send(this.#frameOf(id, call, call.reply));
     }
   }
 

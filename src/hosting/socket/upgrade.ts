@@ -1,4 +1,5 @@
 import { RequestError } from '../http/replies.js';
+import { readTarget } from '../http/request.js';
 import type { WebRequest } from '../http/routes.js';
 
 /** The request that opened a socket: a `Request`, or the `IncomingMessage` of Node's server. */
@@ -7,8 +8,8 @@ export type UpgradeRequest =
 
 /** What a socket's calls take from the request that opened it. It is copied at once, since some runtimes release it. */
 export class Upgrade {
-  /** What a route's name is added to. Empty, and so no route's, unless the socket's own path was right. */
-  readonly prefix: string;
+  /** There is none unless the socket's own path was right. */
+  readonly session: string | undefined;
   readonly #url: URL;
   readonly #headers: Headers;
   readonly #isTrusted: boolean;
@@ -21,7 +22,8 @@ export class Upgrade {
     const whole = url.startsWith('/') ? `http://${host ?? 'localhost'}${url}` : url;
     // Node passes on whatever the client sent, and a throw would end the server.
     this.#url = new URL(URL.canParse(whole) ? whole : 'http://localhost');
-    this.prefix = /^(.*\/)socket$/.exec(this.#url.pathname)?.[1] ?? '';
+    const { session, route } = readTarget(this.#url.pathname);
+    this.session = route === 'socket' ? session : undefined;
 
     // Any site's page may open a socket to this one, and the browser sends the player's credentials with it.
     const origin = this.#headers.get('origin');
@@ -44,7 +46,7 @@ export class Upgrade {
     }
     const headers = new Headers(this.#headers);
     if (token !== undefined) headers.set('authorization', `Bearer ${token}`);
-    const request = new Request(this.#url.origin + this.prefix + route, { method, headers });
+    const request = new Request(this.#url.origin + this.#url.pathname.replace(/socket$/, route), { method, headers });
     this.#requests.set(route, { token, request });
     return request;
   }
