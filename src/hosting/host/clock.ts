@@ -29,8 +29,7 @@ export class Clocks {
   after(game: AnyGame, record: HostRecord, session: Session, turn: TurnRecord, turnMs: number | undefined): Clock {
     const { intents, interrupt, amended, voided } = turn;
     const start = (): Clock => this.start(game, session, record.turnTimeoutMs, turnMs);
-    const isNewTurn = intents.length > 0 || voided || amended?.rewindTo !== undefined;
-    if (isNewTurn || !canExpire(game, session)) return start();
+    if (intents.length > 0 || voided || !canExpire(game, session)) return start();
     if (interrupt !== undefined) {
       // No seat can restart its own clock by interrupting, or take time from another.
       return awaitsAnother(record.session, session, interrupt.participantId) ? start() : withAnswer(record, turnMs, 0);
@@ -39,7 +38,8 @@ export class Clocks {
     const duration = turnMs ?? record.turnTimeoutMs;
     const hadNone = record.deadline === null && record.leftMs === undefined && record.turnMs === undefined;
     if (hadNone || (duration === null && durationOf(record) !== null)) return start();
-    if (!awaitsAnother(record.session, session)) return withAnswer(record, turnMs, -Infinity);
+    const goesOn = amended.rewindTo === undefined && !awaitsAnother(record.session, session);
+    if (goesOn) return withAnswer(record, turnMs, -Infinity);
     return record.deadline === null ? { ...start(), deadline: null, leftMs: duration ?? record.leftMs } : start();
   }
 

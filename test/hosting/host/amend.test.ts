@@ -92,6 +92,18 @@ describe('the clock, at 59 s of 60,', () => {
     const { deadline, now, timeLeftMs } = await status('a');
     expect({ runs: deadline && deadline - now, stopped: timeLeftMs }).toEqual(expected);
   });
+
+  it.each([
+    ['starts anew after a rewind', false, { runs: 60_000 }],
+    ['stays stopped after a rewind, with the whole time', true, { stopped: 60_000 }],
+  ])('%s', async (_, isStopped, expected) => {
+    const { host, clock, status } = await table({ game: banked });
+    clock.time += 59_000;
+    if (isStopped) await host.setDeadline('s', null);
+    await host.amend('s', { rewindTo: 0 });
+    const { deadline, now, timeLeftMs } = await status('a');
+    expect({ runs: deadline && deadline - now, stopped: timeLeftMs }).toEqual(expected);
+  });
 });
 
 it.each([
