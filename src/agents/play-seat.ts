@@ -3,7 +3,7 @@ import { describeError } from '../base/describe.js';
 import { assertFunction, assertKnownOptions } from '../base/guards.js';
 import { randomId } from '../base/random-id.js';
 import type { Signal } from '../base/signal.js';
-import { TurnClient } from '../hosting/client/client.js';
+import { TurnClient, type TurnClientOptions } from '../hosting/client/client.js';
 import { fieldsOf } from '../hosting/client/refusal.js';
 import type { Transport } from '../hosting/client/transport.js';
 import { statusOf } from '../hosting/client/views.js';
@@ -14,8 +14,9 @@ import { withoutInterrupts } from '../tools/direct/calls.js';
 import { type Agent, ATTEMPT_OPTIONS, type AttemptOptions, readPatience } from './agent.js';
 import { Player, type Question, remember, type Ruling } from './player.js';
 
-/** How `playSeat` treats its agent. */
-export type PlaySeatOptions<Observation = unknown, Command = unknown> = AttemptOptions<Observation, Command>;
+/** How `playSeat` treats its agent, and whom it tells of a lost line. */
+export type PlaySeatOptions<Observation = unknown, Command = unknown> = AttemptOptions<Observation, Command> &
+  Pick<TurnClientOptions, 'onConnection'>;
 
 /** The codes that blame the answer, and those that say only that it came too late. Any other error ends the call. */
 const REFUSED: readonly unknown[] = ['illegal_command', 'invalid_submission', 'too_large', 'resolution_failed'];
@@ -38,9 +39,9 @@ export async function playSeat(
   agent: Agent,
   options: PlaySeatOptions = {},
 ): Promise<SessionResult> {
-  const client = new TurnClient(transport, { retries: Infinity });
+  assertKnownOptions(options, 'playSeat', [...ATTEMPT_OPTIONS, 'onConnection']);
+  const client = new TurnClient(transport, { retries: Infinity, onConnection: options.onConnection });
   assertFunction(agent, 'playSeat agent');
-  assertKnownOptions(options, 'playSeat', ATTEMPT_OPTIONS);
   const patience = readPatience(options, 'playSeat');
   const { signal } = options;
   const history: unknown[] = [];

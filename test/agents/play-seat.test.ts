@@ -138,3 +138,15 @@ it('outlasts a host that lacks the game’s version, without asking again', asyn
   expect((await playSeat({ ...seat, submit }, agent)).turn.own.staked).toBe(2);
   expect([submit.mock.calls.length, agent.views.length]).toEqual([2, 1]);
 });
+
+it('tells onConnection of a host that it cannot reach, and of its return', async () => {
+  const { host } = await table({ game: stakes({ seats: ['a'] }) });
+  const seat = host.seat('s', 'a');
+  const down = new Error('connection refused');
+  const onConnection = vi.fn();
+  await playSeat({ ...seat, read: vi.fn(seat.read).mockRejectedValueOnce(down) }, scripted(2), { onConnection });
+  expect(onConnection.mock.calls).toEqual([
+    [false, down],
+    [true, undefined],
+  ]);
+});
