@@ -1,7 +1,7 @@
 /** The loop of attempts, through both calls that use it. Each plays seat "a" of a game for one. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compareAgents, PlayError, playSeat, randomInt } from 'quiesce';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { table } from '../hosting/host/table.js';
 import { attemptLog, hang, rejection, scripted, stakes } from './helpers.js';
 
@@ -49,6 +49,16 @@ describe.each(Object.keys(callers))('%s', (caller) => {
     const { told, onAttempt } = attemptLog();
     expect(await play(scripted(hang, hang), { tries: 2, timeMs: 20, fallback, onAttempt })).toBe(3);
     expect(told()).toEqual(['a 0 late', 'a 0 late', 'a 0 fallback']);
+  });
+
+  it('tells how long it waited for an attempt', async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    vi.advanceTimersByTime(1000);
+    const { attempts, onAttempt } = attemptLog();
+    const agent = () => new Promise((resolve) => setTimeout(resolve, 70, 2));
+    await Promise.all([play(agent, { onAttempt }), vi.advanceTimersByTimeAsync(500)]);
+    expect(attempts.map(({ ms }) => ms)).toEqual([70]);
   });
 
   it('falls back on a listed command that is no interrupt, after three tries', async () => {

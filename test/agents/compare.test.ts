@@ -117,6 +117,22 @@ it.each([0, 10_000])('lets timers run, though no agent waits, with maxTurns %i',
   await expect(compareAgents(stakes(), options)).rejects.toMatchObject({ name: 'TimeoutError' });
 });
 
+it('lets timers run again and again', async () => {
+  const controller = new AbortController();
+  const later = (count) => (count === 0 ? controller.abort('enough') : setTimeout(later, 1, count - 1));
+  later(5);
+  const options = { agents: { agent: () => 1 }, games: 20_000, signal: controller.signal };
+  expect(await rejection(compareAgents(stakes(), options))).toBe('enough');
+});
+
+it('records a score of -0 as JSON gives it back', async () => {
+  const { records } = await recorded(stakes({ scores: () => ({ a: -0, b: 0 }) }), {
+    agents: { one: () => 1 },
+    games: 1,
+  });
+  expect(records[0].scores).toEqual({ a: 0, b: 0 });
+});
+
 describe('resuming', () => {
   const options = { config: { goal: 8 }, agents: { one: randomBot(), two: randomBot() }, games: 8, seed: 5 };
 
@@ -162,6 +178,7 @@ describe('resuming', () => {
 
   it.each([
     ['scores', (state) => mapValues(pig.scores(state), (score) => score + 100), 'they now score it'],
+    ['scores', (state) => ({ ...pig.scores(state), b: 100 }), 'they now score it'],
     ['create', (config, seed) => pig.create(config, seed + 1), 'does not verify under the present rules'],
   ])('refuses the records from before %s was edited', async (rule, edited, message) => {
     const { records: played } = await recorded(pig, options);
@@ -202,6 +219,14 @@ describe('errors', () => {
     expect(error).toBeInstanceOf(PlayError);
     expect(error.message).toContain(`${rule} failed in "stakes", seed 1, turn 0: `);
     expect(() => checkGame(game, { replay: error.replay })).toThrow(error.cause.message);
+  });
+
+  it('blames resolveTurn, and names the turn, for a batch that fails once an interrupt has made it whole', async () => {
+    const game = stakes({ participants: ({ round, waves }) => (round > 1 ? [] : waves > 0 ? ['a'] : ['a', 'b']) });
+    const agent = ({ revision, participantId }) => (revision === 0 ? 1 : participantId === 'a' ? 13 : 'wave');
+    await expect(compareAgents(game, { agents: { agent }, games: 1 })).rejects.toThrow(
+      'resolveTurn failed in "stakes", seed 1, turn 1: jammed',
+    );
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import { createHandler, createHost, GameRegistry, httpTransport, playSeat } from 'quiesce';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { table } from '../hosting/host/table.js';
 import { byToken, wire } from '../hosting/socket/wire.js';
 import { attemptLog, hang, rejection, scripted, stakes } from './helpers.js';
@@ -149,4 +149,54 @@ it('tells onConnection of a host that it cannot reach, and of its return', async
     [false, down],
     [true, undefined],
   ]);
+});
+
+it('thinks on when a new view of the same revision comes', async () => {
+  const { host, send } = await table({ game: stakes() });
+  const seat = host.seat('s', 'a');
+  const read = vi.fn(seat.read);
+  const agent = scripted(async () => {
+    await send('b', 1);
+    await vi.waitFor(() => expect(read).toHaveBeenCalledTimes(3), { timeout: 20_000, interval: 2 });
+    return 2;
+  });
+  const { told, onAttempt } = attemptLog();
+  await playSeat({ ...seat, read }, agent, { onAttempt, signal: AbortSignal.timeout(20_000) });
+  expect(told()).toEqual(['a 0 played']);
+});
+
+it('is overtaken by another device’s move that it has not yet heard of', async () => {
+  const { host, send } = await table({ game: stakes() });
+  const seat = host.seat('s', 'a');
+  const submit = async (submission) => (await send('a', 1), seat.submit(submission).finally(() => send('b', 1)));
+  const { told, onAttempt } = attemptLog();
+  const last = await playSeat({ ...seat, submit }, scripted(3), { onAttempt });
+  expect([told(), last.turn.own.staked]).toEqual([['a 0 overtaken'], 1]);
+});
+
+it('sends an answer again for as long as its replies are lost', async () => {
+  const { host } = await table({ game: stakes({ seats: ['a'] }) });
+  const seat = host.seat('s', 'a');
+  let losses = 0;
+  const submit = (submission) => (++losses <= 20 ? Promise.reject(new Error('lost')) : seat.submit(submission));
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const playing = playSeat({ ...seat, submit }, scripted(2));
+  const [last] = await Promise.all([playing, vi.advanceTimersByTimeAsync(120_000)]);
+  expect(last.turn.own.staked).toBe(2);
+});
+
+it('ends with its signal while an answer is on its way', async () => {
+  const { host } = await table({ game: stakes() });
+  const controller = new AbortController();
+  const submit = () => (setTimeout(() => controller.abort('enough')), hang());
+  const playing = playSeat({ ...host.seat('s', 'a'), submit }, scripted(2), { signal: controller.signal });
+  expect(await rejection(playing)).toBe('enough');
+});
+
+it('refuses a host that does not say whose turn it is', async () => {
+  const { host } = await table({ game: stakes() });
+  const seat = host.seat('s', 'a');
+  const read = async () => ({ ...(await seat.read()), extensions: undefined });
+  await expect(playSeat({ ...seat, read }, hang)).rejects.toThrow('playSeat needs extensions.session');
 });
