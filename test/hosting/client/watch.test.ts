@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import fc from 'fast-check';
 import { TurnClient, turnEnvelope } from 'quiesce';
 import { expect, it, vi } from 'vitest';
@@ -33,6 +34,40 @@ it.each([true, false])('yields every change, and ends with the game; the transpo
   // The second is for b's intent, which shows in `awaiting`.
   expect(await afterWaits(ended)).toEqual(['turn 0', 'turn 0', 'turn 1', 'turn 2', 'pending 2', 'turn 3']);
   expect(sent.length).toSatisfy((reads) => (canWait ? reads === 6 : reads > 20 && reads < 30));
+});
+
+it('shows the reply to its own move, with no read', async () => {
+  const { client, summary } = await line();
+  const watch = client.watch();
+  await client.submit({ add: 1 }, (await watch.next()).value);
+  expect(label((await watch.next()).value)).toBe('pending 0');
+  expect(summary()).toEqual(['read', 'add 1']);
+});
+
+it.each([
+  ['is lost afterwards', 5000, []],
+  ['was lost before', 0, [false, true]],
+])('has no more use for a read that %s, once its own move has brought the change', async (_, lostAfterMs, told) => {
+  const onConnection = vi.fn();
+  const { client, script, summary } = await line({ onConnection });
+  const watch = client.watch();
+  const { value } = await watch.next();
+  script.push(() => new Promise((_, reject) => setTimeout(reject, lostAfterMs, new Error('lost'))));
+  const next = watch.next();
+  await vi.advanceTimersByTimeAsync(1);
+  await client.submit({ add: 1 }, value);
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect(label((await next).value)).toBe('pending 0');
+  expect(summary()).toEqual(['read', 'read', 'add 1']);
+  expect(onConnection.mock.calls.map(([isUp]) => isUp)).toEqual(told);
+});
+
+it('leaves no listener on a signal that outlives its calls', async () => {
+  const { client, script } = await line();
+  const { signal } = new AbortController();
+  script.push(dropRequest);
+  await afterWaits(client.submit({ add: 1 }, await afterWaits(client.nextTurn({ signal })), { signal }));
+  expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
 
 it('fills a gap from history, and opens a revision with its turn', async () => {

@@ -28,6 +28,23 @@ it('parses a record once for all its waiting reads, though there are more than i
   expect(parse).toHaveBeenCalledTimes(ids.length);
 });
 
+it('forgets its records past 8 MB, but for those that reads wait on', async () => {
+  const { host, read, send } = await table({ game: padded(2_000_000), sole: true });
+  const create = (sessionId) => host.create({ game: 'tally', version: '1', config, sessionId });
+  const parse = spyOnGlobal(JSON, 'parse');
+  const isParsedAgain = async (id) => (parse.mockClear(), await host.seat(id, 'a').read(), parse.mock.calls.length > 0);
+  await create('idle');
+  for (let turn = 0; turn < 5; turn++) await send('a', { add: 1 });
+  expect(await isParsedAgain('idle')).toBe(false);
+
+  const controller = new AbortController();
+  const waiting = read('a', { after: 99, waitMs: 25_000, signal: controller.signal }).catch(() => {});
+  for (const sessionId of ['t', 'u', 'v', 'w']) await create(sessionId);
+  expect([await isParsedAgain('idle'), await isParsedAgain('s')]).toEqual([true, false]);
+  controller.abort();
+  await waiting;
+});
+
 it("makes one view for a seat's waiting reads, and gives each its own copy", async () => {
   const observe = vi.fn(({ total }, seat) => ({ total, seat }));
   const { read, submit } = await table({ game: { ...tally, observe } });

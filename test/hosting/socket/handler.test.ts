@@ -148,7 +148,17 @@ describe('a client that does not read', () => {
     expect(socket.replies).toEqual([]);
     socket.server.bufferedAmount = 0;
     await vi.advanceTimersByTimeAsync(1005);
-    expect(heads(socket).map(({ id }) => id)).toEqual([1, 2]);
+    socket.send(call(3));
+    await settle();
+    expect(heads(socket).map(({ id }) => id)).toEqual([1, 2, 3]);
+  });
+
+  it('has one timer for all its held replies', async () => {
+    const socket = (await wire()).raw();
+    socket.server.bufferedAmount = 2 ** 20;
+    const timersAfter = async (id) => (socket.send(call(id)), await settle(), vi.getTimerCount());
+    const first = await timersAfter(1);
+    expect(await timersAfter(2)).toBe(first);
   });
 
   it('costs 32 calls, and is then closed', async () => {
