@@ -1,5 +1,14 @@
 import { expect, it } from 'vitest';
-import { click, hardToRead, isInView, PHONE, texts, usePlayground } from './support/playground.js';
+import {
+  click,
+  goToTraceTab,
+  hardToRead,
+  isInView,
+  measure,
+  PHONE,
+  texts,
+  usePlayground,
+} from './support/playground.js';
 
 const { open } = usePlayground();
 const sized = (width, height) => open('', { viewport: { width, height } });
@@ -45,7 +54,7 @@ it.each([
   await page.locator('.timeline .legend').scrollIntoViewIfNeeded();
   expect(await offScreen(page, '.board', '.status')).toEqual([]);
 
-  await page.getByText('Open a trace').click();
+  await goToTraceTab(page);
   await click(page, 'Try a sample');
   await page.click('#step-1');
   await page.locator('.deferred').scrollIntoViewIfNeeded();
@@ -61,7 +70,7 @@ it.each([
 ])('makes every control 40 px each way, and nothing wider than the screen, at %ix%i', async (width, height) => {
   const page = await open('', { ...PHONE, viewport: { width, height } });
   // The cells of the board are left out: they are as large as the board allows.
-  const controls = page.locator('a, button, .button, input:not(.unseen), .job');
+  const controls = 'a, button, .button, input:not(.unseen), .job';
   const tooSmall = (all) =>
     all.filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 40).map((each) => each.outerHTML);
   for (const scene of [
@@ -69,12 +78,12 @@ it.each([
     () => click(page, 'powder').then(() => press(page, 'ddddee')),
     () => click(page, 'chain').then(() => click(page, 'Two seats').then(() => press(page, 'w'))),
     () => click(page, 'Show me a chain reaction'),
-    () => page.getByText('Open a trace').click(),
+    () => goToTraceTab(page),
     () => click(page, 'Try a sample'),
     () => page.getByLabel('Find a job').fill('damage'),
   ]) {
     await scene();
-    expect(await controls.evaluateAll(tooSmall)).toEqual([]);
+    expect(await measure(page, controls, tooSmall)).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
   }
 });
@@ -94,7 +103,7 @@ it.each([
   await click(page, 'Show me a chain reaction');
   await choose('.story .line', 'Why burn:thief2 ran');
   await choose('.deferred .line', 'Why fuse:barrel1 did not run');
-  await page.getByText('Open a trace').click();
+  await goToTraceTab(page);
   await click(page, 'Try a sample');
   await choose('.audit .steps button', 'Why damage:guard ran');
   await page.locator('.deferred .line').last().click();
@@ -108,7 +117,7 @@ it('keeps all text at 12 px and 4.5:1 or more, in both themes, wide and narrow',
     () => page.keyboard.press('Escape'),
     () => click(page, 'Alone').then(() => playIntoLoop(page)),
     () => click(page, 'Two seats').then(() => page.keyboard.press('d')),
-    () => page.getByText('Open a trace').click(),
+    () => goToTraceTab(page),
     () => click(page, 'Try a sample').then(() => page.getByLabel('Find a job').fill('barrel 1')),
   ]) {
     await scene();

@@ -12,7 +12,7 @@ import { expect, it } from 'vitest';
 import { levels, vault } from '../../examples/vault/game.js';
 import { commandOf, solutions } from '../../examples/vault/solutions.js';
 import { openInFirefox } from './support/firefox.js';
-import { chooseFile, click, eventually, PHONE, texts, usePlayground } from './support/playground.js';
+import { chooseFile, click, eventually, measure, PHONE, texts, usePlayground } from './support/playground.js';
 
 const { open, address } = usePlayground();
 
@@ -357,7 +357,7 @@ it('answers why a gate opened in one click, and lights up those jobs and cells',
   await click(page, 'Explain gate f7');
   const causes = ['fly:c4', 'blast:barrel2', 'blast:barrel3', 'blast:barrel4', 'switch:e6', 'gate:f7'];
   expect(await chain(page)).toEqual(causes);
-  expect(await page.locator('.job.lit').evaluateAll((jobs) => jobs.map((job) => job.title))).toEqual(causes);
+  expect(await measure(page, '.job.lit', (jobs) => jobs.map((job) => job.title))).toEqual(causes);
   expect(await page.locator('.mark.lit, .mark.selected').count()).toBe(causes.length);
 
   await page.getByTitle('blast:barrel2').click();

@@ -1,7 +1,7 @@
 import { explainStep, observeTrace, runSettlementCascade } from 'quiesce';
 import { expect, it } from 'vitest';
 import { chainOf, fullTurn, job, traceOf, turn } from '../tools/trace/traces.js';
-import { chooseFile, click, eventually, isInView, PHONE, texts, usePlayground } from './support/playground.js';
+import { chooseFile, click, eventually, isInView, measure, PHONE, texts, usePlayground } from './support/playground.js';
 
 const { open } = usePlayground();
 const title = (page) => eventually(page, '.timeline h2');
@@ -19,7 +19,7 @@ const find = (page, query) => page.getByLabel('Find a job').fill(query);
 const selected = (page) => page.getAttribute('.job[aria-selected=true]', 'id');
 const why = async (page) => (await texts(page, '.why > :is(h2, p)')).join(': ');
 const arrows = (page) =>
-  page.locator('.sheet path').evaluateAll((paths) => paths.map((path) => path.getAttribute('d').split('M').length - 1));
+  measure(page, '.sheet path', (paths) => paths.map((path) => path.getAttribute('d').split('M').length - 1));
 
 function limitErrorOf(resolve, options) {
   try {
@@ -32,7 +32,7 @@ function limitErrorOf(resolve, options) {
 it('draws a bare trace as columns of waves, also with a BOM and CRLF', async () => {
   const page = await show(`\ufeff${JSON.stringify(turn, null, 2)}\n\n`.replaceAll('\n', '\r\n'));
   await title(page).toBe('turn.json 7 steps in 3 waves');
-  const lefts = await page.locator('.job').evaluateAll((jobs) => jobs.map((job) => job.offsetLeft));
+  const lefts = await measure(page, '.job', (jobs) => jobs.map((job) => job.offsetLeft));
   expect(lefts.map((left) => [...new Set(lefts)].indexOf(left))).toEqual(turn.map(({ wave }) => wave));
 
   await page.getByTitle('gate:west').click();
@@ -302,7 +302,7 @@ it.each([
     enqueue({ kind: 'fire', key: keyAt(step), priority: 1, isLast: true });
   };
   const page = await show(limitErrorOf(resolve, { maxSteps: 7 }));
-  const marked = await page.locator('.job.looping').evaluateAll((jobs) => jobs.map(({ id }) => id));
+  const marked = await measure(page, '.job.looping', (jobs) => jobs.map(({ id }) => id));
   expect(marked).toEqual(['step-1', 'step-3', 'step-5']);
   await page.click('.cycle button');
   expect(await selected(page)).toBe('step-5');
@@ -315,7 +315,7 @@ it('indents nested jobs under their cause, and says in the panel that they are n
     if (kind === 'hit') enqueue({ kind: 'deaths', key });
   };
   const page = await show(runSettlementCascade({}, [{ kind: 'play', key: 'orc' }], resolve, { maxSteps: 9 }));
-  const boxes = await page.locator('.job').evaluateAll((jobs) => jobs.map((job) => [job.offsetLeft, job.offsetTop]));
+  const boxes = await measure(page, '.job', (jobs) => jobs.map((job) => [job.offsetLeft, job.offsetTop]));
   const rank = (axis) => boxes.map((box) => new Set(boxes.map((b) => b[axis]).filter((at) => at < box[axis])).size);
   expect([rank(0), rank(1)]).toEqual([
     [0, 1, 2, 1, 3],
@@ -466,7 +466,7 @@ it('leaves to a text field what is typed or pasted in it', async () => {
   await page.evaluate(`navigator.clipboard.writeText('pasted')`);
   await page.getByLabel('Find a job').press('ControlOrMeta+v');
   for (const label of ['Find a job', 'Paste a trace']) await page.getByLabel(label).pressSequentially(',.');
-  const values = await page.locator('.paste, [type=search]').evaluateAll((all) => all.map(({ value }) => value));
+  const values = await measure(page, '.paste, [type=search]', (all) => all.map(({ value }) => value));
   expect(values).toEqual([',.', 'pasted,.']);
 });
 
@@ -503,7 +503,7 @@ it.each([
   const page = await show(traceOf(...kinds.flatMap((kind) => keys.map((key) => job(`${kind}:${key}`)))));
   expect([new Set(await texts(page, '.job b')).size, new Set(await texts(page, '.job code')).size]).toEqual([2, 4]);
   const isCut = (all) => all.some((text) => text.scrollWidth > text.clientWidth);
-  expect(await page.locator('.job :is(b, code)').evaluateAll(isCut)).toBe(false);
+  expect(await measure(page, '.job :is(b, code)', isCut)).toBe(false);
 });
 
 it('scrolls to the end, and keeps the focus as the chain changes under it', async () => {
@@ -611,6 +611,6 @@ it('marks an endless loop, and not the long chain beside it that met the limit',
   };
   const page = await show(limitErrorOf(resolve, { maxSteps: 9 }));
   expect((await texts(page, '[role=alert]'))[0]).toMatch(/This may be a loop: spin:top.* with fall:7 still to run/);
-  const marked = await page.locator('.job.looping').evaluateAll((jobs) => jobs.map(({ title }) => title));
+  const marked = await measure(page, '.job.looping', (jobs) => jobs.map(({ title }) => title));
   expect(marked).toEqual(Array(4).fill('spin:top'));
 });

@@ -70,6 +70,17 @@ export function click(page: Page, name: string): Promise<void> {
   return page.getByRole('button', { name, exact: true }).first().click();
 }
 
+/** The tab is drawn when the address has changed, which is after the click has ended. */
+export async function goToTraceTab(page: Page): Promise<void> {
+  await page.getByRole('link', { name: 'Open a trace' }).click();
+  await page.waitForSelector('[href="#trace"][aria-current=page]');
+}
+
+/** Finds the matches and reads them at once. `evaluateAll` takes two steps, between which the page may remove them. */
+export function measure<Result>(page: Page, selector: string, read: (all: HTMLElement[]) => Result): Promise<Result> {
+  return page.evaluate(`(${read})([...document.querySelectorAll(${JSON.stringify(selector)})])`);
+}
+
 export function chooseFile(page: Page, name: string, content: string | Buffer): Promise<void> {
   return page.setInputFiles('[type=file]', { name, mimeType: 'application/json', buffer: Buffer.from(content) });
 }
