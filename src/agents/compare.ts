@@ -1,6 +1,6 @@
 /** Several tables play a tournament's pairings at once. The first failure stops them all, but every finished game is told. */
 import { assertFunction, assertKnownOptions, checkCount } from '../base/guards.js';
-import { pause, type Signal } from '../base/signal.js';
+import { onAbort, pause, type Signal } from '../base/signal.js';
 import type { AnyGame, GameDefinition } from '../protocol/game.js';
 import { digestState } from '../session/digest.js';
 import type { AnyCommand } from '../tools/bots/bot.js';
@@ -103,13 +103,12 @@ export async function compareAgents(
     }
   }
 
-  const abort = (): void => stop(signal!.reason);
-  signal?.addEventListener('abort', abort);
+  const ignoreSignal = onAbort(signal, stop);
   const lanes: Promise<void>[] = [];
   // A lane that finds a game to play has its table at once, so there are no more lanes than games.
   while (lanes.length < concurrency && lanes.length === tables.size) lanes.push(playOn().catch(stop));
   await Promise.all(lanes);
-  signal?.removeEventListener('abort', abort);
+  ignoreSignal();
   end.signal.throwIfAborted();
   end.abort();
   return Object.fromEntries(

@@ -2,7 +2,7 @@
 import { describeError } from '../base/describe.js';
 import { assertFunction, assertKnownOptions } from '../base/guards.js';
 import { randomId } from '../base/random-id.js';
-import type { Signal } from '../base/signal.js';
+import { onAbort, type Signal } from '../base/signal.js';
 import { TurnClient, type TurnClientOptions } from '../hosting/client/client.js';
 import { fieldsOf } from '../hosting/client/refusal.js';
 import type { Transport } from '../hosting/client/transport.js';
@@ -57,8 +57,7 @@ export async function playSeat(
   let deciding: Promise<void> | undefined;
 
   const end = new AbortController();
-  const abort = (): void => end.abort(signal!.reason);
-  signal?.addEventListener('abort', abort);
+  const ignoreSignal = onAbort(signal, (reason) => end.abort(reason));
   try {
     for await (const view of client.watch({ from: 0, signal: end.signal })) {
       const status = statusOf(view);
@@ -78,7 +77,7 @@ export async function playSeat(
     }
     return last!;
   } finally {
-    signal?.removeEventListener('abort', abort);
+    ignoreSignal();
     end.abort();
     player?.withdraw();
     await deciding;

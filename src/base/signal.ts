@@ -11,6 +11,13 @@ export function checkSignal(signal: Signal | undefined, name: string): void {
   signal?.throwIfAborted();
 }
 
+/** Hands the reason of a later abort to `stop`. Returns the function that ends the listening. */
+export function onAbort(signal: Signal | undefined, stop: (reason: unknown) => void): () => void {
+  const abort = (): void => stop(signal!.reason);
+  signal?.addEventListener('abort', abort);
+  return () => signal?.removeEventListener('abort', abort);
+}
+
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
   if (signal === undefined) return work;

@@ -1,7 +1,7 @@
 import { assertFunction, assertKnownOptions, checkCount, MAX_DELAY_MS, mustBe } from '../../base/guards.js';
 import { cloneJson } from '../../base/json/clone.js';
 import { randomId } from '../../base/random-id.js';
-import { checkSignal, type Signal, untilAborted } from '../../base/signal.js';
+import { checkSignal, onAbort, type Signal, untilAborted } from '../../base/signal.js';
 import { assertCursor, assertRevision, type SessionCursor } from '../../protocol/cursor.js';
 import { type CommandSubmission, createSubmission, readIntent } from '../../protocol/submission.js';
 import { digestState } from '../../session/digest.js';
@@ -133,8 +133,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
 
   async *#watch(end: AbortController, { from, signal: given }: WatchOptions): ReturnType<typeof this.watch> {
     const { signal } = end;
-    const abort = (): void => end.abort(given!.reason);
-    signalOf({ signal: given }, 'watch')?.addEventListener('abort', abort);
+    const ignoreSignal = onAbort(signalOf({ signal: given }, 'watch'), (reason) => end.abort(reason));
     try {
       let view = await this.#line.read(Infinity, signal);
       /** The first revision that has not been yielded. */
@@ -157,7 +156,7 @@ export class TurnClient<Observation = unknown, Command = unknown, LegalCommand =
     } catch (error) {
       if (!signal.aborted || given?.aborted) throw error;
     } finally {
-      given?.removeEventListener('abort', abort);
+      ignoreSignal();
       end.abort();
     }
   }

@@ -1,4 +1,4 @@
-import { type Signal, untilAborted } from '../../base/signal.js';
+import { onAbort, type Signal, untilAborted } from '../../base/signal.js';
 import { onNetworkChange, type Transport } from '../client/transport.js';
 import { wholeUrl } from './address.js';
 import { type Address, checkOptions, type Outgoing, remoteSeat, type RemoteSeatOptions, timedOut } from './remote.js';
@@ -49,14 +49,13 @@ async function request(send: Fetch | undefined, address: Address, { path, body, 
 
   const timer = setTimeout(() => controller.abort(timedOut(`${method} ${url}`, timeoutMs)), timeoutMs);
   const unlisten = onNetworkChange((change) => controller.abort(new Error(`${method} ${url} ${change}`)));
-  const cancel = (): void => controller.abort(signal!.reason);
-  signal?.addEventListener('abort', cancel);
+  const ignoreSignal = onAbort(signal, (reason) => controller.abort(reason));
   try {
     // Raced as well as passed on, since a user's own `fetch` may ignore the signal.
     return await untilAborted(exchange(), controller.signal);
   } finally {
     clearTimeout(timer);
     unlisten();
-    signal?.removeEventListener('abort', cancel);
+    ignoreSignal();
   }
 }
