@@ -23,14 +23,13 @@ export function untilAborted<Value>(work: Promise<Value>, signal: Signal | undef
   if (signal === undefined) return work;
   return new Promise((resolve, reject) => {
     const fail = (error: Error): void => {
-      signal.removeEventListener('abort', abort);
+      ignoreSignal();
       reject(error);
     };
-    const abort = (): void => fail(signal.reason as Error);
-    signal.addEventListener('abort', abort);
-    if (signal.aborted) abort();
+    const ignoreSignal = onAbort(signal, (reason) => fail(reason as Error));
+    if (signal.aborted) fail(signal.reason as Error);
     work.then((value) => {
-      signal.removeEventListener('abort', abort);
+      ignoreSignal();
       resolve(value);
     }, fail);
   });
@@ -41,11 +40,11 @@ export function pause(milliseconds: number, signal?: Signal, work?: Promise<unkn
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
+      ignoreSignal();
       resolve();
     };
     const timer = setTimeout(end, milliseconds);
-    signal?.addEventListener('abort', end);
+    const ignoreSignal = onAbort(signal, end);
     if (signal?.aborted) end();
     void work?.then(end, end);
   });

@@ -1,4 +1,4 @@
-import { type Signal, untilAborted } from '../../base/signal.js';
+import { onAbort, type Signal, untilAborted } from '../../base/signal.js';
 import type { CommandSubmission } from '../../protocol/submission.js';
 import type { Attempt, Line } from './line.js';
 import { isHostRefusal, isLockedOut, isRefusal, unconfirmed } from './refusal.js';
@@ -42,11 +42,11 @@ export class Outbox {
     };
     delivery.callers++;
     // From the listener, so that nothing is sent between the abort and the rejection.
-    signal?.addEventListener('abort', leave);
+    const ignoreSignal = onAbort(signal, leave);
     try {
       await untilAborted(delivery.done, signal);
     } finally {
-      signal?.removeEventListener('abort', leave);
+      ignoreSignal();
       if (!signal?.aborted) leave();
     }
   }

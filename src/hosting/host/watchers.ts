@@ -5,7 +5,7 @@
  * On Cloudflare Workers a timer dies with the request that set it, and a cancelled read never closes its watcher. So
  * every read that waits replaces a poller that has fallen silent, and a poller closes the watchers whose time is up.
  */
-import type { Signal } from '../../base/signal.js';
+import { onAbort, type Signal } from '../../base/signal.js';
 import type { SessionStore } from '../stores/store.js';
 import type { Loaded } from './formats.js';
 import type { Repository } from './repository.js';
@@ -78,7 +78,6 @@ export class Watchers {
     if (recent !== undefined && recent.version > seen) return recent;
     const woken = new Promise<Loaded | undefined>((resolve, reject) => (watcher.wait = { seen, resolve, reject }));
     const { resolve, reject } = watcher.wait!;
-    const abort = (): void => reject(signal!.reason);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const sleep = (): void => {
       if (!this.#isSole) this.#keepPolling();
@@ -86,14 +85,14 @@ export class Watchers {
     };
     const look = (): void => ((waitMs -= LOOK_MS) <= 0 || isOver() ? resolve(undefined) : sleep());
     sleep();
-    signal?.addEventListener('abort', abort);
+    const ignoreSignal = onAbort(signal, reject);
     try {
       return await woken;
     } finally {
       // Here, and not by whoever wakes it: on Workers no request may touch the timer or the signal of another.
       watcher.wait = undefined;
       clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
+      ignoreSignal();
     }
   }
 

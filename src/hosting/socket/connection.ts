@@ -1,6 +1,7 @@
 /** The client's end of one socket, from opening it until it is lost or idle. A loss rejects every call in hand. */
 import { describeValue } from '../../base/describe.js';
 import { isCount, MAX_DELAY_MS } from '../../base/guards.js';
+import { onAbort } from '../../base/signal.js';
 import { ProtocolMismatchError } from '../../protocol/errors.js';
 import { onNetworkChange } from '../client/transport.js';
 import { type Address, type Outgoing, timedOut } from '../http/remote.js';
@@ -21,7 +22,7 @@ interface InHand {
   readonly call: Outgoing;
   /** By `performance.now()`, as every time here. */
   readonly madeAt: number;
-  readonly abort: () => void;
+  readonly ignoreSignal: () => void;
   readonly read: ReadReply;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -74,9 +75,8 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
       const madeAt = performance.now();
-      const abort = (): void => this.#giveUp(id, call.signal!.reason);
-      call.signal?.addEventListener('abort', abort);
-      this.#inHand.set(id, { call, madeAt, abort, read, resolve, reject });
+      const ignoreSignal = onAbort(call.signal, (reason) => this.#giveUp(id, reason));
+      this.#inHand.set(id, { call, madeAt, ignoreSignal, read, resolve, reject });
       if (this.#inHand.size === 1) this.#startQuiet(madeAt);
       this.#lookBy(madeAt + this.#limitOf(call));
       if (this.state === 'open') this.#sendCall(id, call);
@@ -110,7 +110,7 @@ export class Connection {
   #take(id: number): InHand | undefined {
     const inHand = this.#inHand.get(id);
     this.#inHand.delete(id);
-    inHand?.call.signal?.removeEventListener('abort', inHand.abort);
+    inHand?.ignoreSignal();
     return inHand;
   }
 
