@@ -195,7 +195,11 @@ it('outlines the cards, the choices and the running clock in forced colours', as
   const page = await site.open(game.links.north, { forcedColors: 'active' });
   await status(page).toContain('Your turn');
   const count = (selector, line) =>
-    page.$$eval(selector, (all, line) => all.filter((each) => getComputedStyle(each)[line] !== 'none').length, line);
+    page.evaluate(
+      ([selector, line]) =>
+        [...document.querySelectorAll(selector)].filter((each) => getComputedStyle(each)[line] !== 'none').length,
+      [selector, line],
+    );
   expect([await count('.card', 'borderTopStyle'), await count('.clock', 'borderTopStyle')]).toEqual([9, 1]);
   await handCard(page, 'card').click();
   expect([await count('.hand .card', 'outlineStyle'), await count('.lanes .card', 'outlineStyle')]).toEqual([1, 3]);
