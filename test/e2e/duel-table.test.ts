@@ -13,7 +13,7 @@ import {
   stopTime,
   useDuel,
 } from './support/duel.js';
-import { texts } from './support/playground.js';
+import { measure, texts } from './support/playground.js';
 
 const site = useDuel();
 
@@ -194,12 +194,13 @@ it('outlines the cards, the choices and the running clock in forced colours', as
   });
   const page = await site.open(game.links.north, { forcedColors: 'active' });
   await status(page).toContain('Your turn');
-  const count = (selector, line) =>
-    page.evaluate(
-      ([selector, line]) =>
-        [...document.querySelectorAll(selector)].filter((each) => getComputedStyle(each)[line] !== 'none').length,
-      [selector, line],
-    );
+  const readLines = (all) =>
+    all.map((each) => {
+      const { borderTopStyle, outlineStyle } = getComputedStyle(each);
+      return { borderTopStyle, outlineStyle };
+    });
+  const count = async (selector, line) =>
+    (await measure(page, selector, readLines)).filter((lines) => lines[line] !== 'none').length;
   expect([await count('.card', 'borderTopStyle'), await count('.clock', 'borderTopStyle')]).toEqual([9, 1]);
   await handCard(page, 'card').click();
   expect([await count('.hand .card', 'outlineStyle'), await count('.lanes .card', 'outlineStyle')]).toEqual([1, 3]);
